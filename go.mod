@@ -1,0 +1,3 @@
+module websearch
+
+go 1.26.0

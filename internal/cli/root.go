@@ -1,0 +1,71 @@
+// Package cli holds the commands, their flags and their exit codes, one command to a file.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// Streams are a process's standard input, output and error.
+type Streams struct {
+	In  io.Reader
+	Out io.Writer
+	Err io.Writer
+}
+
+// subcommands lists every command but the root, one constructor to a line.
+func subcommands(streams Streams) []*cobra.Command {
+	return []*cobra.Command{
+		newLabCommand(streams),
+	}
+}
+
+// statusError is the exit status of any error that does not carry its own, flag errors included.
+const statusError = 2
+
+// exitError ends the process with a status of its own. With a nil err, nothing is printed.
+type exitError struct {
+	status int
+	err    error
+}
+
+func (e *exitError) Error() string {
+	if e.err == nil {
+		return fmt.Sprintf("exit status %d", e.status)
+	}
+	return e.err.Error()
+}
+
+func (e *exitError) Unwrap() error { return e.err }
+
+// Run executes a command line, of which argv[0] is the program's name, and returns the exit status.
+//
+// It catches no signal, so Ctrl-C ends the process at once. A command with something to
+// save first wraps its own context in signal.NotifyContext.
+func Run(ctx context.Context, argv []string, streams Streams) int {
+	root := newClassicCommand(argv[0], streams)
+	root.AddCommand(subcommands(streams)...)
+	root.SetArgs(argv[1:])
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
+	root.SilenceErrors = true
+	root.SilenceUsage = true
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	exit, ok := errors.AsType[*exitError](err)
+	if !ok {
+		exit = &exitError{status: statusError, err: err}
+	}
+	if exit.err != nil {
+		fmt.Fprintf(streams.Err, "webSearch: %v\n", err)
+	}
+	return exit.status
+}

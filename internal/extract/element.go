@@ -1,0 +1,172 @@
+package extract
+
+import (
+	"bytes"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// context is what an element passes down to everything inside it.
+type context uint16
+
+const (
+	inSkipped context = 1 << iota
+	inHidden
+	inNav
+	inFooter
+	inArticle
+	inHeading
+	inTerm
+	inPre
+	inSVG
+	inTitle
+)
+
+// layout says how an element parts the text around it.
+type layout uint8
+
+const (
+	inline layout = iota // un<b>tie</b> is one word
+	spaced               // parts words, but not blocks
+	block
+)
+
+func layoutOf(tag atom.Atom) layout {
+	switch tag {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Caption, atom.Center,
+		atom.Dd, atom.Details, atom.Dialog, atom.Dir, atom.Div, atom.Dl, atom.Dt, atom.Fieldset,
+		atom.Figcaption, atom.Figure, atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5,
+		atom.H6, atom.Header, atom.Hgroup, atom.Hr, atom.Legend, atom.Li, atom.Listing, atom.Main, atom.Menu,
+		atom.Nav, atom.Ol, atom.Optgroup, atom.Option, atom.P, atom.Plaintext, atom.Pre, atom.Section,
+		atom.Select, atom.Summary, atom.Table, atom.Tbody, atom.Td, atom.Textarea, atom.Tfoot, atom.Th,
+		atom.Thead, atom.Tr, atom.Ul, atom.Xmp:
+		return block
+	case atom.Br, atom.Button, atom.Img, atom.Input, atom.Iframe, atom.Svg, atom.Math, atom.Video, atom.Audio:
+		return spaced
+	}
+	return inline
+}
+
+func isVoid(tag atom.Atom) bool {
+	switch tag {
+	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Frame, atom.Hr, atom.Img, atom.Input,
+		atom.Link, atom.Meta, atom.Param, atom.Source, atom.Track, atom.Wbr:
+		return true
+	}
+	return false
+}
+
+// family names the elements that end each other: <li> ends an open <li>, </h2> an open <h1>.
+func family(tag atom.Atom) atom.Atom {
+	switch tag {
+	case atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return atom.H1
+	case atom.Dd:
+		return atom.Dt
+	case atom.Th:
+		return atom.Td
+	case atom.Rp:
+		return atom.Rt
+	}
+	return tag
+}
+
+// endsBefore reports whether an open element of one family ends where another starts.
+func endsBefore(open, next atom.Atom) bool {
+	switch open {
+	case atom.P:
+		return true
+	case atom.H1:
+		return next == atom.H1 || next == atom.Table || next == atom.Ul || next == atom.Pre
+	case atom.Td:
+		return next == atom.Td || next == atom.Tr
+	case atom.Li, atom.Dt, atom.Tr, atom.Option:
+		return next == open
+	}
+	return false
+}
+
+// within returns the context inside an element, given the one around it.
+func within(outer context, tag atom.Atom, attrs *attributes) context {
+	inner := outer
+	switch tag {
+	case atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Noembed, atom.Rt, atom.Rp,
+		atom.Annotation, atom.Datalist, atom.Desc:
+		inner |= inSkipped
+	case atom.Title:
+		inner |= inTitle
+	case atom.Svg:
+		inner |= inSVG
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		inner |= inHeading
+	case atom.Dt:
+		inner |= inTerm
+	case atom.Dd:
+		inner &^= inTerm
+	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext, atom.Textarea:
+		inner |= inPre
+	}
+	switch {
+	case tag == atom.Nav || attrs.role == "navigation":
+		inner |= inNav
+	case tag == atom.Main || tag == atom.Article || attrs.role == "main":
+		// Content is never part of a menu, even one that was left unclosed.
+		inner = inner&^(inNav|inFooter) | inArticle
+	case tag == atom.Footer && outer&inArticle == 0 || attrs.role == "contentinfo":
+		inner |= inFooter
+	}
+	if attrs.hidden && tag != atom.Body && tag != atom.Html { // a hidden body is shown once it has loaded
+		inner |= inHidden
+	}
+	return inner
+}
+
+// attributes holds those of a start tag that matter to its text and links.
+type attributes struct {
+	id, name, href, src, rel, role, lang, alt, content, httpEquiv string
+
+	hasHref, hidden bool
+}
+
+func (a *attributes) read(z *html.Tokenizer) {
+	for more := true; more; {
+		var key, value []byte
+		key, value, more = z.TagAttr()
+		switch string(key) {
+		case "id":
+			a.id = string(value)
+		case "name":
+			a.name = string(value)
+		case "href":
+			a.href, a.hasHref = string(value), true
+		case "src":
+			a.src = string(value)
+		case "rel":
+			a.rel = strings.ToLower(string(value))
+		case "role":
+			a.role = strings.ToLower(string(value))
+		case "lang", "xml:lang":
+			a.lang = string(value)
+		case "alt":
+			a.alt = string(value)
+		case "content":
+			a.content = string(value)
+		case "http-equiv":
+			a.httpEquiv = strings.ToLower(string(value))
+		case "hidden":
+			a.hidden = true
+		case "style":
+			style := bytes.ToLower(bytes.ReplaceAll(value, []byte(" "), nil))
+			a.hidden = a.hidden || bytes.Contains(style, []byte("display:none"))
+		}
+	}
+}
+
+// onlyHasClass recognises <span class="x">, the bulk of highlighted code, from the raw text that
+// follows the tag's name. Asking the tokenizer for an attribute costs two allocations.
+func onlyHasClass(raw []byte) bool {
+	value, ok := bytes.CutPrefix(raw, []byte(` class="`))
+	return ok && bytes.IndexByte(value, '"') == len(value)-2
+}

@@ -1,0 +1,93 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// longBlock is about the most that one block holds, in bytes, so that a snippet never has to
+// read far for its match.
+const longBlock = 1024
+
+// appendText adds raw to text[start:] as a browser would show it: white space is collapsed
+// unless keepSpacing is set, and invisible hints such as soft hyphens are dropped. Control
+// characters become spaces, so stored text is safe to print.
+func appendText(text []byte, start int, raw []byte, keepSpacing bool) []byte {
+	for i := 0; i < len(raw); {
+		run := i
+		for run < len(raw) && raw[run] > ' ' && raw[run] < 0x7f {
+			run++
+			if run+1 < len(raw) && raw[run] == ' ' && raw[run+1] > ' ' {
+				run++
+			}
+		}
+		if run > i {
+			text = append(text, raw[i:run]...)
+			i = run
+			continue
+		}
+		r, size := rune(raw[i]), 1
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRune(raw[i:])
+		}
+		i += size
+		switch {
+		case r == 0, r == '\u00ad', r == '\u200b', r == '\u2060', r == '\ufeff':
+		case keepSpacing && (r == '\n' || r == '\t' || r == ' '):
+			text = append(text, byte(r))
+		case r <= '\u00a0' || unicode.IsSpace(r):
+			if last := len(text) - 1; last >= start && text[last] != ' ' && text[last] != '\n' {
+				text = append(text, ' ')
+			}
+		default:
+			text = utf8.AppendRune(text, r)
+		}
+	}
+	return text
+}
+
+// oneLine returns raw as a single trimmed line.
+func oneLine(raw []byte) string {
+	return strings.TrimSuffix(string(appendText(nil, 0, raw, false)), " ")
+}
+
+// appendBlock adds block to blocks, in several pieces if it is long.
+func appendBlock(blocks []Block, block Block) []Block {
+	for len(block.Text) > 2*longBlock {
+		cut := cutPoint(block.Text)
+		if cut == len(block.Text) {
+			break
+		}
+		piece := block
+		piece.Text = block.Text[:cut]
+		blocks = append(blocks, piece)
+		block.Text, block.ID, block.Continued = block.Text[cut:], "", true
+		if block.Kind == Heading || block.Kind == Term {
+			block.Kind = Prose // an unclosed heading must not make a whole page important
+		}
+	}
+	return append(blocks, block)
+}
+
+// cutPoint finds a place after longBlock bytes where no word is broken.
+func cutPoint(text string) int {
+	for i := longBlock; i < len(text)-1; i++ {
+		switch c := text[i]; {
+		case c == ' ' || c == '\n' || c == ',':
+			return i + 1
+		case c >= 0xe4 && c <= 0xe9: // starts a Han character, which is a word to itself
+			return i
+		}
+	}
+	return len(text)
+}
+
+func hasWord(text []byte) bool {
+	for _, r := range string(text) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return true
+		}
+	}
+	return false
+}

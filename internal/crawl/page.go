@@ -30,6 +30,7 @@ type Page struct {
 	Modified string // the Last-Modified header
 	Links    Links
 	Text     TextID
+	Gist     uint64 // of a site's page, a digest of its wording; saved, since a refresh finds traps by it
 }
 
 // A Session connects one run over a source to the index that it feeds.
@@ -55,4 +56,5 @@ type Session struct {
 type Result struct {
 	Pages []*Page  // one for each URL, in any order
 	Notes []string // for the user: limits that were reached, traps, and the like
+	Scope string   // for a site, the URL prefix that was crawled
 }

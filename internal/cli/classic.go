@@ -1,25 +1,171 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"websearch/internal/classic"
+	"websearch/internal/fetch"
 	"websearch/internal/version"
 )
 
 // statusUsage is what the original exits with on a wrong argument count.
 const statusUsage = 255
 
+const classicHelp = `webSearch is a search engine in one binary.
+
+With three arguments it is the classic engine: it walks the web at random,
+prints each page's terms, and answers queries with the three best pages.
+
+  URLFILE   lists start URLs, each followed by its hop limit:
+                http://example.com/ 3
+  MAXPAGES  is the page limit for the whole run (hop limits are in the file)
+  SEED      seeds the walk; the same seed gives the same walk`
+
+const classicExamples = `  webSearch demo                        try it offline, on a built-in web
+  webSearch urls.txt 50 12345           index up to 50 pages, then ask for queries
+  webSearch urls.txt 50 -7 <queries.txt >results.txt
+  webSearch --dialect python3 urls.txt 50 12345`
+
+type classicOptions struct {
+	dialect string
+	timeout time.Duration
+}
+
 // newClassicCommand returns the root command. program is the name that it was invoked by.
 func newClassicCommand(program string, streams Streams) *cobra.Command {
-	return &cobra.Command{
+	var options classicOptions
+	cmd := &cobra.Command{
 		Use:     "webSearch URLFILE MAXPAGES SEED",
+		Long:    classicHelp,
+		Example: classicExamples,
 		Version: version.Number,
 		Args:    cobra.ArbitraryArgs,
-		RunE: func(*cobra.Command, []string) error {
-			fmt.Fprintf(streams.Err, "USAGE: %s URLFile maxNumPages randSeed\n", program)
-			return &exitError{status: statusUsage}
+		RunE: func(cmd *cobra.Command, args []string) error {
+			args, err := classicArguments(cmd, args)
+			if err != nil {
+				return err
+			}
+			if len(args) != 3 {
+				fmt.Fprintf(streams.Err, "USAGE: %s URLFile maxNumPages randSeed\n", program)
+				if isTerminalStream(streams.Err) {
+					fmt.Fprintf(streams.Err, "Try \"%s demo\", or \"%[1]s --help\" for the other commands.\n", program)
+				}
+				return &exitError{status: statusUsage}
+			}
+			return runClassic(cmd.Context(), args, options, streams)
 		},
 	}
+	flags := cmd.Flags()
+	flags.SetInterspersed(false) // a negative SEED is not a flag
+	addDialectFlag(cmd, &options.dialect)
+	flags.DurationVar(&options.timeout, "timeout", fetch.DefaultTimeout, "time allowed for each page")
+	return cmd
+}
+
+func addDialectFlag(cmd *cobra.Command, dialect *string) {
+	cmd.Flags().StringVar(dialect, "dialect", os.Getenv("WEBSEARCH_DIALECT"),
+		"match the original as run under python2 (the default) or python3; also $WEBSEARCH_DIALECT")
+}
+
+// classicArguments reads the flags that follow the three arguments, and returns the rest.
+func classicArguments(cmd *cobra.Command, args []string) ([]string, error) {
+	if len(args) <= 3 || !strings.HasPrefix(args[3], "--") {
+		return args, nil
+	}
+	if err := cmd.ParseFlags(args[3:]); err != nil {
+		return nil, err
+	}
+	if help, _ := cmd.Flags().GetBool("help"); help {
+		return nil, pflag.ErrHelp // which cobra answers with the help
+	}
+	return append(args[:3:3], cmd.Flags().Args()...), nil
+}
+
+// isClassicCall reports whether args are a file and two numbers, even if the file is named like a command.
+func isClassicCall(args []string) bool {
+	probe := newClassicCommand("", Streams{})
+	if probe.ParseFlags(args) != nil {
+		return false
+	}
+	args, err := classicArguments(probe, probe.Flags().Args())
+	if err != nil || len(args) != 3 {
+		return false
+	}
+	_, isLimit := classic.ParseLimit(args[1])
+	_, isSeed := classic.ParseSeed(args[2])
+	info, err := os.Stat(args[0])
+	return isLimit && isSeed && err == nil && info.Mode().IsRegular()
+}
+
+func runClassic(ctx context.Context, args []string, options classicOptions, streams Streams) error {
+	dialect, err := classic.ParseDialect(options.dialect)
+	if err != nil {
+		return err
+	}
+	client, err := newPageClient(options.timeout)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+
+	walk := classic.Walk{Read: dialect.Reader(client), Warn: streams.warnLine}
+	if walk.Starts, err = readStarts(args[0], streams); err != nil {
+		return err
+	}
+	var ok bool
+	if walk.MaxPages, ok = classic.ParseLimit(args[1]); !ok {
+		return fmt.Errorf("MAXPAGES must be a whole number, not %q", args[1])
+	}
+	if walk.Seed, ok = classic.ParseSeed(args[2]); !ok {
+		walk.Warn(fmt.Sprintf("SEED %q is not a whole number, and is read as %d", args[2], int32(walk.Seed)))
+	}
+	if len(walk.Starts) == 0 {
+		walk.Warn(args[0] + " lists no URL")
+	}
+	index, err := walk.Run(ctx, streams.Out)
+	if err != nil {
+		return err
+	}
+	return answerQueries(index, streams)
+}
+
+func newPageClient(timeout time.Duration) (*fetch.Client, error) {
+	if timeout <= 0 {
+		return nil, fmt.Errorf("--timeout must be above zero, not %v", timeout)
+	}
+	return fetch.New(fetch.Options{Timeout: timeout}), nil
+}
+
+func readStarts(path string, streams Streams) ([]classic.Start, error) {
+	file, err := os.Open(path)
+	var starts []classic.Start
+	if err == nil {
+		defer file.Close()
+		starts, err = classic.ReadStarts(path, file)
+	}
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		fmt.Fprintf(streams.Err, "ERROR: could not open the file %s.\n", path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, &exitError{status: statusError} // the original's line has said it all
+		}
+	}
+	return starts, err
+}
+
+func answerQueries(index *classic.Index, streams Streams) error {
+	complaints := streams.Err
+	if sameFile(streams.Out, streams.Err) {
+		complaints = io.Discard
+	}
+	return index.Answer(streams.In, streams.Out, complaints)
 }

@@ -5,17 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 )
-
-// Streams are a process's standard input, output and error.
-type Streams struct {
-	In  io.Reader
-	Out io.Writer
-	Err io.Writer
-}
 
 // subcommands lists every command but the root, one constructor to a line.
 func subcommands(streams Streams) []*cobra.Command {
@@ -48,7 +40,11 @@ func (e *exitError) Unwrap() error { return e.err }
 // save first wraps its own context in signal.NotifyContext.
 func Run(ctx context.Context, argv []string, streams Streams) int {
 	root := newClassicCommand(argv[0], streams)
-	root.AddCommand(subcommands(streams)...)
+	if isClassicCall(argv[1:]) {
+		root.CompletionOptions.DisableDefaultCmd = true
+	} else {
+		root.AddCommand(subcommands(streams)...)
+	}
 	root.SetArgs(argv[1:])
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
@@ -57,7 +53,7 @@ func Run(ctx context.Context, argv []string, streams Streams) int {
 	root.SilenceUsage = true
 
 	err := root.ExecuteContext(ctx)
-	if err == nil {
+	if err == nil || isClosedPipe(err) {
 		return 0
 	}
 	exit, ok := errors.AsType[*exitError](err)

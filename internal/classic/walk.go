@@ -1,0 +1,127 @@
+// Package classic is the classroom search engine: a random walk, a trie for each page, and
+// TF-IDF queries. Its standard output is that of the original C program, byte for byte.
+package classic
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+
+	"websearch/internal/printable"
+	"websearch/internal/trie"
+)
+
+// Page is what the walk needs to know of one page.
+type Page struct {
+	Terms iter.Seq[[]byte] // in order; each is valid until the next
+	Links []string         // in order, repeats kept
+	// SkippedRelative is set if the page has relative links, and they are not among Links.
+	SkippedRelative bool
+	Warnings        []string // about what the page lost
+}
+
+// ReadFunc reads one page. An error means that it could not be reached.
+type ReadFunc func(ctx context.Context, url string) (Page, error)
+
+// Walk is a crawl to be made.
+type Walk struct {
+	Starts   []Start
+	MaxPages int
+	Seed     uint32
+	Read     ReadFunc
+	Warn     func(message string)
+}
+
+// walker is a Walk under way.
+type walker struct {
+	Walk
+	out     *bufio.Writer
+	random  *random
+	builder trie.Builder
+	index   Index
+	seen    map[string]*exits
+
+	explainedRelative bool
+}
+
+// exits is what is kept of a page in case the walk comes back to it.
+type exits struct {
+	links           []string
+	skippedRelative bool
+}
+
+// Run makes the walk, printing each new page and its terms to out, and returns the index.
+func (w Walk) Run(ctx context.Context, out io.Writer) (*Index, error) {
+	walker := &walker{
+		Walk:   w,
+		out:    bufio.NewWriterSize(out, 64<<10),
+		random: newRandom(w.Seed),
+		seen:   map[string]*exits{},
+	}
+	fmt.Fprintln(walker.out, "Indexing...")
+	if err := walker.out.Flush(); err != nil {
+		return nil, err
+	}
+	for _, start := range w.Starts {
+		if walker.full() {
+			break
+		}
+		if err := walker.walkFrom(ctx, start); err != nil {
+			return nil, err
+		}
+	}
+	return &Index{pages: walker.index.pages}, nil // a copy, so that the links can be freed
+}
+
+func (w *walker) full() bool { return len(w.index.pages) >= w.MaxPages }
+
+func (w *walker) walkFrom(ctx context.Context, start Start) error {
+	url := start.URL
+	for hops := start.Hops; ; hops-- {
+		page, err := w.visit(ctx, url)
+		if err != nil || hops <= 0 || w.full() {
+			return err
+		}
+		if len(page.links) == 0 {
+			if page.skippedRelative && !w.explainedRelative {
+				w.explainedRelative = true
+				w.Warn(url + ": the walk ends here, because it follows only links that begin http:// or https://, and this page's are relative")
+			}
+			return nil
+		}
+		url = printable.String(page.links[w.random.pick(len(page.links))])
+	}
+}
+
+// visit indexes and prints a page, unless that has been done.
+func (w *walker) visit(ctx context.Context, url string) (*exits, error) {
+	if page, ok := w.seen[url]; ok {
+		return page, ctx.Err()
+	}
+	page, err := w.Read(ctx, url)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		page = Page{Terms: terms(nil), Warnings: []string{fmt.Sprintf("failed, so it has no terms: %v", err)}}
+	}
+
+	// A bufio.Writer keeps its first error for Flush.
+	fmt.Fprintln(w.out, url)
+	for term := range page.Terms {
+		w.builder.Add(term)
+		line := append(append(w.out.AvailableBuffer(), '\t'), term...)
+		_, _ = w.out.Write(append(line, '\n'))
+	}
+	if err := w.out.Flush(); err != nil {
+		return nil, err
+	}
+	for _, warning := range page.Warnings {
+		w.Warn(url + ": " + printable.String(warning))
+	}
+	w.index.pages = append(w.index.pages, indexedPage{url, w.builder.Build()})
+	w.seen[url] = &exits{page.Links, page.SkippedRelative}
+	return w.seen[url], nil
+}

@@ -40,7 +40,7 @@ type walker struct {
 	out     *bufio.Writer
 	random  *random
 	builder trie.Builder
-	index   Index
+	pages   []indexedPage
 	seen    map[string]*exits
 
 	explainedRelative bool
@@ -72,10 +72,10 @@ func (w Walk) Run(ctx context.Context, out io.Writer) (*Index, error) {
 			return nil, err
 		}
 	}
-	return &Index{pages: walker.index.pages}, nil // a copy, so that the links can be freed
+	return &Index{walker.pages}, nil
 }
 
-func (w *walker) full() bool { return len(w.index.pages) >= w.MaxPages }
+func (w *walker) full() bool { return len(w.pages) >= w.MaxPages }
 
 func (w *walker) walkFrom(ctx context.Context, start Start) error {
 	url := start.URL
@@ -121,7 +121,7 @@ func (w *walker) visit(ctx context.Context, url string) (*exits, error) {
 	for _, warning := range page.Warnings {
 		w.Warn(url + ": " + printable.String(warning))
 	}
-	w.index.pages = append(w.index.pages, indexedPage{url, w.builder.Build()})
+	w.pages = append(w.pages, indexedPage{url, w.builder.Build()})
 	w.seen[url] = &exits{page.Links, page.SkippedRelative}
 	return w.seen[url], nil
 }

@@ -12,6 +12,7 @@ import (
 // subcommands lists every command but the root, one constructor to a line.
 func subcommands(streams Streams) []*cobra.Command {
 	return []*cobra.Command{
+		newDemoCommand(streams),
 		newLabCommand(streams),
 	}
 }

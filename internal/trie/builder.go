@@ -11,9 +11,9 @@ type Builder struct {
 	total int
 
 	// Scratch space for Build.
-	queue []uint32
-	out   Trie
-	tails []byte
+	queue         []uint32
+	nodes         []node
+	firsts, tails []byte
 }
 
 // cell is a node for one byte. Its children are a list.
@@ -69,8 +69,8 @@ func (b *Builder) Build() Trie {
 		return Trie{}
 	}
 	cells := b.cells
-	queue := append(b.queue[:0], 0) // the first cell of each node
-	nodes, firsts, tails := b.out.nodes[:0], b.out.firsts[:0], b.tails[:0]
+	queue, nodes, firsts, tails := b.queue[:0], b.nodes[:0], b.firsts[:0], b.tails[:0]
+	queue = append(queue, 0) // the first cell of each node
 	for i := 0; i < len(queue); i++ {
 		c := &cells[queue[i]]
 		n := node{children: uint32(len(queue)), tail: uint32(len(tails))}
@@ -89,6 +89,6 @@ func (b *Builder) Build() Trie {
 
 	built := Trie{nodes: slices.Clone(nodes), firsts: slices.Clone(firsts), tails: string(tails), total: b.total}
 	b.cells, b.total = cells[:0], 0
-	b.queue, b.out.nodes, b.out.firsts, b.tails = queue, nodes, firsts, tails
+	b.queue, b.nodes, b.firsts, b.tails = queue, nodes, firsts, tails
 	return built
 }

@@ -183,10 +183,11 @@ func (p *parser) endInMode(name atom.Atom) {
 
 func (p *parser) comment(data []byte) {
 	parent := p.open[len(p.open)-1]
-	switch p.mode {
-	case afterBody:
+	switch {
+	case p.top().space != htmlSpace:
+	case p.mode == afterBody:
 		parent = p.open[0]
-	case afterHTML, afterFramesetHTML:
+	case p.mode == afterHTML, p.mode == afterFramesetHTML:
 		parent = document
 	}
 	p.attach(parent, p.addText(remarkNode, data), none)

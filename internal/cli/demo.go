@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"websearch/internal/classic"
+	"websearch/internal/classic/demo"
+)
+
+func newDemoCommand(streams Streams) *cobra.Command {
+	var dialectName string
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Run the classic engine on a small built-in web, with no network",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dialect, err := classic.ParseDialect(dialectName)
+			if err != nil {
+				return err
+			}
+			index, err := demo.Walk(dialect, streams.warnLine).Run(cmd.Context(), streams.Out)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(streams.Out, "\nThat was a random walk round a harbour town: each page, then its terms.\n"+
+				"Try: %s. An empty line ends it.\n", strings.Join(demo.Queries(), ", "))
+			return answerQueries(index, streams)
+		},
+	}
+	addDialectFlag(cmd, &dialectName)
+	return cmd
+}

@@ -1,0 +1,68 @@
+package lab
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+
+	"websearch/internal/printable"
+	"websearch/internal/prompt"
+	"websearch/internal/top"
+	"websearch/internal/trie"
+)
+
+const cowsResults = 10
+
+// Cows searches a dump of many pages for one keyword at a time.
+type Cows struct {
+	pages []dumpedPage // in file order
+}
+
+type dumpedPage struct {
+	url        string
+	words      trie.Trie
+	linkedFrom int
+}
+
+type cowsResult struct {
+	page  *dumpedPage
+	count int
+}
+
+// Answer prompts for keywords until an empty line or the end of in.
+func (c *Cows) Answer(in io.Reader, out io.Writer) error {
+	w := bufio.NewWriter(out)
+	return prompt.Loop(in, w, "Enter a keyword: ", func(line string) bool {
+		if typed(line) == "" {
+			return false
+		}
+		keywords := wordList(string(dropMarkers(nil, []byte(line))))
+		if len(keywords) != 1 {
+			fmt.Fprintln(w, "Please enter one keyword")
+			return true
+		}
+		results := c.search(keywords[0])
+		for i, r := range results {
+			fmt.Fprintf(w, "%d. %s (count: %d, linked from: %d)\n", i+1, printable.String(r.page.url), r.count, r.page.linkedFrom)
+		}
+		if len(results) == 0 {
+			fmt.Fprintln(w, "No pages found")
+		}
+		return true
+	})
+}
+
+func (c *Cows) search(keyword string) []cowsResult {
+	matches := func(yield func(cowsResult) bool) {
+		for i := range c.pages {
+			page := &c.pages[i]
+			if count := page.words.Count(keyword); count > 0 && !yield(cowsResult{page, count}) {
+				return
+			}
+		}
+	}
+	return top.Best(cowsResults, matches, func(a, b cowsResult) int {
+		return cmp.Or(cmp.Compare(b.count, a.count), cmp.Compare(b.page.linkedFrom, a.page.linkedFrom))
+	})
+}

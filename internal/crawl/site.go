@@ -1,0 +1,116 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"websearch/internal/robots"
+)
+
+// Defaults for the Options of a site.
+const (
+	DefaultConcurrency = 4
+	DefaultMaxPages    = 1_000_000
+)
+
+// Limits that no option moves. docs/crawling.md lists them.
+const (
+	maxConcurrency = 64
+	maxRedirects   = 10
+	maxURLLength   = 2048
+	maxWait        = 5 * time.Minute // the longest Crawl-delay or Retry-After that is sat out
+)
+
+// timing holds the waits of a crawl, so that tests can shorten them.
+type timing struct {
+	timeout time.Duration // for one request
+	backOff time.Duration // before the first retry; it doubles for each later one
+	quick   time.Duration // a run shorter than this is cheaper to repeat than to record in full
+}
+
+// site is one crawl. Its fields are settled before the first worker starts.
+type site struct {
+	options Options
+	session Session
+	timing  timing
+	began   time.Time
+	host    *host
+	robots  *robots.Rules
+	scope   scope
+}
+
+// Site crawls from start, a normalized URL without credentials. The header goes to that URL's
+// origin alone. An error means that the site could not be indexed, and the index must stay as it is.
+func Site(ctx context.Context, start string, header http.Header, options Options, session Session) (Result, error) {
+	waits := timing{timeout: 30 * time.Second, backOff: 250 * time.Millisecond, quick: time.Second}
+	return crawlSite(ctx, start, header, options, session, waits)
+}
+
+func crawlSite(parent context.Context, start string, header http.Header, options Options, session Session, waits timing) (Result, error) {
+	ctx, stop := context.WithCancelCause(parent)
+	defer stop(nil)
+	s := &site{options: options, session: session, timing: waits, began: time.Now()}
+	connections := min(max(cmp.Or(options.Concurrency, DefaultConcurrency), 1), maxConcurrency)
+	s.host = newHost(originOf(start), header, connections, waits, stop)
+	defer s.host.client.Close()
+
+	result, err := s.crawl(ctx, start)
+	if parent.Err() != nil {
+		return Result{}, parent.Err()
+	}
+	// Whatever stopped the crawl also broke the requests that were under way.
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+		return Result{}, err
+	}
+	return result, nil
+}
+
+func (s *site) crawl(ctx context.Context, start string) (Result, error) {
+	landing, err := s.land(ctx, start)
+	if err != nil {
+		return Result{}, err
+	}
+	w := newWalk(s, landing)
+
+	var workers sync.WaitGroup
+	workCtx, dismiss := context.WithCancel(ctx)
+	defer func() { dismiss(); close(w.jobs); workers.Wait() }()
+	for range cap(w.jobs) {
+		workers.Go(func() {
+			for n := range w.jobs {
+				w.answers <- answer{n, s.visit(workCtx, n.url)}
+			}
+		})
+	}
+
+	// Linked pages come first, so that --max-pages takes them, and each has a page as its referrer.
+	w.run(ctx)
+	if s.options.MaxDepth == nil && !w.cutShort() {
+		w.addSitemaps(ctx)
+		w.run(ctx)
+	}
+	if w.mayHaveMissedLinks {
+		w.addPrevious()
+		w.run(ctx)
+	}
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
+	}
+	result := w.result()
+	if err := s.checkLosses(ctx, result.Pages); err != nil {
+		return Result{}, err
+	}
+	return result, nil
+}
+
+// count writes "1 page" or "2 pages".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"sync"
 	"time"
@@ -53,6 +54,7 @@ func Site(ctx context.Context, start string, header http.Header, options Options
 func crawlSite(parent context.Context, start string, header http.Header, options Options, session Session, waits timing) (Result, error) {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
+	session.Resumed = worthResuming(session)
 	s := &site{options: options, session: session, timing: waits, began: time.Now()}
 	connections := min(max(cmp.Or(options.Concurrency, DefaultConcurrency), 1), maxConcurrency)
 	s.host = newHost(originOf(start), header, connections, waits, stop)
@@ -105,6 +107,23 @@ func (s *site) crawl(ctx context.Context, start string) (Result, error) {
 		return Result{}, err
 	}
 	return result, nil
+}
+
+// worthResuming returns the pages of an interrupted run that need not be asked for again. What
+// stopped it may have been an outage, so an indexed page that it found redirected, empty or turned
+// into a copy of others is not among them.
+func worthResuming(session Session) map[string]*Page {
+	copies := map[TextID]int{}
+	for _, page := range session.Resumed {
+		copies[page.Text]++
+	}
+	resumed := maps.Clone(session.Resumed)
+	maps.DeleteFunc(resumed, func(address string, page *Page) bool {
+		previous := session.Previous[address]
+		return previous != nil && previous.Text != TextID{} && previous.Text != page.Text &&
+			(page.Text == TextID{} || copies[page.Text] > 1)
+	})
+	return resumed
 }
 
 // count writes "1 page" or "2 pages".

@@ -167,7 +167,7 @@ func (w *web) tryWith(ctx context.Context, start string) error {
 		if w.previous[page.URL] != nil {
 			w.t.Errorf("%s is in the result twice", page.URL)
 		}
-		if page.Text == (TextID{}) && page.Reason == "" {
+		if page.Text == (TextID{}) && page.Reason == "" && page.State != Redirected {
 			w.t.Errorf("%s is left out with no reason", page.URL)
 		}
 		w.previous[page.URL] = page

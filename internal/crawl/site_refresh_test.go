@@ -135,6 +135,15 @@ func TestOutagesRemoveNothing(t *testing.T) {
 		w.crawl("/")
 		c.breaks(w)
 		w.wantError("/", c.want)
+
+		if c.want != "nothing was fetched" { // what the failed run saved must not outlast the outage
+			w.onRequest(nil)
+			w.fan(40)
+			before := w.result
+			if w.crawl("/"); !reflect.DeepEqual(w.result, before) {
+				t.Errorf("after %q the pages differ", c.want)
+			}
+		}
 	}
 }
 

@@ -73,10 +73,10 @@ func (w *walk) canKeep(address string) bool {
 // explainRedirect says where a redirect ends, if that is not at a page of the site.
 func (w *walk) explainRedirect(redirect *Page) *Page {
 	page := *redirect
-	page.Reason = "redirects to " + page.Target
+	page.Reason = ""
 	n := w.nodes[page.Target]
 	if n == nil {
-		page.Reason += ", outside " + w.scope.prefix
+		page.Reason = "outside " + w.scope.prefix
 		return &page
 	}
 	for hops := 1; n != nil && n.state == taken && n.page.State == Redirected && hops <= 2*maxRedirects; hops++ {

@@ -116,9 +116,9 @@ func TestSiteRedirects(t *testing.T) {
 	}
 	w.crawl("/s/")
 	w.wantIndexed("/s/ /s/d/")
-	w.wantPage("/s/d", Redirected, "/s/d/")
+	w.wantPage("/s/d", Redirected, "")
 	w.wantPage("/s/out", Redirected, "outside "+w.url+"/s/")
-	w.wantPage("/s/away", Redirected, other.url)
+	w.wantPage("/s/away", Redirected, "outside")
 	w.wantPage("/s/secret", Skipped, "robots.txt")
 	w.wantPage("/s/loop1", Failed, "loop")
 	w.wantPage("/s/long0", Failed, "limit of 10")

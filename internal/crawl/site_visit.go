@@ -33,7 +33,7 @@ type reading struct {
 // visit learns what is at an address. It depends on nothing but the server and the session, so
 // visits may run in any order.
 func (s *site) visit(ctx context.Context, address string) *Page {
-	if resumed := s.session.Resumed[address]; resumed != nil && resumed.State != Failed && s.canStand(resumed) {
+	if resumed := s.session.Resumed[address]; resumed != nil && s.canStand(resumed) {
 		page := *resumed
 		return s.applyOptions(&page)
 	}

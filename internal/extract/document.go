@@ -16,6 +16,7 @@ const (
 	LinkList             // little but link text, as in a table of contents
 	Footer               // inside the page's own footer
 	Nav                  // inside a navigation menu
+	RowLabel             // the start of a table's row, which tends to name what the row is about
 )
 
 // A Block is a run of text that a browser sets apart from its neighbours.

@@ -11,7 +11,7 @@ import (
 
 // outline writes blocks as "kind#id:text|...".
 func outline(doc *Document) string {
-	names := []string{"", "code", "heading", "term", "links", "footer", "nav"}
+	names := []string{"", "code", "heading", "term", "links", "footer", "nav", "label"}
 	var parts []string
 	for _, b := range doc.Blocks {
 		label := names[b.Kind]
@@ -41,6 +41,7 @@ func TestHTMLBlocks(t *testing.T) {
 		`<article><header>own</header><footer>note</footer></article><footer>c`: "own|note|footer:c",
 		`<a id="x"/>text <a href=y>more</a>`:                                    "text more",
 		`<li><a href=y>Chapter one</a>`:                                         "links:Chapter one",
+		`<tr><th>Name<th>Use<tr><td><p>abs<p>more<td>size`:                      "Name|Use|label:abs|more|size",
 		`<h2 id=a>A<a href="#a">¶</a></h2>`:                                     "heading#a:A",
 		`<section id=s><span id=t></span><h2>A</h2><h3>B</h3>`:                  "heading#s:A|heading:B",
 		`<section id=s><p>intro<h2>A</h2>`:                                      "intro|heading#s:A",

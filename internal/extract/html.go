@@ -16,6 +16,9 @@ const searchDepth = 256
 // longestLinkText bounds what a link says about its target; past it, the link was left unclosed.
 const longestLinkText = 200
 
+// longestRowLabel has room for a function's signature, but not for a page laid out as a table.
+const longestRowLabel = 200
+
 type element struct {
 	family  atom.Atom
 	layout  layout
@@ -42,6 +45,7 @@ type reader struct {
 	linked     int    // bytes of the current block that are link text
 	blockID    string // the best fragment for the current block so far
 	blockIDAt  int    // depth of the container that blockID came from, or 0
+	rowStart   bool   // a table's row has begun, and has no text yet
 
 	inLink    bool
 	link      Link
@@ -116,6 +120,7 @@ func (r *reader) startTag(z *html.Tokenizer, selfClosing bool) {
 	if el.layout == block {
 		r.endBlock()
 		r.endImplied(el.family)
+		r.rowStart = tag == atom.Tr || r.rowStart && tag != atom.Th
 	} else if el.layout == spaced || r.now&inSVG != 0 && string(name) == "text" {
 		r.addSpace(tag == atom.Br)
 	}
@@ -232,7 +237,7 @@ func (r *reader) endBlock() {
 			b.ID = r.blockID
 		}
 		r.spans = append(r.spans, span{b, start + len(text) - len(trimmed), start + len(text)})
-		r.blockID, r.blockIDAt = "", 0
+		r.blockID, r.blockIDAt, r.rowStart = "", 0, false
 	}
 	r.text = append(r.text, ' ') // parts the words of a link that holds several blocks
 	r.blockStart, r.linked = len(r.text), 0
@@ -252,6 +257,8 @@ func (r *reader) kind(size int) Kind {
 		return LinkList
 	case r.now&inTerm != 0:
 		return Term
+	case r.rowStart && size <= longestRowLabel:
+		return RowLabel
 	}
 	return Prose
 }

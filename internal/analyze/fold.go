@@ -1,0 +1,150 @@
+package analyze
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// class is what a character does in a word.
+type class uint8
+
+const (
+	other class = iota
+	lower       // or a letter without case
+	upper
+	digit
+	underscore
+	mark // belongs to the character before it
+	unspaced
+)
+
+func asciiClass(c byte) class {
+	switch {
+	case c-'a' < 26:
+		return lower
+	case c-'A' < 26:
+		return upper
+	case c-'0' < 10:
+		return digit
+	case c == '_':
+		return underscore
+	}
+	return other
+}
+
+// classAt returns the class and size of the character at a byte offset; past the end it is other.
+func (s *Splitter) classAt(at int) (class, int) {
+	if at >= len(s.text) {
+		return other, 0
+	}
+	if c := s.text[at]; c < utf8.RuneSelf {
+		return asciiClass(c), 1
+	}
+	r, size := utf8.DecodeRuneInString(s.text[at:])
+	return runeClass(r), size
+}
+
+func runeClass(r rune) class {
+	switch {
+	case isCommonHan(r):
+		return unspaced
+	case r == '＿':
+		return underscore
+	case r == 'ﾞ', r == 'ﾟ', r >= 0x1160 && r <= 0x11ff, // half-width voicing marks, and Hangul in pieces
+		r == '\u00ad', r == '\u200c', r == '\u200d', unicode.IsMark(r):
+		return mark
+	case unicode.IsDigit(r):
+		return digit
+	case !unicode.IsLetter(r) && r != '〇':
+		return other
+	case r >= 0xe00 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Han,
+		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)):
+		return unspaced
+	}
+	return lower
+}
+
+func isCommonHan(r rune) bool { return r >= 0x4e00 && r <= 0x9fff }
+
+// foldCacheSize bounds the words that a Splitter remembers the folding of.
+const foldCacheSize = 1 << 16
+
+func (s *Splitter) appendFolded(terms []byte, word string) []byte {
+	from := len(terms)
+	for i := range len(word) {
+		c := word[i]
+		if c >= utf8.RuneSelf {
+			return append(terms[:from], s.foldCached(word)...)
+		}
+		if c-'A' < 26 {
+			c |= 0x20
+		}
+		terms = append(terms, c)
+	}
+	return terms
+}
+
+func (s *Splitter) foldCached(word string) string {
+	if r, size := utf8.DecodeRuneInString(word); size == len(word) && isCommonHan(r) {
+		return word
+	}
+	folded, ok := s.folded[word]
+	if !ok {
+		if s.folded == nil || len(s.folded) >= foldCacheSize {
+			s.folded = map[string]string{}
+		}
+		word = strings.Clone(word)
+		folded = fold(word)
+		s.folded[word] = folded
+	}
+	return folded
+}
+
+// fold removes the differences that people do not type: case, width, and accents. Marks that
+// make a different letter, as in й, ガ or Devanagari, stay.
+func fold(word string) string {
+	var out strings.Builder
+	var base rune
+	for _, r := range cases.Fold().String(norm.NFKD.String(word)) {
+		if unicode.Is(unicode.Mn, r) {
+			if isAccent(base, r) {
+				continue
+			}
+		} else {
+			base = r
+		}
+		switch r {
+		case '\u00ad', '\u200c', '\u200d', ' ':
+		case 'æ':
+			out.WriteString("ae")
+		case 'œ':
+			out.WriteString("oe")
+		case 'ø':
+			out.WriteByte('o')
+		case 'ł':
+			out.WriteByte('l')
+		case 'đ':
+			out.WriteByte('d')
+		case 'ı':
+			out.WriteByte('i')
+		default:
+			out.WriteRune(r)
+		}
+	}
+	if out.Len() == 0 {
+		return word
+	}
+	return norm.NFC.String(out.String())
+}
+
+func isAccent(base, mark rune) bool {
+	if unicode.Is(unicode.Cyrillic, base) {
+		return mark == '\u0301' || base == 'е' // stress marks, and ё
+	}
+	return base < utf8.RuneSelf || unicode.Is(unicode.Variation_Selector, mark) ||
+		unicode.In(base, unicode.Latin, unicode.Greek, unicode.Arabic, unicode.Hebrew)
+}

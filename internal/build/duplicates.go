@@ -1,0 +1,61 @@
+package build
+
+import (
+	"slices"
+	"strings"
+
+	"websearch/internal/crawl"
+)
+
+// originals returns, for each page, the number of the page that its text is indexed under, or
+// -1 if it has no text. Among identical pages that is the one which they call canonical, or else
+// the one with the shortest URL. The pages are in URL order.
+func originals(pages []*crawl.Page) []int32 {
+	canonical := make([]bool, len(pages))
+	for _, page := range pages {
+		if page.Target == "" || !hasText(page) {
+			continue
+		}
+		if target := follow(pages, page.Target); target >= 0 && pages[target].Text == page.Text {
+			canonical[target] = true
+		}
+	}
+	best := make(map[crawl.TextID]int32, len(pages))
+	for i, page := range pages {
+		j, seen := best[page.Text]
+		if !seen || canonical[i] && !canonical[j] || canonical[i] == canonical[j] && len(page.URL) < len(pages[j].URL) {
+			best[page.Text] = int32(i)
+		}
+	}
+	best[crawl.TextID{}] = -1
+	numbers := make([]int32, len(pages))
+	for i, page := range pages {
+		numbers[i] = best[page.Text]
+	}
+	return numbers
+}
+
+// longestChain bounds the redirects that follow goes through, which may form a loop.
+const longestChain = 20
+
+// follow returns the number of the page that a URL ends up at, or -1.
+func follow(pages []*crawl.Page, address string) int {
+	for range longestChain {
+		i := find(pages, address)
+		if i < 0 || pages[i].State != crawl.Redirected {
+			return i
+		}
+		address = pages[i].Target
+	}
+	return -1
+}
+
+func find(pages []*crawl.Page, address string) int {
+	i, found := slices.BinarySearchFunc(pages, address, func(page *crawl.Page, address string) int {
+		return strings.Compare(page.URL, address)
+	})
+	if !found {
+		return -1
+	}
+	return i
+}

@@ -1,0 +1,124 @@
+package build
+
+import (
+	"path/filepath"
+	"strings"
+
+	"websearch/internal/crawl"
+	"websearch/internal/index"
+	"websearch/internal/weburl"
+)
+
+// An Explanation says whether a page is in an index, and why not.
+type Explanation struct {
+	Found    bool   // its text can be searched, perhaps under another URL
+	Source   string // empty if no source covers it
+	Detail   string
+	Referrer string
+}
+
+// Explain looks a page up by its URL or, for a folder's page, by its absolute path.
+func Explain(reader *index.Reader, page string) (Explanation, error) {
+	best := Explanation{Detail: "no source covers it"}
+	for i := range reader.Sources {
+		source := &reader.Sources[i]
+		catalog, err := source.ReadCatalog()
+		if err != nil {
+			return Explanation{}, err
+		}
+		e := explain(catalog, urlIn(source.Spec, page))
+		if e.Source == "" && IsSite(source.Location) && best.Source == "" && origin(page) == origin(catalog.Scope) {
+			best.Detail = "it is outside " + catalog.Scope + ", the part of that site which was crawled"
+		}
+		if e.Found {
+			return e, nil
+		} else if e.Source != "" && best.Source == "" {
+			best = e
+		}
+	}
+	return best, nil
+}
+
+func origin(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return host
+}
+
+// urlIn returns the URL that a source would know a page by.
+func urlIn(spec index.Spec, page string) string {
+	if IsSite(spec.Location) {
+		return page
+	}
+	root := crawl.FolderURL(spec.Location, spec.Options)
+	if relative, err := filepath.Rel(spec.Location, page); err == nil && filepath.IsAbs(page) && filepath.IsLocal(relative) {
+		if relative == "." { // the source is one file
+			return crawl.FolderURL(filepath.Dir(page), spec.Options) + crawl.EscapePath(filepath.Base(page))
+		}
+		return root + crawl.EscapePath(filepath.ToSlash(relative))
+	}
+	if normalRoot, _ := weburl.Normalize(root); strings.HasPrefix(page, normalRoot) {
+		return root + crawl.EscapePath(looseURL(page[len(normalRoot):]))
+	}
+	return page
+}
+
+func explain(catalog *index.Catalog, address string) Explanation {
+	pages, e := catalog.Pages, Explanation{Source: catalog.Spec.Location}
+	i := find(pages, address)
+	if i < 0 {
+		return explainUnknown(catalog, address)
+	}
+	page := pages[i]
+	switch original := originals(pages)[i]; {
+	case page.State == crawl.Redirected:
+		target := follow(pages, address)
+		e.Found, e.Detail = target >= 0 && hasText(pages[target]), "it redirects to "+page.Target
+		if page.Reason != "" {
+			e.Detail += " (" + page.Reason + ")"
+		} else if target >= 0 && !e.Found {
+			e.Detail += ", and " + explain(catalog, pages[target].URL).Detail
+		}
+	case original >= 0 && int(original) != i:
+		e.Found, e.Detail = true, "it is identical to "+pages[original].URL+", which stands for both"
+	case original >= 0 && page.Reason != "":
+		e.Found, e.Detail = true, "an earlier copy is kept: "+page.Reason
+	case original >= 0:
+		e.Found = true
+	case page.State == crawl.Fetched:
+		e.Detail = "it has no text"
+	case page.State == crawl.Failed:
+		e.Detail, e.Referrer = "it failed: "+page.Reason, page.Referrer
+	default:
+		e.Detail, e.Referrer = "it was skipped: "+page.Reason, page.Referrer
+	}
+	return e
+}
+
+// explainUnknown explains a URL that the last run never met.
+func explainUnknown(catalog *index.Catalog, address string) Explanation {
+	e := Explanation{Source: catalog.Spec.Location}
+	if IsSite(e.Source) {
+		if !strings.HasPrefix(address, catalog.Scope) {
+			return Explanation{}
+		}
+		e.Detail = strings.Join(append([]string{"no crawled page or sitemap links to it"}, catalog.Notes...), "; ")
+		return e
+	}
+	root := crawl.FolderURL(e.Source, catalog.Spec.Options)
+	if !strings.HasPrefix(address, root) {
+		return Explanation{}
+	}
+	e.Detail = "there was no such file when the folder was last indexed"
+	for end := len(root); end <= len(address); end++ {
+		if end < len(address) && address[end] != '/' {
+			continue
+		}
+		for _, parent := range []string{address[:end], address[:end] + "/"} {
+			if i := find(catalog.Pages, parent); i >= 0 && catalog.Pages[i].Reason != "" {
+				e.Detail = "the folder " + parent + " was left out: " + catalog.Pages[i].Reason
+			}
+		}
+	}
+	return e
+}

@@ -1,0 +1,204 @@
+// Package query reads what a user types into clauses. Whatever is not syntax is text, so there
+// is no such thing as a malformed query.
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"websearch/internal/analyze"
+)
+
+const (
+	// MaxLength is the longest query, in bytes: room for a pasted error message.
+	MaxLength = 4096
+	// MaxClauses is how many different words of a query are used.
+	MaxClauses = 64
+)
+
+// ErrTooLong is the one error that a query can have.
+var ErrTooLong error = tooLong{}
+
+type tooLong struct{}
+
+func (tooLong) Error() string {
+	return fmt.Sprintf("the query is longer than the limit of %d bytes", MaxLength)
+}
+
+// Role is what a clause asks of a page.
+type Role uint8
+
+// The roles.
+const (
+	Wanted   Role = iota // pages with every wanted clause come first
+	Required             // a quoted phrase or title:word
+	Optional             // adds to the score only: "the", or "dry-run" beside its two words
+	Excluded             // NOT
+)
+
+// A Clause is one thing to look for. A page has it if it has Term, or has Sequence.
+type Clause struct {
+	Role       Role
+	Text       string // as typed
+	Start, End int    // where Text is in Query.Text
+
+	Term     string // folded; empty for a phrase
+	Stemmed  bool   // other forms of Term match too
+	Prefix   bool   // so does any term that begins with Term
+	Sequence []Slot // the words of a phrase, or the parts of an identifier
+	Title    bool   // only the title counts
+}
+
+// A Slot is a folded term at an offset from the start of its sequence. The humps of a camelCase
+// word share an offset.
+type Slot struct {
+	Term   string
+	Offset int32
+}
+
+// A Query is a parsed query.
+type Query struct {
+	Text     string // cleaned of invisible characters and invalid UTF-8
+	Clauses  []Clause
+	Words    []string // the folded words of the clauses that are not excluded, in order
+	Sites    []Site   // a page must be in one of these, if there are any
+	NotSites []Site
+	Cut      bool // there were more than MaxClauses
+}
+
+type parser struct {
+	Query
+	splitter analyze.Splitter
+}
+
+// Parse reads a query.
+func Parse(text string) (*Query, error) {
+	if len(text) > MaxLength {
+		return nil, ErrTooLong
+	}
+	p := &parser{}
+	p.Text = strings.Map(func(r rune) rune {
+		if r == '\u00ad' || r == '\u200b' || r == '\u2060' || r == '\ufeff' {
+			return -1
+		}
+		return r
+	}, text)
+	for at := p.skipSpace(0); at < len(p.Text); {
+		at = p.skipSpace(p.item(at))
+	}
+	// A query of nothing but small words, such as "to be", is about those words.
+	if !slices.ContainsFunc(p.Clauses, func(c Clause) bool { return c.Role <= Required }) {
+		for i := range p.Clauses {
+			if c := &p.Clauses[i]; c.Role == Optional && c.Stemmed {
+				c.Role = Wanted
+			}
+		}
+	}
+	return &p.Query, nil
+}
+
+func (p *parser) skipSpace(at int) int {
+	return len(p.Text) - len(strings.TrimLeftFunc(p.Text[at:], unicode.IsSpace))
+}
+
+// fieldEnd returns where the run of characters at this place ends: at a space or a phrase.
+func (p *parser) fieldEnd(at int) int {
+	for i, r := range p.Text[at:] {
+		if _, _, _, quoted := p.phraseAt(at + i); unicode.IsSpace(r) || i > 0 && quoted {
+			return at + i
+		}
+	}
+	return len(p.Text)
+}
+
+const quotes = `"“”„`
+
+// phraseAt finds the inside and the end of a phrase that starts here. A stray quote starts none.
+func (p *parser) phraseAt(at int) (from, to, end int, ok bool) {
+	r, size := utf8.DecodeRuneInString(p.Text[at:])
+	if !strings.ContainsRune(quotes, r) {
+		return 0, 0, 0, false
+	}
+	from = at + size
+	length := strings.IndexAny(p.Text[from:], quotes)
+	if length < 0 {
+		return 0, 0, 0, false
+	}
+	_, size = utf8.DecodeRuneInString(p.Text[from+length:])
+	return from, from + length, from + length + size, true
+}
+
+// item reads one word, phrase or filter with the NOT before it, and returns where it ends.
+func (p *parser) item(at int) int {
+	model := Clause{}
+	end := p.fieldEnd(at)
+	if next := p.skipSpace(end); p.Text[at:end] == "NOT" && next < len(p.Text) {
+		model.Role, at, end = Excluded, next, p.fieldEnd(next)
+	}
+	operator, operand, colon := strings.Cut(p.Text[at:end], ":")
+	_, _, _, phraseFollows := p.phraseAt(end)
+	switch {
+	case !colon || strings.HasPrefix(operand, ":"): // title::new is a name
+	case strings.EqualFold(operator, "site") && (operand != "" || phraseFollows):
+		if operand == "" {
+			from, to, phraseEnd, _ := p.phraseAt(end)
+			operand, end = p.Text[from:to], phraseEnd
+		}
+		if model.Role == Excluded {
+			p.NotSites = append(p.NotSites, parseSite(operand))
+		} else {
+			p.Sites = append(p.Sites, parseSite(operand))
+		}
+		return end
+	case strings.EqualFold(operator, "title") && (operand != "" || phraseFollows):
+		model.Title, model.Role, at = true, max(model.Role, Required), at+len(operator)+1
+	}
+	if from, to, phraseEnd, ok := p.phraseAt(at); ok {
+		model.Role = max(model.Role, Required)
+		p.phrase(model, from, to)
+		return phraseEnd
+	}
+	p.words(model, at, end)
+	return end
+}
+
+func (p *parser) add(c Clause, start, end int) {
+	c.Text, c.Start, c.End = p.Text[start:end], start, end
+	for i, other := range p.Clauses {
+		if other.Term == c.Term && other.Stemmed == c.Stemmed && other.Prefix == c.Prefix && other.Title == c.Title &&
+			(other.Role == Excluded) == (c.Role == Excluded) && slices.Equal(other.Sequence, c.Sequence) {
+			if other.Role == Optional || c.Role == Required {
+				p.Clauses[i].Role = c.Role
+			}
+			return
+		}
+	}
+	if len(p.Clauses) == MaxClauses {
+		p.Cut = true
+		return
+	}
+	p.Clauses = append(p.Clauses, c)
+}
+
+// Label returns the clause as it would be typed on its own.
+func (c Clause) Label() string {
+	label := c.Text
+	if c.Prefix {
+		label += "*"
+	}
+	if c.Title {
+		label = "title:" + label
+	}
+	return label
+}
+
+// Width returns how many positions a clause takes.
+func (c Clause) Width() int32 {
+	if len(c.Sequence) == 0 {
+		return 1
+	}
+	return c.Sequence[len(c.Sequence)-1].Offset + 1
+}

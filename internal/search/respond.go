@@ -1,0 +1,104 @@
+package search
+
+import (
+	"context"
+	"math"
+
+	"websearch/internal/extract"
+	"websearch/internal/index"
+	"websearch/internal/query"
+)
+
+func (s *snapshot) search(ctx context.Context, q *query.Query, request Request) (*Response, error) {
+	response := &Response{Query: request.Query, Results: []Result{}}
+	if len(q.Clauses)+len(q.Sites)+len(q.NotSites) == 0 {
+		return response, nil
+	}
+	p, err := s.newPlan(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	response.Notes = p.notes
+	for _, c := range p.missing {
+		response.Missing = append(response.Missing, c.Label())
+	}
+	if response.Suggestion, err = p.suggest(ctx); err != nil {
+		return nil, err
+	}
+
+	start := min(max(request.Offset, 0), s.pages)
+	end := start + min(max(request.Top, 0), s.pages)
+	hits, err := p.rank(ctx, request.Source, end+1)
+	if err != nil {
+		return nil, err
+	}
+	response.More = len(hits) > end
+	d := describer{plan: p, markers: map[string]*marker{}}
+	for _, h := range hits[min(start, len(hits)):min(end, len(hits))] {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		response.Results = append(response.Results, d.describe(h))
+	}
+	return response, nil
+}
+
+// A describer turns hits into results, reusing its memory from one to the next.
+type describer struct {
+	*plan
+	markers   map[string]*marker // by language
+	spans     []index.Span
+	blocks    []blockMatches
+	positions []int32
+}
+
+// describe finds a hit's best block from the positions in the index, so that only the text
+// around it is inflated.
+func (d *describer) describe(h hit) Result {
+	seg := d.segments[h.segment]
+	layout, text := seg.Record(int(h.page))
+	d.spans = layout.Spans(d.spans[:0])
+	d.blocks = d.blocks[:0]
+	for _, span := range d.spans {
+		d.blocks = append(d.blocks, blockMatches{kind: span.Kind, boilerplate: span.Boilerplate, words: span.End - span.Start})
+	}
+	if d.markers[seg.Lang] == nil {
+		clauses, weights := make([]query.Clause, len(d.clauses)), make([]float32, len(d.clauses))
+		for n, c := range d.clauses {
+			clauses[n], weights[n] = c.Clause, c.weight
+		}
+		d.markers[seg.Lang] = newMarker(clauses, weights, seg.Lang)
+	}
+	for n, c := range d.clauses {
+		if c.Role == query.Excluded {
+			continue
+		}
+		block := 0
+		d.positions = c.matches[h.segment].positions(c, int(h.page), d.positions[:0])
+		for _, position := range d.positions {
+			for block < len(d.spans) && d.spans[block].End <= position {
+				block++
+			}
+			if block < len(d.spans) && d.spans[block].Start <= position {
+				d.blocks[block].note(n, position-d.spans[block].Start, c.Width())
+			}
+		}
+	}
+
+	var chunk []extract.Block
+	first := 0
+	read := func(n int) extract.Block {
+		if n < first || n >= first+len(chunk) {
+			chunk, first = text.Chunk(n)
+		}
+		return chunk[n-first]
+	}
+	url := string(seg.URL(int(h.page)))
+	title, _, _ := text.Head()
+	result := Result{URL: url, Title: index.Title(title, url), Source: seg.source, Score: RoundScore(float64(h.score))}
+	d.markers[seg.Lang].describe(&result, d.blocks, read)
+	return result
+}
+
+// RoundScore keeps the digits of a score that mean something.
+func RoundScore(score float64) float64 { return math.Round(score*1e4) / 1e4 }

@@ -14,6 +14,10 @@ func subcommands(streams Streams) []*cobra.Command {
 	return []*cobra.Command{
 		newDemoCommand(streams),
 		newLabCommand(streams),
+		newIndexCommand(streams),
+		newSearchCommand(streams),
+		newStatusCommand(streams),
+		newRemoveCommand(streams),
 	}
 }
 

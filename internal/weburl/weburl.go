@@ -2,6 +2,7 @@
 package weburl
 
 import (
+	"net/url"
 	"strings"
 	"sync"
 
@@ -28,6 +29,19 @@ func Normalize(address string) (string, bool) {
 		return "", false
 	}
 	return spell(parsed)
+}
+
+// Credentials returns the "user:password" in a URL, unescaped, or "" if it has none.
+func Credentials(address string) string {
+	parsed, err := parser().Parse(address)
+	if err != nil || parsed.Username()+parsed.Password() == "" {
+		return ""
+	}
+	credentials := parsed.Username() + ":" + parsed.Password()
+	if unescaped, err := url.PathUnescape(normalizeEscapes(credentials)); err == nil {
+		return unescaped
+	}
+	return credentials
 }
 
 // NewBase takes a page's normalized URL and the href of its <base> element, which may be empty.

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"websearch/internal/build"
+	"websearch/internal/search"
+	"websearch/internal/weburl"
+)
+
+func addIndexFlag(cmd *cobra.Command, location *string) {
+	cmd.Flags().StringVar(location, "index", "", "the index's `DIR` (default: $WEBSEARCH_INDEX, else in your data directory)")
+}
+
+// indexLocation returns the index that --index, the environment or the system's convention names.
+func indexLocation(flag string) (string, error) {
+	if location := cmp.Or(flag, os.Getenv("WEBSEARCH_INDEX")); location != "" {
+		return location, nil
+	}
+	data := os.Getenv("XDG_DATA_HOME")
+	if runtime.GOOS == "windows" {
+		data = os.Getenv("LocalAppData")
+	}
+	if !filepath.IsAbs(data) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("%w; name the index with --index DIR", err)
+		}
+		if data = filepath.Join(home, ".local", "share"); runtime.GOOS == "darwin" {
+			data = filepath.Join(home, "Library", "Application Support")
+		}
+	}
+	return filepath.Join(data, "webSearch"), nil
+}
+
+// indexDir is indexLocation for the commands that work on this machine only.
+func indexDir(flag string) (string, error) {
+	location, err := indexLocation(flag)
+	if err == nil && isSiteArgument(location) {
+		return "", errors.New("this command needs an index on this machine, not a URL; name one with --index DIR")
+	}
+	return location, err
+}
+
+// openEngine returns the engine that searches the index which --index names.
+func openEngine(flag string) (search.Engine, error) {
+	dir, err := indexDir(flag)
+	if err != nil {
+		return nil, err
+	}
+	return search.NewLocal(dir), nil
+}
+
+func isSiteArgument(arg string) bool { return build.IsSite(strings.ToLower(strings.TrimSpace(arg))) }
+
+// parseSource turns a SOURCE argument into its location, and the Authorization header for any
+// credentials in it. Errors never repeat what may be a password.
+func parseSource(arg string) (location, authorization string, err error) {
+	if isSiteArgument(arg) {
+		location, ok := weburl.Normalize(arg)
+		if !ok {
+			return "", "", fmt.Errorf("%s is not a valid URL", withoutCredentials(arg))
+		}
+		if credentials := weburl.Credentials(arg); credentials != "" {
+			authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(credentials))
+		}
+		return location, authorization, nil
+	}
+	if scheme, _, ok := strings.Cut(arg, "://"); ok && strings.EqualFold(scheme, "file") {
+		normal, _ := weburl.Normalize(arg)
+		parsed, err := url.Parse(normal)
+		if err != nil || parsed.Path == "" || parsed.Host != "" {
+			return "", "", fmt.Errorf("%s is not a file on this machine", withoutCredentials(arg))
+		}
+		if arg = parsed.Path; runtime.GOOS == "windows" {
+			arg = strings.TrimPrefix(arg, "/")
+		}
+	} else if ok {
+		return "", "", fmt.Errorf("%s: a source is a folder, or an http or https URL", withoutCredentials(arg))
+	}
+	if arg == "" {
+		return "", "", errors.New("a source cannot be empty")
+	}
+	location, err = filepath.Abs(arg)
+	return location, "", err
+}
+
+func withoutCredentials(arg string) string {
+	if at := strings.LastIndexByte(arg, '@'); at >= 0 && strings.Contains(arg[:at], ":") {
+		return "…" + arg[at:]
+	}
+	return arg
+}

@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"websearch/internal/decode"
+	"websearch/internal/query"
+	"websearch/internal/search"
+)
+
+// statusNothingFound is what grep exits with when nothing matches.
+const statusNothingFound = 1
+
+const searchHelp = `Search the saved index. With no QUERY, ask for queries, or read one a line from a pipe.
+
+  write ahead log     pages with every word come first
+  "write ahead log"   exactly these words, in this order
+  install*            any word that begins like this
+  NOT word            leave out pages that have it
+  title:word          the title must have it
+  site:host/path      only pages below this address
+
+Anything else is text, including a dash word that is not a flag below, and
+everything after --. Exit status: 0 with results, 1 with none, 2 on an error.`
+
+func newSearchCommand(streams Streams) *cobra.Command {
+	var location string
+	s := searcher{streams: streams}
+	cmd := &cobra.Command{
+		Use:   "search [QUERY...]",
+		Short: "Search the saved index",
+		Long:  searchHelp,
+		Example: `  webSearch search write ahead log
+  webSearch search '"checkpoint timeout" NOT title:release'
+  webSearch search rebase -i
+  webSearch search --json --top 3 <queries.txt`,
+		DisableFlagParsing: true,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			flags, words := splitSearchArguments(cmd.Flags(), args)
+			if err := cmd.Flags().Parse(flags); err != nil {
+				return fmt.Errorf("%w (to search for it, put -- before it)", err)
+			}
+			if help, _ := cmd.Flags().GetBool("help"); help {
+				return cmd.Help()
+			}
+			if s.top < 1 {
+				return fmt.Errorf("--top must be at least 1, not %d", s.top)
+			}
+			if s.engine, err = openEngine(location); err != nil {
+				return err
+			}
+			defer s.engine.Close()
+			return s.run(cmd.Context(), words)
+		},
+	}
+	addIndexFlag(cmd, &location)
+	cmd.Flags().IntVar(&s.top, "top", 10, "show `N` results")
+	cmd.Flags().BoolVar(&s.json, "json", false, "print one JSON object a line for each query")
+	cmd.Flags().Bool("help", false, "help for search") // with no -h, which is query text
+	return cmd
+}
+
+// splitSearchArguments parts our own flags from the query, which may have dash words of its own.
+func splitSearchArguments(known *pflag.FlagSet, args []string) (flags, words []string) {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			return flags, append(words, args[i+1:]...)
+		}
+		name, long := strings.CutPrefix(args[i], "--")
+		name, _, hasValue := strings.Cut(name, "=")
+		flag := known.Lookup(name)
+		if !long || flag == nil {
+			words = append(words, args[i])
+			continue
+		}
+		flags = append(flags, args[i])
+		if flag.NoOptDefVal == "" && !hasValue && i+1 < len(args) {
+			i++
+			flags = append(flags, args[i])
+		}
+	}
+	return flags, words
+}
+
+type searcher struct {
+	streams Streams
+	engine  search.Engine
+	top     int
+	json    bool
+
+	found bool // some query had a result
+}
+
+func (s *searcher) run(ctx context.Context, words []string) error {
+	var err error
+	if len(words) > 0 {
+		err = s.answer(ctx, strings.Join(words, " "))
+	} else if _, err = s.engine.Sources(ctx); err != nil { // before anyone types a query in vain
+		return err
+	} else if in, ok := s.streams.In.(*os.File); ok && isTerminalStream(in) {
+		return s.prompt(ctx, in)
+	} else {
+		err = s.answerLines(ctx)
+	}
+	if err == nil && !s.found {
+		return &exitError{status: statusNothingFound}
+	}
+	return err
+}
+
+func (s *searcher) answer(ctx context.Context, text string) error {
+	response, err := s.engine.Search(ctx, search.Request{Query: text, Top: s.top})
+	if err != nil {
+		return err
+	}
+	s.found = s.found || len(response.Results) > 0
+	if s.json {
+		return json.NewEncoder(s.streams.Out).Encode(response)
+	}
+	return printResponse(s.streams.Out, response)
+}
+
+// answerLines answers each line as soon as it comes, so that another program can hold a dialogue.
+func (s *searcher) answerLines(ctx context.Context) error {
+	lines := bufio.NewScanner(decode.Text(s.streams.In))
+	number := 1
+	for ; lines.Scan(); number++ {
+		text := strings.TrimSpace(lines.Text())
+		if text == "" {
+			continue
+		}
+		if !s.json {
+			printQueryHeading(s.streams.Out, text)
+		}
+		if err := s.answer(ctx, text); errors.Is(err, query.ErrTooLong) {
+			return fmt.Errorf("line %d: %w", number, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d: %w", number, query.ErrTooLong)
+	}
+	return lines.Err()
+}
+
+// prompt asks for queries until Ctrl-D or Ctrl-C.
+func (s *searcher) prompt(ctx context.Context, in *os.File) error {
+	editor := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{in, s.streams.Err}, "search> ")
+	for {
+		text, err := readEdited(editor, int(in.Fd()))
+		if errors.Is(err, io.EOF) {
+			fmt.Fprintln(s.streams.Err)
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		if err := s.answer(ctx, text); errors.Is(err, query.ErrTooLong) {
+			s.streams.warnLine(err.Error())
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// readEdited keeps the terminal raw only while a line is typed, so that Ctrl-C still ends a search.
+func readEdited(editor *term.Terminal, fd int) (string, error) {
+	state, err := term.MakeRaw(fd)
+	if err != nil {
+		return "", err
+	}
+	if width, height, err := term.GetSize(fd); err == nil && width > 0 {
+		_ = editor.SetSize(width, height) // a failure to redraw shows again in ReadLine
+	}
+	line, err := editor.ReadLine()
+	return line, errors.Join(err, term.Restore(fd, state))
+}

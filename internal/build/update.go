@@ -57,10 +57,7 @@ func (u *update) run(ctx context.Context, before, after *index.Catalog) (segment
 		if after.Boilerplate, err = findBoilerplate(ids, u.store); err != nil {
 			return err
 		}
-		u.boilerplate = index.Boilerplate{}
-		for _, text := range after.Boilerplate {
-			u.boilerplate[text] = true
-		}
+		u.boilerplate = index.NewBoilerplate(after.Boilerplate)
 		sameWeights := before.Pages != nil && slices.Equal(before.Boilerplate, after.Boilerplate)
 		for _, s := range u.absorbSmall(u.compare(sameWeights)) {
 			segments = append(segments, s.segment.Without(s.stale))

@@ -117,6 +117,15 @@ func (l LinkText) Field() Field {
 // Boilerplate is the set of texts that a source repeats on page after page.
 type Boilerplate map[string]bool
 
+// NewBoilerplate returns the set of these texts.
+func NewBoilerplate(texts []string) Boilerplate {
+	set := Boilerplate{}
+	for _, text := range texts {
+		set[text] = true
+	}
+	return set
+}
+
 // Title returns a page's title or, if it has none, the last part of its URL.
 func Title(title, address string) string {
 	if title != "" {

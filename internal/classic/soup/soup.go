@@ -26,7 +26,7 @@ type Page struct {
 }
 
 // Misnested tags make tree building quadratic, so it has a budget. Looking at an open element
-// costs one step. Real pages take less than one step a byte.
+// costs one step. Ordinary pages come nowhere near it.
 const (
 	baseSteps    = 32 << 20
 	stepsPerByte = 16

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"sync"
 
 	"websearch/internal/printable"
 	"websearch/internal/trie"
@@ -15,8 +16,9 @@ import (
 
 // Page is what the walk needs to know of one page.
 type Page struct {
-	Terms iter.Seq[[]byte] // in order; each is valid until the next
-	Links []string         // in order, repeats kept
+	// Terms yields the terms in order. It is run twice, the second time while the next page is read.
+	Terms iter.Seq[[]byte]
+	Links []string // in order, repeats kept
 	// SkippedRelative is set if the page has relative links, and they are not among Links.
 	SkippedRelative bool
 	Warnings        []string // about what the page lost
@@ -37,11 +39,14 @@ type Walk struct {
 // walker is a Walk under way.
 type walker struct {
 	Walk
-	out     *bufio.Writer
-	random  *random
-	builder trie.Builder
-	pages   []indexedPage
-	seen    map[string]*exits
+	out    *bufio.Writer
+	random *random
+	pages  []indexedPage
+	seen   map[string]*exits
+
+	// A page's trie is built while the next page is read.
+	builder  trie.Builder
+	building sync.WaitGroup
 
 	explainedRelative bool
 }
@@ -60,6 +65,8 @@ func (w Walk) Run(ctx context.Context, out io.Writer) (*Index, error) {
 		random: newRandom(w.Seed),
 		seen:   map[string]*exits{},
 	}
+	defer walker.building.Wait()
+
 	fmt.Fprintln(walker.out, "Indexing...")
 	if err := walker.out.Flush(); err != nil {
 		return nil, err
@@ -111,7 +118,6 @@ func (w *walker) visit(ctx context.Context, url string) (*exits, error) {
 	// A bufio.Writer keeps its first error for Flush.
 	fmt.Fprintln(w.out, url)
 	for term := range page.Terms {
-		w.builder.Add(term)
 		line := append(append(w.out.AvailableBuffer(), '\t'), term...)
 		_, _ = w.out.Write(append(line, '\n'))
 	}
@@ -121,7 +127,19 @@ func (w *walker) visit(ctx context.Context, url string) (*exits, error) {
 	for _, warning := range page.Warnings {
 		w.Warn(url + ": " + printable.String(warning))
 	}
-	w.pages = append(w.pages, indexedPage{url, w.builder.Build()})
+	w.index(url, page.Terms)
 	w.seen[url] = &exits{page.Links, page.SkippedRelative}
 	return w.seen[url], nil
+}
+
+func (w *walker) index(url string, terms iter.Seq[[]byte]) {
+	w.building.Wait()
+	w.pages = append(w.pages, indexedPage{url: url})
+	page := &w.pages[len(w.pages)-1]
+	w.building.Go(func() {
+		for term := range terms {
+			w.builder.Add(term)
+		}
+		page.terms = w.builder.Build()
+	})
 }

@@ -92,16 +92,20 @@ const maxToken = 16 << 20
 func eachLine(name string, r io.Reader, visit func(text []byte, line int) error) error {
 	scanner := bufio.NewScanner(decode.Text(r))
 	scanner.Buffer(make([]byte, 64<<10), maxToken+1)
+	searched := 0 // of a token that outlasts a read, the part known to hold no white space
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		end := bytes.IndexByte(data, '\n') + 1
-		if end == 0 {
-			if end = bytes.LastIndexAny(data, " \t\r\v\f") + 1; atEOF {
-				end = len(data)
+		i := bytes.IndexByte(data[searched:], '\n')
+		if i < 0 {
+			i = bytes.LastIndexAny(data[searched:], " \t\r\v\f")
+		}
+		end := searched + i + 1
+		if i < 0 {
+			if end = len(data); !atEOF || end == 0 {
+				searched = end
+				return 0, nil, nil
 			}
 		}
-		if end == 0 {
-			return 0, nil, nil
-		}
+		searched = 0
 		return end, data[:end], nil
 	})
 	line := 1

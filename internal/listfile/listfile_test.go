@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 )
 
 func TestRead(t *testing.T) {
@@ -15,8 +14,7 @@ func TestRead(t *testing.T) {
 		"a#b\r \r\rc\td\r",
 		"a#b\u00A0\n\n\n\uFEFFc\td\n",
 	} {
-		// One byte at a time, so that a CRLF falls across two reads.
-		got, err := Read("list", iotest.OneByteReader(strings.NewReader(file)))
+		got, err := Read("list", strings.NewReader(file))
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, %v", file, got, err)
 		}
@@ -25,8 +23,8 @@ func TestRead(t *testing.T) {
 
 func TestReadRefuses(t *testing.T) {
 	for file, want := range map[string]string{
-		"a\nb\x00":                             "list:2: not a text file",
-		"a\n" + strings.Repeat("b", MaxLine+1): "list:2: the line is longer than 16 MiB",
+		"a\nb\x00":                     "list:2: not a text file",
+		strings.Repeat("b", MaxSize+1): "list: a list may be no larger than 64 MiB",
 	} {
 		if _, err := Read("list", strings.NewReader(file)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -1,8 +1,11 @@
 package trie
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+)
 
-// Builder collects words for a Trie, up to 4 GiB of them. The zero value is ready for use.
+// Builder collects words for a Trie, up to 1 GiB of them. The zero value is ready for use.
 type Builder struct {
 	cells []cell // cell 0 is the root, so 0 also means "none"
 	// pairs leads straight to the cell for a word's first two bytes, where lists are longest.
@@ -10,10 +13,7 @@ type Builder struct {
 	pairs [1 << 12]uint32
 	total int
 
-	// Scratch space for Build.
-	queue         []uint32
-	nodes         []node
-	firsts, tails []byte
+	nodes []byte // scratch space for Build
 }
 
 // cell is a node for one byte. Its children are a list.
@@ -68,27 +68,35 @@ func (b *Builder) Build() Trie {
 	if b.total == 0 {
 		return Trie{}
 	}
-	cells := b.cells
-	queue, nodes, firsts, tails := b.queue[:0], b.nodes[:0], b.firsts[:0], b.tails[:0]
-	queue = append(queue, 0) // the first cell of each node
-	for i := 0; i < len(queue); i++ {
-		c := &cells[queue[i]]
-		n := node{children: uint32(len(queue)), tail: uint32(len(tails))}
-		firsts = append(firsts, c.label)
-		for i > 0 && c.count == 0 && cells[c.child].sibling == 0 {
-			c = &cells[c.child]
-			tails = append(tails, c.label)
+	// pending is a node yet to be written, and the place in its parent that is to point to it.
+	type pending struct{ cell, pointer uint32 }
+	cells, nodes := b.cells, b.nodes[:0]
+	stack := []pending{{}}
+	var tail, firsts []byte
+	for len(stack) > 0 {
+		next := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		c := &cells[next.cell]
+		tail, firsts = tail[:0], firsts[:0]
+		if next.cell != 0 {
+			binary.LittleEndian.PutUint32(nodes[next.pointer:], uint32(len(nodes)))
+			for c.count == 0 && cells[c.child].sibling == 0 {
+				c = &cells[c.child]
+				tail = append(tail, c.label)
+			}
 		}
-		n.count = c.count
-		nodes = append(nodes, n)
 		for child := c.child; child != 0; child = cells[child].sibling {
-			queue = append(queue, child)
+			firsts = append(firsts, cells[child].label)
+		}
+		nodes = append(binary.AppendUvarint(nodes, uint64(len(tail))), tail...)
+		nodes = binary.AppendUvarint(nodes, uint64(c.count))
+		nodes = append(binary.AppendUvarint(nodes, uint64(len(firsts))), firsts...)
+		for child := c.child; child != 0; child = cells[child].sibling {
+			stack = append(stack, pending{child, uint32(len(nodes))})
+			nodes = binary.LittleEndian.AppendUint32(nodes, 0)
 		}
 	}
-	nodes = append(nodes, node{children: uint32(len(queue)), tail: uint32(len(tails))})
-
-	built := Trie{nodes: slices.Clone(nodes), firsts: slices.Clone(firsts), tails: string(tails), total: b.total}
-	b.cells, b.total = cells[:0], 0
-	b.queue, b.nodes, b.firsts, b.tails = queue, nodes, firsts, tails
+	built := Trie{nodes: slices.Clone(nodes), total: b.total}
+	b.cells, b.nodes, b.total = cells[:0], nodes, 0
 	return built
 }

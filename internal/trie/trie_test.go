@@ -48,15 +48,15 @@ func TestAgreesWithMap(t *testing.T) {
 
 func TestLayout(t *testing.T) {
 	var builder Builder
-	for word := range bytes.FieldsSeq([]byte("tea tea teapot to")) {
+	for word := range bytes.FieldsSeq([]byte("tea tea to")) {
 		builder.Add(word)
 	}
-	want := Trie{
-		nodes:  []node{{1, 0, 0}, {2, 0, 0}, {4, 0, 1}, {4, 0, 2}, {5, 1, 1}, {5, 3, 0}},
-		firsts: []byte("\x00toep"),
-		tails:  "aot",
-		total:  4,
-	}
+	want := Trie{total: 3, nodes: []byte{
+		0, 0, 1, 't', 8, 0, 0, 0,
+		0, 0, 2, 'o', 'e', 25, 0, 0, 0, 21, 0, 0, 0,
+		1, 'a', 2, 0,
+		0, 1, 0,
+	}}
 	if got := builder.Build(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -67,8 +67,8 @@ func TestLongWord(t *testing.T) {
 	var builder Builder
 	builder.Add([]byte(word))
 	trie := builder.Build()
-	if trie.Count(word) != 1 || trie.Count(word[1:]) != 0 || trie.Count(word+"a") != 0 || len(trie.nodes) != 3 {
-		t.Errorf("count %d, in %d nodes", trie.Count(word), len(trie.nodes))
+	if trie.Count(word) != 1 || trie.Count(word[1:]) != 0 || trie.Count(word+"a") != 0 || len(trie.nodes) > len(word)+20 {
+		t.Errorf("count %d, in %d bytes", trie.Count(word), len(trie.nodes))
 	}
 }
 

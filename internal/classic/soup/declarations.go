@@ -42,33 +42,48 @@ func (p *parser) inQuirksMode() bool {
 // Charset returns the encoding that a page's first usable <meta> declares, or "" for none.
 // Unlike a browser's first guess, html5lib heeds one however late it comes.
 func Charset(page []byte) string {
-	z := html.NewTokenizer(bytes.NewReader(page[:endOfLastMeta(page)]))
-	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
+	z := html.NewTokenizer(bytes.NewReader(page))
+	// Tokenizing tells a tag from a comment's or a script's text, but is slow, so it stops
+	// once nothing further on looks like a <meta>.
+	for read, next := 0, findMeta(page, 0); next >= 0; {
+		kind := z.Next()
 		switch tag := z.Raw(); {
+		case kind == html.ErrorToken:
+			return ""
 		case kind != html.StartTagToken && kind != html.SelfClosingTagToken:
 		case hasTag(tag, "<noscript"):
 			z.NextIsNotRawText()
 		case hasTag(tag, "<meta"):
-			// With nothing declared the library answers windows-1252 or, given other than
-			// ASCII, UTF-8. A second tag in an encoding that no page uses tells that case apart.
-			const unused = "x-user-defined"
-			probe := string(tag) + "<meta charset=" + unused + ">"
-			if _, name, _ := charset.DetermineEncoding([]byte(probe), ""); name != unused && len(probe) <= 1024 {
+			if name := declaredBy(tag); name != "" {
 				return name
 			}
+		}
+		if read += len(z.Raw()); read > next {
+			next = findMeta(page, read)
 		}
 	}
 	return ""
 }
 
-// endOfLastMeta bounds the part of a page that is worth tokenizing for a <meta>.
-func endOfLastMeta(page []byte) int {
-	for i := len(page); ; {
-		if i = bytes.LastIndexByte(page[:i], '<'); i < 0 {
-			return 0
+func findMeta(page []byte, from int) int {
+	for ; ; from++ {
+		i := bytes.IndexByte(page[from:], '<')
+		if i < 0 {
+			return -1
 		}
-		if hasTag(page[i:], "<meta") {
-			return min(i+1024, len(page))
+		if from += i; hasTag(page[from:], "<meta") {
+			return from
 		}
 	}
+}
+
+// declaredBy returns the encoding that one <meta> tag declares, or "". Where there is none the
+// library guesses, so a second tag, with an encoding that no page uses, marks that case.
+func declaredBy(meta []byte) string {
+	const unused, libraryReads = "x-user-defined", 1024
+	probe := []byte(string(meta) + "<meta charset=" + unused + ">")
+	if _, name, _ := charset.DetermineEncoding(probe, ""); name != unused && len(probe) <= libraryReads {
+		return name
+	}
+	return ""
 }

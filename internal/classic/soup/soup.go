@@ -196,8 +196,7 @@ func (p *parser) comment(data []byte) {
 // text places a run of characters. Its leading white space has rules of its own, and they
 // matter: wherever text reopens a misnested <a>, the page gains a link.
 func (p *parser) text(data []byte) {
-	words := bytes.TrimLeft(data, whitespace)
-	space := data[:len(data)-len(words)]
+	space, words := cutSpace(data)
 	if top := p.top(); top.space != htmlSpace && !top.holdsHTML && !top.isMathText() {
 		p.framesetOK = p.framesetOK && isBlank(dropNULs(words))
 		p.insertText(replaceNULs(data))

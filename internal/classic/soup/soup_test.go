@@ -13,7 +13,7 @@ import (
 func trimmed(page Page) []string {
 	var pieces []string
 	for _, piece := range page.Pieces {
-		if piece = bytes.Trim(piece, whitespace); len(piece) > 0 {
+		if piece = bytes.Trim(piece, " \t\n\f\r"); len(piece) > 0 {
 			pieces = append(pieces, string(piece))
 		}
 	}

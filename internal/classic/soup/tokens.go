@@ -9,8 +9,6 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-const whitespace = " \t\n\f\r"
-
 type token struct {
 	kind        html.TokenType // never SelfClosingTagToken
 	data        []byte         // of text or a comment, valid until the next token; a doctype's whole source
@@ -25,6 +23,7 @@ type tokens struct {
 	z      *html.Tokenizer
 	source []byte // what z has yet to return
 	token  token
+	name   []byte               // scratch space
 	names  map[string]atom.Atom // made-up atoms for the tags that have none
 	// raw is set by the parser if the last tag holds raw text. The tokenizer would go by the
 	// tag's name alone, which is wrong for <title> in SVG or <style> in a <select>.
@@ -70,6 +69,8 @@ func (s *tokens) next(inForeign bool) *token {
 			}
 		case !raw && bytes.HasPrefix(source, []byte("<![CDATA[")):
 			t.data = replaceNULs(bytes.TrimSuffix(source[len("<![CDATA["):], []byte("]]>")))
+		case bytes.IndexByte(source, '&') < 0 && bytes.IndexByte(source, 0) < 0:
+			t.data = source
 		default:
 			t.data = s.z.Text()
 		}
@@ -82,16 +83,26 @@ func (s *tokens) next(inForeign bool) *token {
 	case html.DoctypeToken:
 		t.data = source
 	case html.StartTagToken, html.SelfClosingTagToken, html.EndTagToken:
-		s.readTag(t)
+		s.readTag(t, source)
 	}
 	return t
 }
 
-func (s *tokens) readTag(t *token) {
+func (s *tokens) readTag(t *token, source []byte) {
 	if t.kind == html.SelfClosingTagToken {
 		t.kind, t.selfClosing = html.StartTagToken, true
 	}
-	name, _ := s.z.TagName()
+	name := s.name[:0] // the tokenizer's TagName would allocate
+	for _, c := range bytes.TrimPrefix(source[1:], []byte("/")) {
+		if endsName(c) {
+			break
+		}
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		name = append(name, c)
+	}
+	s.name = name
 	if t.name = atom.Lookup(name); t.name == 0 {
 		if t.name = s.names[string(name)]; t.name == 0 {
 			t.name = atom.Atom(1<<24 + len(s.names)) // above every real atom
@@ -175,11 +186,26 @@ func scriptEnd(source []byte) int {
 
 func hasTag(source []byte, opening string) bool {
 	n := len(opening)
-	return len(source) > n && bytes.EqualFold(source[:n], []byte(opening)) &&
-		strings.IndexByte(whitespace+"/>", source[n]) >= 0
+	return len(source) > n && bytes.EqualFold(source[:n], []byte(opening)) && endsName(source[n])
 }
 
-func isBlank(data []byte) bool { return len(bytes.TrimLeft(data, whitespace)) == 0 }
+func endsName(c byte) bool { return c == '>' || c == '/' || isSpace(c) }
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\f' || c == '\r' }
+
+// cutSpace divides data after its leading white space.
+func cutSpace(data []byte) (space, rest []byte) {
+	i := 0
+	for i < len(data) && isSpace(data[i]) {
+		i++
+	}
+	return data[:i], data[i:]
+}
+
+func isBlank(data []byte) bool {
+	_, rest := cutSpace(data)
+	return len(rest) == 0
+}
 
 func dropNULs(data []byte) []byte    { return swapNULs(data, "") }
 func replaceNULs(data []byte) []byte { return swapNULs(data, "\uFFFD") }

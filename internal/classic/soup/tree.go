@@ -43,6 +43,7 @@ type tree struct {
 	nodes []node
 	chars []byte
 	hrefs []string
+	texts int // how many nodes have text
 }
 
 func newTree(pageSize int) tree {
@@ -58,6 +59,7 @@ func (t *tree) add(n node) id {
 }
 
 func (t *tree) addText(kind nodeKind, data []byte) id {
+	t.texts++
 	start := len(t.chars)
 	t.chars = append(t.chars, data...)
 	return t.add(node{kind: kind, start: int32(start), end: int32(len(t.chars))})
@@ -101,7 +103,7 @@ func (t *tree) detach(child id) {
 // page walks the tree. Text nodes that are neighbours are joined here, not as they arrive,
 // which would copy the first of them again for each one added.
 func (t *tree) page() Page {
-	var page Page
+	page := Page{Pieces: make([][]byte, 0, t.texts), Hrefs: make([]string, 0, len(t.hrefs))}
 	joined := make([]byte, 0, len(t.chars))
 	start := 0
 	for at := document; at != none; at = t.following(at) {

@@ -20,7 +20,7 @@ const (
 
 // Limits that no option moves. docs/crawling.md lists them.
 const (
-	maxConcurrency = 64
+	maxConcurrency = 256
 	maxRedirects   = 10
 	maxURLLength   = 2048
 	maxWait        = 5 * time.Minute // the longest Crawl-delay or Retry-After that is sat out

@@ -92,6 +92,7 @@ func (h *host) get(ctx context.Context, address string, condition http.Header, w
 		response, err := h.try(ctx, request, attempt)
 		last := ctx.Err() != nil || !worthRetrying(response, err, attempt)
 		if last {
+			runtime.Gosched() // let the next request go out before this core is busy reading the page
 			use(response, err)
 		}
 		if response != nil && response.Body != nil && cap(response.Body) <= 4<<20 {

@@ -1,0 +1,266 @@
+package main
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+// crawler runs the real binary on one index.
+type crawler struct {
+	t     *testing.T
+	index string
+	env   []string
+	said  bytes.Buffer // all output so far
+}
+
+func newCrawler(t *testing.T) *crawler {
+	t.Parallel()
+	return &crawler{t: t, index: filepath.Join(t.TempDir(), "index")}
+}
+
+func (c *crawler) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(c.t.Context(), "webSearch", args...)
+	cmd.Env = append(append(os.Environ(), "WEBSEARCH_INDEX="+c.index, "GORACE=atexit_sleep_ms=0"), c.env...)
+	return cmd
+}
+
+// run checks whether a command succeeds and that its output has a text, and returns the output.
+func (c *crawler) run(succeeds bool, part string, args ...string) string {
+	c.t.Helper()
+	output, err := c.command(args...).CombinedOutput()
+	c.said.Write(output)
+	if (err == nil) != succeeds || !bytes.Contains(output, []byte(part)) {
+		c.t.Fatalf("%q: %v, want %q in:\n%s", args, err, part, output)
+	}
+	return string(output)
+}
+
+func serveHTML(t *testing.T, page func(w http.ResponseWriter, r *http.Request) string) *httptest.Server {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		if body := page(w, r); body != "" {
+			fmt.Fprint(w, body)
+		} else {
+			w.WriteHeader(http.StatusNotFound)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server
+}
+
+// chainedSite has pages /0 to /59 in a row, so a crawl has saved all before the one it asks for.
+type chainedSite struct {
+	url      string
+	word     atomic.Value
+	requests atomic.Int32
+	holding  atomic.Bool   // requests for /40 get no answer
+	held     chan struct{} // such a request has come
+}
+
+func newChainedSite(t *testing.T) *chainedSite {
+	site := &chainedSite{held: make(chan struct{}, 1)}
+	site.word.Store("walrus")
+	site.url = serveHTML(t, func(_ http.ResponseWriter, r *http.Request) string {
+		var n int
+		if _, err := fmt.Sscanf(r.URL.Path, "/%d", &n); err != nil {
+			return ""
+		}
+		if site.requests.Add(1); n == 40 && site.holding.Load() {
+			site.held <- struct{}{}
+			<-r.Context().Done()
+		}
+		return fmt.Sprintf("<title>Page %d</title><p>%s word%[1]d <a href=/%[3]d>next</a>", n, site.word.Load(), min(n+1, 59))
+	}).URL + "/0"
+	return site
+}
+
+// startHeld starts a crawl, and returns when it waits for page 40.
+func (s *chainedSite) startHeld(c *crawler) *exec.Cmd {
+	s.holding.Store(true)
+	cmd := c.command("index", s.url)
+	if err := cmd.Start(); err != nil {
+		c.t.Fatal(err)
+	}
+	<-s.held
+	s.holding.Store(false)
+	return cmd
+}
+
+func TestCrawlCarriesOnAfterAKill(t *testing.T) {
+	for _, signal := range []os.Signal{os.Kill, os.Interrupt} {
+		t.Run(signal.String(), func(t *testing.T) {
+			if signal == os.Interrupt && runtime.GOOS == "windows" {
+				t.Skip("no Ctrl-C can be sent")
+			}
+			c, site := newCrawler(t), newChainedSite(t)
+			cmd := site.startHeld(c)
+			if err := cmd.Process.Signal(signal); err != nil || cmd.Wait() == nil {
+				t.Fatalf("the crawl was not stopped: %v", err)
+			}
+			site.requests.Store(0)
+			c.run(true, "60 pages", "index", site.url)
+			if got := site.requests.Load(); got != 21 { // the start page, and 40 to 59
+				t.Errorf("%d pages were fetched after the interruption, want 21", got)
+			}
+			clean := &crawler{t: t, index: filepath.Join(t.TempDir(), "index")}
+			clean.run(true, "60 pages", "index", site.url)
+			search := []string{"search", "--json", "--top", "100", "walrus"}
+			if c.run(true, "/59", search...) != clean.run(true, "/59", search...) {
+				t.Error("the results differ from those of a clean crawl")
+			}
+		})
+	}
+}
+
+func TestSearchDuringACrawlUsesThePreviousIndex(t *testing.T) {
+	c, site := newCrawler(t), newChainedSite(t)
+	c.run(true, "60 added", "index", site.url)
+	before := c.run(true, "/7", "search", "--json", "walrus", "word7")
+
+	site.word.Store("narwhal")
+	cmd := site.startHeld(c)
+	c.run(true, before, "search", "--json", "walrus", "word7")
+	c.run(false, "", "search", "narwhal")
+	if err := cmd.Process.Kill(); err != nil || cmd.Wait() == nil {
+		t.Fatalf("the crawl was not stopped: %v", err)
+	}
+	c.run(true, "60 changed", "index")
+	c.run(true, "narwhal", "search", "narwhal")
+}
+
+func TestCrawlReportsAndRefreshes(t *testing.T) {
+	c := newCrawler(t)
+	var mu sync.Mutex
+	const same = `<title>Otters</title><p>otter <a href="/a">a</a>`
+	pages := map[string]string{
+		"/robots.txt": "User-agent: *\nDisallow: /private",
+		"/":           "<p>home <a href=/a/index.html>1</a> <a href=/a/>2</a> <a href=/d>3</a> <a href=/private>4</a> <a href=/lost>5</a>",
+		"/a":          same, "/a/": same, "/a/index.html": same,
+		"/d/": "<link rel=canonical href=/d><p>dolphin <a href=/e>e</a>",
+		"/e":  "<link rel=canonical href=/><p>eel",
+	}
+	server := serveHTML(t, func(w http.ResponseWriter, r *http.Request) string {
+		if r.URL.Path == "/d" {
+			http.Redirect(w, r, "/d/", http.StatusMovedPermanently)
+			return "moved"
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		return pages[r.URL.Path]
+	})
+	site := server.URL
+	report := c.run(true, "4 pages", "index", site)
+	if _, failures, _ := strings.Cut(report, site+"/lost"); !strings.Contains(failures, "404") || !strings.Contains(failures, site+"/") {
+		t.Errorf("the broken link is not listed with its page:\n%s", report)
+	}
+	for word, path := range map[string]string{"otter": "/a", "dolphin": "/d/", "eel": "/e"} {
+		if found := c.run(true, `"url":"`+site+path+`"`, "search", "--json", word); strings.Count(found, `"url"`) != 1 {
+			t.Errorf("more than one result: %s", found)
+		}
+	}
+	if output, _ := c.command("status", site+"/private").CombinedOutput(); !bytes.Contains(output, []byte("robots.txt")) {
+		t.Errorf("status says: %s", output)
+	}
+
+	mu.Lock()
+	delete(pages, "/e")
+	mu.Unlock()
+	c.run(true, "1 removed", "index")
+	c.run(false, "", "search", "eel")
+
+	server.Close()
+	c.run(false, "nothing was changed", "index")
+	c.run(true, "Otters", "search", "otter")
+}
+
+func TestCredentialsAreNeverKept(t *testing.T) {
+	const password, token = "pa55w0rd", "t0k3nvalue"
+	basic := base64.StdEncoding.EncodeToString([]byte("ann:" + password))
+	c := newCrawler(t)
+	other := serveHTML(t, func(_ http.ResponseWriter, r *http.Request) string {
+		t.Errorf("another origin was asked for %s", r.URL)
+		return ""
+	})
+	site := serveHTML(t, func(w http.ResponseWriter, r *http.Request) string {
+		switch {
+		case r.Header.Get("Authorization") != "Basic "+basic || r.Header.Get("X-Token") != token:
+			w.WriteHeader(http.StatusUnauthorized)
+			return "who are you?"
+		case r.URL.Path == "/away":
+			http.Redirect(w, r, other.URL, http.StatusFound)
+			return "moved"
+		case r.URL.Path == "/":
+			return fmt.Sprintf("<p>beaver <a href=away>1</a> <a href='http://ann:%s@%s/lost'>2</a>", password, r.Host)
+		}
+		return ""
+	}).URL
+	private := strings.Replace(site, "//", "//ann:"+password+"@", 1)
+
+	c.run(false, "credentials are needed", "index", site)
+	c.run(false, "refused", "index", private)
+	c.run(true, "1 page", "index", private, "--header", "X-Token: "+token)
+	c.run(false, "credentials", "index")
+	c.run(true, "beaver", "search", "beaver")
+	c.run(true, site, "status")
+
+	written := c.said.Bytes()
+	files, err := filepath.Glob(filepath.Join(c.index, "*"))
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no index files: %v", err)
+	}
+	for _, name := range files {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		written = append(written, content...)
+	}
+	for _, secret := range []string{password, token, basic} {
+		if bytes.Contains(written, []byte(secret)) {
+			t.Errorf("%s is in the index or the output", secret)
+		}
+	}
+}
+
+// Host names need a proxy to stay on loopback.
+func TestCrawlFollowsTheStartURLToWWW(t *testing.T) {
+	c := newCrawler(t)
+	proxy := serveHTML(t, func(w http.ResponseWriter, r *http.Request) string {
+		if r.Header.Get("X-Token") != "" && r.Host != "example.test" {
+			t.Errorf("the header went to %s", r.Host)
+		}
+		switch r.Host + r.URL.Path {
+		case "example.test/":
+			http.Redirect(w, r, "http://www.example.test/docs/", http.StatusMovedPermanently)
+		case "old.test/":
+			http.Redirect(w, r, "http://new.test/", http.StatusMovedPermanently)
+		case "www.example.test/docs/", "www.example.test/docs/a", "www.example.test/blog":
+		default:
+			return ""
+		}
+		return "<p>" + r.URL.Path + " <a href=/docs/a>1</a> <a href=/blog>2</a>"
+	})
+	address := url.URL{Scheme: "http", User: url.UserPassword("ann", "pr0xypass"), Host: proxy.Listener.Addr().String()}
+	c.env = []string{"HTTP_PROXY=" + address.String(), "http_proxy=" + address.String(), "NO_PROXY=", "no_proxy="}
+	c.run(true, "2 pages", "index", "http://example.test/", "--header", "X-Token: t")
+	c.run(true, "http://www.example.test/docs/a", "search", "--json", "docs")
+	c.run(false, "index http://new.test/", "index", "http://old.test/")
+
+	proxy.Close()
+	c.run(false, "the proxy cannot be reached", "index", "http://old.test/")
+	if strings.Contains(c.said.String(), "pr0xypass") {
+		t.Errorf("the proxy's password is in the output:\n%s", &c.said)
+	}
+}

@@ -181,7 +181,7 @@ func (u *update) write(ctx context.Context) ([]index.SegmentInfo, error) {
 	var done atomic.Int64
 	segments := make([]index.SegmentInfo, len(batches))
 	return segments, parallel.Each(ctx, len(batches), func(n int) error {
-		out, err := u.writer.NewSegment(batches[n].lang, u.boilerplate)
+		out, err := u.writer.NewSegment(batches[n].lang, batches[n].size, u.boilerplate)
 		if err != nil {
 			return err
 		}

@@ -234,7 +234,7 @@ func (f *folder) noteLinks(page *Page, doc *extract.Document) {
 	origin := scheme + "://" + host + "/"
 	var links []Link
 	for _, link := range doc.Links {
-		if link.Text == "" {
+		if link.Text == "" || f.options.BaseURL == "" && strings.HasPrefix(link.Href, "http") && strings.Contains(link.Href, "://") {
 			continue
 		}
 		if address := resolve(link.Href); strings.HasPrefix(address, origin) {

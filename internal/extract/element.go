@@ -1,10 +1,6 @@
 package extract
 
 import (
-	"bytes"
-	"strings"
-
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
@@ -121,52 +117,4 @@ func within(outer context, tag atom.Atom, attrs *attributes) context {
 		inner |= inHidden
 	}
 	return inner
-}
-
-// attributes holds those of a start tag that matter to its text and links.
-type attributes struct {
-	id, name, href, src, rel, role, lang, alt, content, httpEquiv string
-
-	hasHref, hidden bool
-}
-
-func (a *attributes) read(z *html.Tokenizer) {
-	for more := true; more; {
-		var key, value []byte
-		key, value, more = z.TagAttr()
-		switch string(key) {
-		case "id":
-			a.id = string(value)
-		case "name":
-			a.name = string(value)
-		case "href":
-			a.href, a.hasHref = string(value), true
-		case "src":
-			a.src = string(value)
-		case "rel":
-			a.rel = strings.ToLower(string(value))
-		case "role":
-			a.role = strings.ToLower(string(value))
-		case "lang", "xml:lang":
-			a.lang = string(value)
-		case "alt":
-			a.alt = string(value)
-		case "content":
-			a.content = string(value)
-		case "http-equiv":
-			a.httpEquiv = strings.ToLower(string(value))
-		case "hidden":
-			a.hidden = true
-		case "style":
-			style := bytes.ToLower(bytes.ReplaceAll(value, []byte(" "), nil))
-			a.hidden = a.hidden || bytes.Contains(style, []byte("display:none"))
-		}
-	}
-}
-
-// onlyHasClass recognises <span class="x">, the bulk of highlighted code, from the raw text that
-// follows the tag's name. Asking the tokenizer for an attribute costs two allocations.
-func onlyHasClass(raw []byte) bool {
-	value, ok := bytes.CutPrefix(raw, []byte(` class="`))
-	return ok && bytes.IndexByte(value, '"') == len(value)-2
 }

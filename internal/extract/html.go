@@ -75,13 +75,13 @@ func readHTML(page []byte, fragment bool) *Document {
 			return r.finish()
 		case html.TextToken:
 			if r.now&inSkipped == 0 {
-				r.addText(z.Text())
+				r.addText(tokenText(z))
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
 			r.startTag(z, token == html.SelfClosingTagToken)
 		case html.EndTagToken:
-			name, _ := z.TagName()
-			r.endTag(atom.Lookup(name))
+			tag, _ := tagOf(z.Raw()[len("</"):])
+			r.endTag(tag)
 		}
 	}
 }
@@ -101,11 +101,9 @@ func (r *reader) addText(raw []byte) {
 }
 
 func (r *reader) startTag(z *html.Tokenizer, selfClosing bool) {
-	raw := z.Raw()
-	name, hasAttrs := z.TagName()
-	tag := atom.Lookup(name)
+	tag, rest := tagOf(z.Raw()[len("<"):])
 	var attrs attributes
-	if hasAttrs && !onlyHasClass(raw[min(1+len(name), len(raw)):]) {
+	if len(rest) > len("/>") && !onlyHasClass(rest) {
 		attrs.read(z)
 	}
 	if selfClosing || tag == atom.Noscript || tag == atom.Noframes {
@@ -121,7 +119,7 @@ func (r *reader) startTag(z *html.Tokenizer, selfClosing bool) {
 		r.endBlock()
 		r.endImplied(el.family)
 		r.rowStart = tag == atom.Tr || r.rowStart && tag != atom.Th
-	} else if el.layout == spaced || r.now&inSVG != 0 && string(name) == "text" {
+	} else if el.layout == spaced || r.now&inSVG != 0 && bytes.HasPrefix(z.Raw(), []byte("<text")) {
 		r.addSpace(tag == atom.Br)
 	}
 	if r.now&inSkipped == 0 {

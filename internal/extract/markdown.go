@@ -8,21 +8,23 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer/html"
 )
 
-var markdown = sync.OnceValue(func() goldmark.Markdown {
+var markdown = sync.OnceValues(func() (parser.Parser, html.Renderer) {
 	// Inline HTML is let through because the result is only read for its text, never shown.
-	return goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(html.WithUnsafe()))
+	return parser.New(parser.WithExtensions(extension.TableParser)),
+		html.New(html.WithExtensions(extension.TableHTMLRenderer), html.WithUnsafe())
 })
 
 // Markdown reads CommonMark with tables. Front matter may give the title and the language.
 func Markdown(text []byte) (*Document, error) {
 	fields, text := frontMatter(text)
 	var page bytes.Buffer
-	if err := markdown().Convert(text, &page); err != nil {
+	reader, renderer := markdown()
+	if err := renderer.Render(&page, text, reader.Parse(text)); err != nil {
 		return nil, fmt.Errorf("reading Markdown: %w", err)
 	}
 	doc := readHTML(page.Bytes(), true)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"websearch/internal/analyze"
+	"websearch/internal/extract"
 )
 
 // An inverter turns pages into postings. Each page's postings are appended to one log; when all
@@ -21,6 +22,8 @@ type inverter struct {
 	log      []byte   // for each posting: term id (4 bytes), page (2), body, boost, positions
 
 	// For the current page.
+	reader      BlockReader
+	blocks      []extract.Block
 	seen        []int32
 	occurrences []occurrence
 	gaps        []byte
@@ -36,7 +39,18 @@ type termState struct {
 
 type occurrence struct{ position, next int32 }
 
-const noPosition = -1
+// newInverter makes room for about size bytes of text, which saves copying as it grows.
+func newInverter(lang string, size int) *inverter {
+	terms := size/100 + 16
+	return &inverter{
+		lang:  lang,
+		ids:   make(map[string]int32, terms),
+		terms: make([]termState, 0, terms),
+		keys:  make([]string, 0, terms),
+		stems: make([]string, 0, terms),
+		log:   make([]byte, 0, size),
+	}
+}
 
 func (v *inverter) id(key []byte) int32 {
 	id, ok := v.ids[string(key)]
@@ -85,7 +99,7 @@ func (v *inverter) addField(field Field, start int) int {
 		}
 	}
 	if digest != 0 {
-		v.occur(v.id([]byte(NameKey(digest))), noPosition, 0, field.Boost)
+		v.occur(v.id([]byte(NameKey(digest))), 0, 0, field.Boost) // nothing reads a name's position
 	}
 	return words
 }
@@ -101,7 +115,8 @@ func (v *inverter) addPage(number int, page Page, boilerplate Boilerplate) (layo
 	position = max(position+1, TitleEnd)
 
 	layout = appendNumber(nil, position)
-	blocks := page.Text.Blocks()
+	blocks := v.reader.appendAll(v.blocks[:0], page.Text)
+	v.blocks = blocks
 	for i, block := range blocks {
 		field, kind := BlockField(block, boilerplate), int(block.Kind)
 		words := v.addField(field, position)
@@ -125,15 +140,10 @@ func (v *inverter) addPage(number int, page Page, boilerplate Boilerplate) (layo
 func (v *inverter) logPage(number int) {
 	for _, id := range v.seen {
 		term := &v.terms[id]
-		v.gaps = v.gaps[:0]
-		for at, previous := term.first, int32(0); at != 0 && v.occurrences[at].position != noPosition; at = v.occurrences[at].next {
-			v.gaps = appendNumber(v.gaps, int(v.occurrences[at].position-previous))
-			previous = v.occurrences[at].position
-		}
 		v.log = binary.LittleEndian.AppendUint16(appendOffset(v.log, int(id)), uint16(number))
 		v.log = append(v.log, byte(NewWeight(term.body)), byte(NewWeight(term.boost)))
 		before := len(v.log)
-		v.log = appendString(v.log, v.gaps)
+		v.logPositions(v.occurrences[term.first])
 		term.positionBytes += int32(len(v.log) - before)
 		term.pages++
 		if term.body == 0 && term.boost == 0 {
@@ -141,6 +151,20 @@ func (v *inverter) logPage(number int) {
 		}
 		term.first, term.body, term.boost = 0, 0, 0
 	}
+}
+
+// logPositions writes a chain of occurrences as Postings describes.
+func (v *inverter) logPositions(o occurrence) {
+	if o.next == 0 {
+		v.log = appendNumber(v.log, int(o.position)<<1|1)
+		return
+	}
+	v.gaps = appendNumber(v.gaps[:0], int(o.position))
+	for o.next != 0 {
+		next := v.occurrences[o.next]
+		v.gaps, o = appendNumber(v.gaps, int(next.position-o.position)), next
+	}
+	v.log = append(appendNumber(v.log, len(v.gaps)<<1), v.gaps...)
 }
 
 // finish returns the postings section, which will start at offset, and its dictionary.
@@ -177,7 +201,7 @@ func (v *inverter) finish(offset int) ([]byte, *termWriter) {
 	postings := make([]byte, size)
 	for c := cursor(v.log); len(c) > 0; {
 		head, positions := c.take(8), c
-		c.bytes()
+		c.skipPositions()
 		p := &places[offsetAt(head, 0)]
 		list, n, i := postings[p.start:], int(p.pages), int(p.filled)
 		list[2*i], list[2*i+1], list[2*n+i], list[3*n+i] = head[4], head[5], head[6], head[7]

@@ -11,7 +11,8 @@ const pagesPerMark = 32
 //	body       a Weight each: how much the page's own text uses the term
 //	boost      a Weight each: how much its title, headings and incoming links do
 //	marks      for every 32nd page after the first, where its positions start
-//	positions  a string each, of the gaps between the term's positions
+//	positions  for each page, an odd number that is twice the term's only position plus one, or
+//	           an even number that is twice the size of what follows: the gaps between positions
 //
 // Both weights are zero where the term is only in boilerplate.
 type Postings struct {
@@ -72,14 +73,24 @@ func (p *Postings) Positions(i int, positions []int32) []int32 {
 	}
 	c := cursor(p.file.read(start, end-start))
 	for range i % pagesPerMark {
-		c.bytes()
+		c.skipPositions()
+	}
+	head := c.number()
+	if head&1 != 0 {
+		return append(positions, int32(head>>1))
 	}
 	var position int32
-	for gaps := cursor(c.bytes()); len(gaps) > 0; {
+	for gaps := cursor(c.take(head >> 1)); len(gaps) > 0; {
 		position += int32(gaps.number())
 		positions = append(positions, position)
 	}
 	return positions
+}
+
+func (c *cursor) skipPositions() {
+	if head := c.number(); head&1 == 0 {
+		c.take(head >> 1)
+	}
 }
 
 // A Count says how many pages have a term.

@@ -16,7 +16,7 @@
 //
 // One page that says "tea tea" has a single term, whose postings are
 //
-//	00 00  50  00  03 80 01 01
+//	00 00  50  00  06 80 01 01
 //	page 0, body weight 2, no boost, three bytes of positions: 128, then 1 further on
 //
 // Page numbers and weights have fixed widths, so a search reads them straight from the mapped

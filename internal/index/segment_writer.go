@@ -10,7 +10,7 @@ import (
 // the text that was added, and streams the rest to disk.
 type SegmentWriter struct {
 	out         *fileWriter
-	inverter    inverter
+	inverter    *inverter
 	boilerplate Boilerplate
 	recordEnds  []byte
 	urls        []byte
@@ -18,15 +18,15 @@ type SegmentWriter struct {
 	lengths     []byte
 }
 
-// NewSegment starts a segment for pages in one language. It may be called concurrently.
-func (w *Writer) NewSegment(lang string, boilerplate Boilerplate) (*SegmentWriter, error) {
+// NewSegment starts a segment for about size bytes of text in one language. It may be called concurrently.
+func (w *Writer) NewSegment(lang string, size int, boilerplate Boilerplate) (*SegmentWriter, error) {
 	out, err := w.create(segmentSuffix)
 	if err != nil {
 		return nil, err
 	}
 	return &SegmentWriter{
 		out:         out,
-		inverter:    inverter{lang: lang, ids: map[string]int32{}},
+		inverter:    newInverter(lang, size),
 		boilerplate: boilerplate,
 		recordEnds:  appendOffset(nil, 0),
 	}, nil

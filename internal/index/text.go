@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"strings"
 	"sync"
@@ -14,17 +15,24 @@ import (
 
 // chunkSize is about how much text is compressed together. A snippet inflates one or two chunks,
 // so smaller ones make searches faster and the index larger.
-const chunkSize = 6 << 10
+const chunkSize = 16 << 10
 
 // languageSample is how many bytes of prose are enough to guess a language.
 const languageSample = 1500
 
-const continuedBit = 8
+// These are added to a block's kind.
+const (
+	continuedBit = 8
+	hasIDBit     = 16
+)
 
 // Text is a page's title and blocks as they are stored:
 //
 //	title, language, the size of all blocks, then for each chunk:
-//	its number of blocks, and a zstd frame of (kind, id, text) for each block
+//	its number of blocks, and a zstd frame that holds, for each block:
+//	its kind, its id if it has one, its text, and a NUL
+//
+// No text holds a NUL, and ending with one compresses far better than starting with a length.
 type Text []byte
 
 // The zstd checksum is off because every file has its own.
@@ -64,7 +72,12 @@ func encodeText(doc *extract.Document, have func(crawl.TextID) bool) (crawl.Text
 		if block.Continued {
 			kind |= continuedBit
 		}
-		plain = appendString(appendString(appendNumber(plain, kind), block.ID), block.Text)
+		if block.ID == "" {
+			plain = appendNumber(plain, kind)
+		} else {
+			plain = appendString(appendNumber(plain, kind|hasIDBit), block.ID)
+		}
+		plain = append(append(plain, block.Text...), 0)
 		if blocks++; len(plain)-start >= chunkSize {
 			chunks, start, blocks = append(chunks, chunk{blocks, len(plain)}), len(plain), 0
 		}
@@ -118,50 +131,82 @@ func (t Text) Head() (title, lang string, size int) {
 }
 
 // Blocks returns every block.
-func (t Text) Blocks() []extract.Block {
-	var blocks []extract.Block
-	for c := t.chunks(); len(c) > 0; {
-		blocks = inflate(blocks, c.number(), c.bytes())
+func (t Text) Blocks() []extract.Block { return new(BlockReader).appendAll(nil, t) }
+
+func (r *BlockReader) appendAll(blocks []extract.Block, text Text) []extract.Block {
+	for r.Reset(text); len(r.chunks) > 0; {
+		r.nextChunk()
+		r.inflate()
+		all := string(r.plain) // one allocation serves every block of the chunk
+		for _, b := range r.blocks {
+			blocks = append(blocks, b.with(all[b.start:b.idEnd], all[b.idEnd:b.end]))
+		}
 	}
 	return blocks
 }
 
-// Chunk returns the blocks that are stored together with block number n, and the number of the
-// first of them.
-func (t Text) Chunk(n int) (blocks []extract.Block, first int) {
-	for c := t.chunks(); ; {
-		count, frame := c.number(), c.bytes()
-		if n < first+count {
-			return inflate(make([]extract.Block, 0, min(count, chunkSize)), count, frame), first
-		}
-		first += count
+// A BlockReader reads single blocks of a text, and inflates only the chunks that hold them.
+// It reuses its memory from one text to the next.
+type BlockReader struct {
+	text         Text
+	chunks       cursor // those after the current one
+	frame        []byte // the current chunk, until it is inflated
+	first, count int    // its blocks
+	plain        []byte
+	blocks       []storedBlock
+}
+
+// storedBlock is a block's place in an inflated chunk.
+type storedBlock struct{ kind, start, idEnd, end int }
+
+func (b storedBlock) with(id, text string) extract.Block {
+	return extract.Block{Kind: extract.Kind(b.kind & 7), Continued: b.kind&continuedBit != 0, ID: id, Text: text}
+}
+
+// Reset turns to another text.
+func (r *BlockReader) Reset(text Text) {
+	r.text, r.chunks, r.first, r.count = text, cursor(text), 0, 0
+	r.chunks.bytes()
+	r.chunks.bytes()
+	r.chunks.number()
+}
+
+// Block returns block number n.
+func (r *BlockReader) Block(n int) extract.Block {
+	if n < r.first {
+		r.Reset(r.text)
 	}
+	for n >= r.first+r.count {
+		r.nextChunk()
+	}
+	if r.frame != nil {
+		r.inflate()
+	}
+	b := r.blocks[n-r.first]
+	return b.with(string(r.plain[b.start:b.idEnd]), string(r.plain[b.idEnd:b.end]))
 }
 
-func (t Text) chunks() cursor {
-	c := cursor(t)
-	c.bytes()
-	c.bytes()
-	c.number()
-	return c
+func (r *BlockReader) nextChunk() {
+	r.first += r.count
+	r.count, r.frame = r.chunks.number(), r.chunks.bytes()
 }
 
-func inflate(blocks []extract.Block, count int, frame []byte) []extract.Block {
-	scratch, _ := scratchBuffers.Get().(*[]byte)
-	defer scratchBuffers.Put(scratch)
-	plain, err := decoder().DecodeAll(frame, (*scratch)[:0])
-	if err != nil {
+func (r *BlockReader) inflate() {
+	var err error
+	if r.plain, err = decoder().DecodeAll(r.frame, r.plain[:0]); err != nil {
 		panic(malformed())
 	}
-	*scratch = plain
-	all, c := string(plain), cursor(plain)
-	next := func() string { // one allocation serves every string of the chunk
-		size := len(c.bytes())
-		return all[len(all)-len(c)-size : len(all)-len(c)]
+	r.frame, r.blocks = nil, r.blocks[:0]
+	for c := cursor(r.plain); len(r.blocks) < r.count; {
+		kind, idSize := c.number(), 0
+		if kind&hasIDBit != 0 {
+			idSize = len(c.bytes())
+		}
+		idEnd, size := len(r.plain)-len(c), bytes.IndexByte(c, 0)
+		if size < 0 {
+			panic(malformed())
+		}
+		r.blocks = append(r.blocks, storedBlock{kind, idEnd - idSize, idEnd, idEnd + size})
+		c = c[size+1:]
 	}
-	for range count {
-		kind := c.number()
-		blocks = append(blocks, extract.Block{Kind: extract.Kind(kind &^ continuedBit), Continued: kind&continuedBit != 0, ID: next(), Text: next()})
-	}
-	return blocks
 }

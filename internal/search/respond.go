@@ -3,8 +3,8 @@ package search
 import (
 	"context"
 	"math"
+	"sync"
 
-	"websearch/internal/extract"
 	"websearch/internal/index"
 	"websearch/internal/query"
 )
@@ -33,7 +33,9 @@ func (s *snapshot) search(ctx context.Context, q *query.Query, request Request) 
 		return nil, err
 	}
 	response.More = len(hits) > end
-	d := describer{plan: p, markers: map[string]*marker{}}
+	d, _ := describers.Get().(*describer)
+	defer describers.Put(d)
+	d.plan, d.markers = p, map[string]*marker{}
 	for _, h := range hits[min(start, len(hits)):min(end, len(hits))] {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -50,7 +52,10 @@ type describer struct {
 	spans     []index.Span
 	blocks    []blockMatches
 	positions []int32
+	reader    index.BlockReader
 }
+
+var describers = sync.Pool{New: func() any { return new(describer) }}
 
 // describe finds a hit's best block from the positions in the index, so that only the text
 // around it is inflated.
@@ -85,18 +90,11 @@ func (d *describer) describe(h hit) Result {
 		}
 	}
 
-	var chunk []extract.Block
-	first := 0
-	read := func(n int) extract.Block {
-		if n < first || n >= first+len(chunk) {
-			chunk, first = text.Chunk(n)
-		}
-		return chunk[n-first]
-	}
+	d.reader.Reset(text)
 	url := string(seg.URL(int(h.page)))
 	title, _, _ := text.Head()
 	result := Result{URL: url, Title: index.Title(title, url), Source: seg.source, Score: RoundScore(float64(h.score))}
-	d.markers[seg.Lang].describe(&result, d.blocks, read)
+	d.markers[seg.Lang].describe(&result, d.blocks, d.reader.Block)
 	return result
 }
 

@@ -86,7 +86,7 @@ func (v *inverter) occur(id, position int32, body, boost float32) {
 func (v *inverter) addField(field Field, start int) int {
 	tokens, words := v.splitter.Split(field.Text)
 	wholeBody, wholeBoost := field.Weigh(analyze.Word, words)
-	isName := field.Boost > 0 && words <= longestName
+	isName := field.IsName(words)
 	var digest uint64
 	for _, token := range tokens {
 		id, body, boost := v.id(v.splitter.Term(token)), wholeBody, wholeBoost

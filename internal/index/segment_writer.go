@@ -41,7 +41,7 @@ func (s *SegmentWriter) Add(page Page, id crawl.TextID, signature uint64) {
 	s.recordEnds = appendOffset(s.recordEnds, s.out.info.Size)
 	s.urls = append(s.urls, page.URL...)
 	s.urlEnds = append(s.urlEnds, len(s.urls))
-	s.lengths = append(s.lengths, byte(NewWeight(float32(length+1)/wordsPerUnit)))
+	s.lengths = append(s.lengths, byte(PageLength(length)))
 }
 
 // Abandon closes the file, which the index will clear away. It does nothing after Finish.

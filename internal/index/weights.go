@@ -138,6 +138,12 @@ func Title(title, address string) string {
 	return name
 }
 
+// IsName reports whether a field with this many words is listed under its NameKey.
+func (f Field) IsName(words int) bool { return f.Boost > 0 && words <= longestName }
+
+// PageLength returns the length that is kept for a page with this many words of its own.
+func PageLength(words int) Weight { return NewWeight(float32(words+1) / wordsPerUnit) }
+
 // NameDigest returns what a word adds to the digest of a name. Digests are summed, so the order
 // of words does not matter; numbering and articles add nothing. "5.2. Removing a Column" and
 // "column remove" are the same name.

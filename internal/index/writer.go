@@ -98,6 +98,12 @@ func Exists(dir string) error {
 	return nil
 }
 
+// IsEmpty reports whether dir holds an index from which every source has been removed.
+func IsEmpty(dir string) bool {
+	manifest, _, err := readManifest(dir)
+	return err == nil && len(manifest.Sources) == 0
+}
+
 // Close clears away the files that were not committed, and unlocks the index.
 func (w *Writer) Close() error {
 	w.sweep()

@@ -13,11 +13,12 @@ type Site struct {
 }
 
 func parseSite(operand string) Site {
-	host, path := splitURL(operand)
+	host, path := SplitURL(operand)
 	return Site{host, strings.TrimSuffix(path, "*")}
 }
 
-func splitURL(address string) (host, path string) {
+// SplitURL returns the host and path that a Site is compared with. A file has no host.
+func SplitURL(address string) (host, path string) {
 	if _, rest, ok := strings.Cut(address, "://"); ok {
 		address = rest
 	}
@@ -34,7 +35,7 @@ func splitURL(address string) (host, path string) {
 // Has reports whether a page is on the site's host or a subdomain of it, and below its path.
 // A file has no host, so there the site may be any run of folders in its path.
 func (s Site) Has(address string) bool {
-	host, path := splitURL(address)
+	host, path := SplitURL(address)
 	if host == "" {
 		wanted := s.Path
 		if s.Host != "" {

@@ -92,9 +92,10 @@ func leadBlock(blocks []blockMatches) int {
 }
 
 // Describe fills in a result's link, section and snippet from the whole text of its page, for
-// an engine that has no positions at hand. boilerplate says which blocks a snippet must not show.
-func Describe(result *Result, q *query.Query, lang string, blocks []extract.Block, boilerplate func(block int) bool) {
-	m, matches := textMarker(q, lang), make([]blockMatches, len(blocks))
+// an engine that has no positions at hand. Each clause has a weight, and boilerplate says which
+// blocks a snippet must not show.
+func Describe(result *Result, clauses []query.Clause, weights []float32, lang string, blocks []extract.Block, boilerplate func(block int) bool) {
+	m, matches := newMarker(clauses, weights, lang), make([]blockMatches, len(blocks))
 	for i, block := range blocks {
 		tokens, words := m.splitter.Split(block.Text)
 		matches[i] = blockMatches{kind: block.Kind, boilerplate: boilerplate(i), words: int32(words) + 1}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"websearch/internal/query"
 )
 
 const (
@@ -20,12 +22,21 @@ const (
 
 // suggest returns the query with each word that no page has replaced by a likely one, or "".
 func (p *plan) suggest(ctx context.Context) (string, error) {
-	text := p.query.Text
-	for _, c := range slices.Backward(p.missing[:min(len(p.missing), mostCorrections)]) {
+	var missing []query.Clause
+	for _, c := range p.missing {
+		missing = append(missing, c.Clause)
+	}
+	return Suggest(p.query, missing, func(typo string) (string, error) { return p.nearest(ctx, typo) })
+}
+
+// Suggest corrects the missing clauses of a query with nearest, which returns a word or "".
+func Suggest(q *query.Query, missing []query.Clause, nearest func(typo string) (string, error)) (string, error) {
+	text := q.Text
+	for _, c := range slices.Backward(missing[:min(len(missing), mostCorrections)]) {
 		if c.Prefix || utf8.RuneCountInString(c.Term) < shortestTypo || !strings.ContainsFunc(c.Term, unicode.IsLetter) {
 			continue
 		}
-		word, err := p.nearest(ctx, c.Term)
+		word, err := nearest(c.Term)
 		if err != nil {
 			return "", err
 		}
@@ -33,7 +44,7 @@ func (p *plan) suggest(ctx context.Context) (string, error) {
 			text = text[:c.Start] + word + text[c.End:]
 		}
 	}
-	if text == p.query.Text {
+	if text == q.Text {
 		return "", nil
 	}
 	return text, nil
@@ -88,6 +99,16 @@ func nearWords(seg segment, typo string) []candidate {
 		}
 	}
 	return slices.DeleteFunc(near, func(c candidate) bool { return c.pages == 0 })
+}
+
+// Slips returns how far a word is from a typo, and whether that is near enough to suggest it.
+func Slips(typo, word string) (slips int, near bool) {
+	d := distance{typo: []rune(typo), limit: 1}
+	if len(d.typo) >= shortestDoubleTypo && strings.HasPrefix(word, string(d.typo[0])) {
+		d.limit = 2
+	}
+	slips = d.to([]byte(word))
+	return slips, slips <= d.limit
 }
 
 // distance counts slips: a letter added, dropped or changed, or two swapped.

@@ -23,7 +23,8 @@ const (
 	maxConcurrency = 256
 	maxRedirects   = 10
 	maxURLLength   = 2048
-	maxWait        = 5 * time.Minute // the longest Crawl-delay or Retry-After that is sat out
+	maxWait        = 5 * time.Minute  // the longest Crawl-delay or Retry-After that is sat out
+	maxFirstWait   = 10 * time.Second // likewise before the start page has come, while the user is watching
 )
 
 // timing holds the waits of a crawl, so that tests can shorten them.

@@ -162,7 +162,7 @@ func (h *host) obey(request fetch.Request, response *fetch.Response) {
 		return
 	}
 	wait := retryAfter(response.Header)
-	if wait > maxWait {
+	if wait > maxWait || h.home == "" && wait > maxFirstWait {
 		h.stop(fmt.Errorf("%s answered %s and asks for no requests for %v; run the same command again then",
 			request.URL, statusText(response.Status), wait.Round(time.Second)))
 	}

@@ -147,6 +147,17 @@ func TestOutagesRemoveNothing(t *testing.T) {
 	}
 }
 
+func TestSmallSiteSurvivesARedirectToANotice(t *testing.T) {
+	w := newWeb(t, map[string]string{"/notice/": "Back soon", "/v2/": linking("new home", "a"), "/v2/a": "a"})
+	w.fan(2)
+	w.crawl("/")
+	w.redirect("/", "/notice/")
+	w.wantError("/", "looks like an outage")
+	w.redirect("/", "/v2/")
+	w.crawl("/")
+	w.wantIndexed("/v2/ /v2/a")
+}
+
 func TestManyBrokenPagesAreNoOutage(t *testing.T) {
 	w := newWeb(t, nil)
 	w.fan(60)

@@ -153,7 +153,9 @@ func (s *site) checkLosses(ctx context.Context, pages []*Page) error {
 	delete(before, TextID{})
 	delete(after, TextID{})
 
-	if len(before)-len(after) >= lossesToDoubt && len(after) <= max(len(before)/10, 2) {
+	// However small the site, a start page that has moved to a dead end is a notice and not a new site.
+	deadEnd := s.session.Previous[s.scope.start] == nil && len(after) <= 1 && len(before) > 1
+	if deadEnd || len(before)-len(after) >= lossesToDoubt && len(after) <= max(len(before)/10, 2) {
 		return fmt.Errorf("only %d of the %d pages that were indexed are there now, which looks like an outage; "+
 			"if the site has really shrunk, remove the source and add it again", len(after), len(before))
 	}

@@ -34,13 +34,10 @@ func (s *site) land(ctx context.Context, start string) ([]*Page, error) {
 		}
 		address = got.page.Target
 		switch {
-		case !related(originOf(got.page.URL), originOf(address)):
-			if looksLikeSignIn(address) {
-				return nil, s.needsCredentials(start, "the start page redirects to a sign-in page, "+withoutQuery(address))
-			}
-			return nil, fmt.Errorf("the start page redirects to another host; if that is the site you want, index %s", address)
 		case looksLikeSignIn(address) && !looksLikeSignIn(start):
 			return nil, s.needsCredentials(got.page.URL, "the start page redirects to a sign-in page, "+withoutQuery(address))
+		case !related(originOf(got.page.URL), originOf(address)):
+			return nil, fmt.Errorf("the start page redirects to another host; if that is the site you want, index %s", address)
 		case slices.ContainsFunc(trail, func(p *Page) bool { return p.URL == address }):
 			return nil, errors.New("the start page " + reasonLoop)
 		case len(trail) > maxRedirects:
@@ -133,6 +130,13 @@ func looksLikeSignIn(address string) bool {
 		switch name, _, _ = strings.Cut(name, "."); name {
 		case "login", "log-in", "logon", "signin", "sign-in", "sign_in", "sso", "authorize", "wp-login":
 			return true
+		}
+	}
+	_, query, _ := strings.Cut(strings.ToLower(address), "?")
+	for parameter := range strings.SplitSeq(query, "&") { // or it says where to come back to
+		switch key, value, _ := strings.Cut(parameter, "="); key {
+		case "next", "continue", "return", "return_to", "returnto", "returnurl", "redirect_uri", "redirect_to":
+			return strings.Contains(unescape(value), "/")
 		}
 	}
 	return false

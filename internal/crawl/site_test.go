@@ -87,6 +87,8 @@ func TestSiteStartFailures(t *testing.T) {
 		"401 Unauthorized: credentials are": status(401),
 		"403 Forbidden: credentials are":    status(403),
 		"sign-in page":                      status(302, "Location", "/users/login?next=/"),
+		"sign-in page, ":                    status(302, "Location", "/account?returnUrl=%2F"),
+		"no requests for 2m":                status(503, "Retry-After", "120"),
 		"in a loop":                         status(302, "Location", "/"),
 		"no http or https address":          status(302, "Location", "file:///etc/passwd"),
 		"not HTML, Markdown or plain text":  status(200, "Content-Type", "application/pdf"),

@@ -16,6 +16,7 @@ func subcommands(streams Streams) []*cobra.Command {
 		newLabCommand(streams),
 		newIndexCommand(streams),
 		newSearchCommand(streams),
+		newServeCommand(streams),
 		newStatusCommand(streams),
 		newRemoveCommand(streams),
 	}

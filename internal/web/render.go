@@ -1,0 +1,101 @@
+package web
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"hash/crc32"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+
+	"websearch/internal/search"
+)
+
+//go:embed templates static
+var files embed.FS
+
+// A view is what a page shows. One of the fields after Query is set.
+type view struct {
+	Title string
+	Query string
+
+	Home    *homeView
+	Results *resultsView
+	Stored  *storedView
+	SignIn  *signInView
+	NoIndex bool
+	Problem string
+}
+
+func parseTemplates() *template.Template {
+	// A file's address changes with its content, so browsers can keep it for good.
+	addresses := map[string]string{}
+	entries, _ := files.ReadDir("static") // embedded, so it cannot fail
+	for _, entry := range entries {
+		content, _ := files.ReadFile("static/" + entry.Name())
+		addresses[entry.Name()] = fmt.Sprintf("/static/%s?v=%x", entry.Name(), crc32.ChecksumIEEE(content))
+	}
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"static": func(name string) string { return addresses[name] },
+		"count":  count,
+	}).ParseFS(files, "templates/*.html"))
+}
+
+func (h *handler) render(w http.ResponseWriter, status int, v *view) {
+	page := bytes.NewBuffer(make([]byte, 0, 12<<10))
+	if err := h.templates.ExecuteTemplate(page, "layout.html", v); err != nil {
+		h.report(err)
+		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Length", strconv.Itoa(page.Len()))
+	w.WriteHeader(status)
+	_, _ = page.WriteTo(w) // the client has gone
+}
+
+func serveStatic(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("name")
+	content, err := fs.ReadFile(files, "static/"+name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	// The system's table of types is not asked: on Windows it often calls a script text/plain.
+	w.Header().Set("Content-Type", map[string]string{
+		".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml",
+	}[path.Ext(name)])
+	if r.URL.Query().Has("v") {
+		w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+	}
+	_, _ = w.Write(content) // the client has gone
+}
+
+// marked is the one place where a page's text becomes HTML outside a template.
+func marked(text string, marks []search.Mark) template.HTML {
+	var out strings.Builder
+	at := 0
+	for _, mark := range marks {
+		out.WriteString(template.HTMLEscapeString(text[at:mark.Start]))
+		out.WriteString("<mark>" + template.HTMLEscapeString(text[mark.Start:mark.End]) + "</mark>")
+		at = mark.End
+	}
+	out.WriteString(template.HTMLEscapeString(text[at:]))
+	return template.HTML(out.String())
+}
+
+// count writes a number of things, such as "1,169 pages".
+func count(n int, thing string) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n != 1 {
+		thing += "s"
+	}
+	return digits + " " + thing
+}

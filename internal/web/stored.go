@@ -1,0 +1,111 @@
+package web
+
+import (
+	"context"
+	"html/template"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"websearch/internal/extract"
+	"websearch/internal/search"
+)
+
+type storedView struct {
+	Heading   template.HTML
+	HeadingID string
+	Address   string // to read
+	Original  string // to follow, if it may be a link
+	Back      string
+	Text      template.HTML
+}
+
+func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) error {
+	resultsPage, err := number(params, "page", 1, 1, lastPage)
+	if err != nil {
+		return err
+	}
+	back := address{v.Query, params.Get("source"), resultsPage, params.Has("typing")}
+	queryText := v.Query
+	if back.typing {
+		queryText, _ = openEnded(queryText)
+	}
+	page, err := h.engine.Page(ctx, params.Get("url"), queryText)
+	if err != nil {
+		return err
+	}
+	v.Title = page.Title
+	v.Stored = &storedView{Heading: marked(page.Title, nil), Address: readable(page.URL), Back: back.String()}
+	if isWebAddress(page.URL) {
+		v.Stored.Original = page.URL
+	}
+	title := titleBlock(page)
+	if title >= 0 {
+		v.Stored.Heading, v.Stored.HeadingID = marked(page.Blocks[title].Text, page.Blocks[title].Marks), blockID(title)
+	}
+	v.Stored.Text = storedText(page.Blocks, title)
+	return nil
+}
+
+func blockID(block int) string { return "b" + strconv.Itoa(block) }
+
+// titleBlock returns the heading that repeats the page's title, or -1.
+func titleBlock(page *search.Page) int {
+	for i, block := range page.Blocks {
+		if block.Kind == extract.Heading {
+			if continued := i+1 < len(page.Blocks) && page.Blocks[i+1].Continued; !continued && strings.HasPrefix(page.Title, block.Text) {
+				return i
+			}
+			break
+		}
+	}
+	return -1
+}
+
+// storedText writes every block but one, each with an id that a result can link to. A template
+// would take several times as long over the tens of thousands of blocks that a page can have.
+func storedText(blocks []search.Block, skip int) template.HTML {
+	var out strings.Builder
+	inMenu := false
+	for i := 0; i < len(blocks); i++ {
+		if i == skip {
+			continue
+		}
+		kind := blocks[i].Kind
+		if isMenu := kind == extract.Nav; isMenu && !inMenu {
+			out.WriteString("<details><summary>Menu</summary>\n")
+		} else if !isMenu && inMenu {
+			out.WriteString("</details>\n")
+		}
+		inMenu = kind == extract.Nav
+
+		tag, attributes := element(kind)
+		out.WriteString("<" + tag + attributes + ` dir="auto" id="` + blockID(i) + `">`)
+		out.WriteString(string(marked(blocks[i].Text, blocks[i].Marks)))
+		for i+1 < len(blocks) && blocks[i+1].Continued {
+			i++
+			out.WriteString(`<span id="` + blockID(i) + `">` + string(marked(blocks[i].Text, blocks[i].Marks)) + "</span>")
+		}
+		out.WriteString("</" + tag + ">\n")
+	}
+	if inMenu {
+		out.WriteString("</details>\n")
+	}
+	return template.HTML(out.String())
+}
+
+func element(kind extract.Kind) (tag, attributes string) {
+	switch kind {
+	case extract.Heading:
+		return "h2", ""
+	case extract.Code:
+		return "pre", ""
+	case extract.Term:
+		return "p", ` class="term"`
+	case extract.RowLabel:
+		return "p", ` class="row"`
+	case extract.LinkList, extract.Footer, extract.Nav:
+		return "p", ` class="aside"`
+	}
+	return "p", ""
+}

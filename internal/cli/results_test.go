@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"testing"
+
+	"websearch/internal/search"
+)
+
+func TestMatchesAreHighlightedAndTextStaysText(t *testing.T) {
+	result := search.Result{Snippet: "a\x1b[2J red fox", Marks: []search.Mark{{Start: 6, End: 13}}}
+	if got := (style{colour: true}).marked(result, 0, 9); got != "a%1B[2J \x1b[1;33mred\x1b[0m" {
+		t.Errorf("in colour: %q", got)
+	}
+	if got := (style{}).marked(result, 0, 13); got != "a%1B[2J red fox" {
+		t.Errorf("plain: %q", got)
+	}
+	if got := (style{colour: true}).link("http://h.test/\x07", "t"); got != "\x1b]8;;http://h.test/%07\x1b\\t\x1b]8;;\x1b\\" {
+		t.Errorf("a link: %q", got)
+	}
+}
+
+func TestLinesBreakAtSpacesAndWideCharacters(t *testing.T) {
+	for text, want := range map[string]string{
+		"the quick brown fox jumps over": "the quick brown fox",
+		"一二三四五六七八九十一二":                   "一二三四五六七八九十",
+		"short":                          "short",
+	} {
+		if got := text[:lineEnd(text, 0, 20)]; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"hash/crc32"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"websearch/internal/crawl"
+	"websearch/internal/extract"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newWriter(t testing.TB) *Writer {
+	w, err := OpenWriter(t.TempDir())
+	must(t, err)
+	t.Cleanup(func() { must(t, w.Close()) })
+	return w
+}
+
+func never(crawl.TextID) bool { return false }
+
+// teaSegment writes the package comment's example, and returns the file's bytes.
+func teaSegment(t testing.TB) (data []byte, id crawl.TextID, text Text) {
+	w := newWriter(t)
+	id, text = encodeText(&extract.Document{Title: "?", Blocks: []extract.Block{{Text: "tea tea"}}}, never)
+	out, err := w.NewSegment("en", 0, nil)
+	must(t, err)
+	out.Add(Page{URL: "u", Text: text}, id, 7)
+	info, err := out.Finish()
+	must(t, err)
+	data, err = os.ReadFile(filepath.Join(w.dir, info.Name))
+	must(t, err)
+	return data, id, text
+}
+
+func TestSegmentBytes(t *testing.T) {
+	got, id, text := teaSegment(t)
+
+	want := id[:]                               // the record: id,
+	want = append(want, 7, 0, 0, 0, 0, 0, 0, 0) // signature,
+	want = append(want, 3, 0x80, 0x01, 3<<4)    // layout: one block of prose at 128, two words and a gap,
+	want = append(want, text...)
+	urls := len(want)
+	want = append(want, 'u')
+	postings := len(want)
+	want = append(want, 0, 0, 0x50, 0, 0x06, 0x80, 0x01, 0x01)
+	terms := len(want)
+	want = append(appendOffset(want, postings), 0, 3, 't', 'e', 'a', 1<<1, 8)
+	tables := len(want)
+	for _, offset := range []int{0, urls, urls, postings, terms, tables} {
+		want = appendOffset(want, offset)
+	}
+	want = append(want, 1) // the least length
+	for _, field := range []int{tables, 1, 1} {
+		want = appendOffset(want, field)
+	}
+	want = binary.LittleEndian.AppendUint32(want, crc32.ChecksumIEEE(want))
+	if !bytes.Equal(got, want) {
+		t.Errorf("got  % x\nwant % x", got, want)
+	}
+}
+
+func TestWeights(t *testing.T) {
+	for n := range 33 {
+		if got := NewWeight(float32(n)).Value(); got != float32(n) {
+			t.Errorf("%d comes back as %v", n, got)
+		}
+	}
+	if NewWeight(1e-9) != 1 || NewWeight(1e9) != 255 {
+		t.Error("the ends of the scale do not hold")
+	}
+}
+
+func TestTextRoundTrip(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	doc := &extract.Document{Title: "T", Lang: "de-AT"}
+	for range 400 {
+		doc.Blocks = append(doc.Blocks, extract.Block{
+			Kind: extract.Kind(random.IntN(6)), Continued: random.IntN(2) == 0,
+			ID: strings.Repeat("\x00i", random.IntN(2)), Text: strings.Repeat("ü ", 1+random.IntN(200)),
+		})
+	}
+	_, text := encodeText(doc, never)
+	if title, lang, _ := text.Head(); title != "T" || lang != "de" || !reflect.DeepEqual(text.Blocks(), doc.Blocks) {
+		t.Fatalf("the text of %q in %q changed", title, lang)
+	}
+	var reader BlockReader
+	reader.Reset(text)
+	for _, n := range random.Perm(len(doc.Blocks)) {
+		if got := reader.Block(n); got != doc.Blocks[n] {
+			t.Fatalf("block %d is %+v", n, got)
+		}
+	}
+}
+
+func TestJournalSurvivesBeingCutAnywhere(t *testing.T) {
+	w, source := newWriter(t), &OpenSource{Source: Source{Spec: Spec{Location: "http://h.test/"}}}
+	store, err := w.OpenStore(source, true)
+	must(t, err)
+	var ends []int64
+	for _, name := range []string{"a", "b"} {
+		page := &crawl.Page{URL: name, ETag: name, Links: crawl.PackLinks([]crawl.Link{{URL: "c", Text: "see"}})}
+		must(t, store.Save(page, extract.Plain([]byte(name))))
+		ends = append(ends, store.size)
+	}
+	must(t, store.Close(false))
+	whole, err := os.ReadFile(w.journalPath(source.Location))
+	must(t, err)
+	for cut := range int64(len(whole)) + 1 {
+		must(t, os.WriteFile(w.journalPath(source.Location), whole[:cut], 0o600))
+		store, err := w.OpenStore(source, true)
+		must(t, err)
+		for i, name := range []string{"a", "b"} {
+			page := store.Resumed[name]
+			if (page != nil) != (cut >= ends[i]) {
+				t.Fatalf("cut at %d: page %s is %+v", cut, name, page)
+			}
+			if page != nil {
+				if text, err := store.Load(page.Text); err != nil || text.Blocks()[0].Text != name || page.ETag != name {
+					t.Fatalf("cut at %d: page %s is %+v, %v", cut, name, page, err)
+				}
+			}
+		}
+		must(t, store.Close(false))
+	}
+}
+
+func TestSecondWriterIsRefused(t *testing.T) {
+	if _, err := OpenWriter(newWriter(t).dir); err == nil || !strings.Contains(err.Error(), "another webSearch is writing") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNewerFormatIsLeftAlone(t *testing.T) {
+	dir := t.TempDir()
+	data, err := encodeManifest(&Manifest{Version: FormatVersion + 1})
+	must(t, cmp.Or(err, os.WriteFile(filepath.Join(dir, manifestName), data, 0o600)))
+	_, readErr := Open(dir)
+	_, writeErr := OpenWriter(dir)
+	for _, err := range []error{readErr, writeErr} {
+		if err == nil || !strings.Contains(err.Error(), "newer webSearch") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+// FuzzRecords feeds the decoders bytes that no checksum has kept out. They may call them
+// damaged, but must not crash.
+func FuzzRecords(f *testing.F) {
+	_, _, text := teaSegment(f)
+	f.Add([]byte(text))
+	f.Add(appendPage(nil, &crawl.Page{URL: "u", Links: crawl.PackLinks([]crawl.Link{{URL: "a", Text: "b"}})}))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, decode := range []func(){
+			func() { Text(data).Blocks() },
+			func() { Layout(data).Spans(nil) },
+			func() {
+				c := cursor(data)
+				for address := range readPage(&c).Links.All() {
+					if len(address) > len(data) {
+						t.Fatalf("a link of %d bytes", len(address))
+					}
+				}
+			},
+		} {
+			_ = Guard(func() error { decode(); return nil })
+		}
+		if _, err := decodeManifest("m", data); err == nil && !bytes.Contains(data, []byte("version")) {
+			t.Fatalf("%q is a manifest", data)
+		}
+	})
+}

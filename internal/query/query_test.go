@@ -1,0 +1,111 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// sketch writes each clause as its role's sign, its term and its sequence.
+func sketch(q *Query) string {
+	var out []string
+	for _, c := range q.Clauses {
+		s := [...]string{"", "+", "?", "!"}[c.Role]
+		if c.Title {
+			s += "title:"
+		}
+		if s += c.Term; c.Prefix {
+			s += "*"
+		}
+		if len(c.Sequence) > 0 {
+			var slots []string
+			for _, slot := range c.Sequence {
+				slots = append(slots, slot.Term)
+			}
+			s += fmt.Sprint(slots)
+		}
+		out = append(out, s)
+	}
+	return strings.Join(out, " ")
+}
+
+func TestParse(t *testing.T) {
+	for text, want := range map[string]string{
+		`Write "ahead LOG" inst* NOT wal`:    "write +[ahead log] inst* !wal",
+		`title:wal NOT Title:"a b" “c d”`:    "+title:wal !title:[a b] +[c d]",
+		`rebase -i --dry-run`:                "rebase i ?-i dry run ?--dry-run ?[dry run]",
+		`error: x std::map foo( 5" title:`:   "error x std::map[std map] foo 5 title",
+		`ssh_command byId pg_st* title::x`:   "ssh_command[ssh command] byid[by id] pg_st*[pg st] title::x[title x]",
+		`how to vacuum the vacuum`:           "?how ?to vacuum ?the",
+		`to be NOT`:                          "?to be not",
+		`to the`:                             "to the",
+		`a NOT dry-run NOT --force`:          "a ![dry run] !--force",
+		`新幹線の切符`:                             "[新 幹 線] ?の [切 符] ?[新 幹 線 の 切 符]",
+		"Daten\u00adbank * \"\" site:h.test": "datenbank",
+	} {
+		q, err := Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := sketch(q); got != want {
+			t.Errorf("%s\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	if _, err := Parse(strings.Repeat("x", MaxLength+1)); !errors.Is(err, ErrTooLong) {
+		t.Errorf("got %v", err)
+	}
+	text := ""
+	for i := range MaxClauses + 1 {
+		text += fmt.Sprintf("w%d ", i)
+	}
+	if q, _ := Parse(text); !q.Cut || len(q.Clauses) != MaxClauses {
+		t.Errorf("%d clauses, cut %v", len(q.Clauses), q.Cut)
+	}
+}
+
+func TestSites(t *testing.T) {
+	for _, c := range []struct {
+		query, url string
+		want       bool
+	}{
+		{"site:h.test", "https://docs.h.test:8443/a", true},
+		{"site:h.test", "https://path.test/h.test", false},
+		{"site:h.test:80", "http://h.test:8080/", false},
+		{"site:https://H.test/Docs", "http://h.test/docs/a", true},
+		{"site:h.test/docs", "http://h.test/docs-old/a", false},
+		{"site:h.test/sql-", "http://h.test/sql-select.html", true},
+		{"site:a.test site:b.test", "http://b.test/", true},
+		{"NOT site:h.test/old", "http://h.test/old/a", false},
+		{"site:manuals/pg", "file:///home/manuals/pg/a.html", true},
+		{`site:"/my notes"`, "file:///home/my%20notes/a.md", true},
+		{"site:file:///home/man", "file:///home/manuals/a.html", false},
+	} {
+		if q, _ := Parse(c.query); q.Allows(c.url) != c.want {
+			t.Errorf("%s on %s: want %v", c.query, c.url, c.want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(`NOT title:"a b" c* site:d/e "f --g-h i.j_k 新幹線切符`)
+	f.Fuzz(func(t *testing.T, text string) {
+		q, err := Parse(text)
+		if err != nil {
+			if len(text) <= MaxLength {
+				t.Fatal(err)
+			}
+			return
+		}
+		q.Allows("http://h.test/a")
+		for _, c := range q.Clauses {
+			if c.Term == "" && len(c.Sequence) == 0 || q.Text[c.Start:c.End] != c.Text || c.Text == "" {
+				t.Fatalf("bad clause %+v", c)
+			}
+			c.Pairs()
+		}
+	})
+}

@@ -143,3 +143,13 @@ var foldedEndings = sync.OnceValue(func() map[string]string {
 	}
 	return folded
 })
+
+// IsSmallWord lists the words of a question that a good answer need not have.
+func IsSmallWord(term string) bool {
+	switch term {
+	case "a", "an", "the", "of", "to", "in", "on", "and", "or", "is", "are", "for", "s",
+		"how", "what", "why", "where", "when", "which", "do", "does", "i", "my", "can":
+		return true
+	}
+	return false
+}

@@ -229,9 +229,10 @@ func (r *reader) endBlock() {
 	trimmed := bytes.TrimLeft(text, "\n")
 	if len(trimmed) > 0 {
 		b := Block{Kind: r.kind(len(trimmed)), Hidden: r.now&inHidden != 0}
-		if b.Kind == Heading {
+		switch b.Kind {
+		case Heading:
 			b.ID = r.headingID()
-		} else if b.Kind == Term {
+		case Term:
 			b.ID = r.blockID
 		}
 		r.spans = append(r.spans, span{b, start + len(text) - len(trimmed), start + len(text)})

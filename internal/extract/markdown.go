@@ -15,8 +15,8 @@ import (
 
 var markdown = sync.OnceValues(func() (parser.Parser, html.Renderer) {
 	// Inline HTML is let through because the result is only read for its text, never shown.
-	return parser.New(parser.WithExtensions(extension.TableParser)),
-		html.New(html.WithExtensions(extension.TableHTMLRenderer), html.WithUnsafe())
+	return parser.New(parser.WithExtensions(extension.NewTableParser())),
+		html.New(html.WithExtensions(extension.NewTableHTMLRenderer()), html.WithUnsafe())
 })
 
 // Markdown reads CommonMark with tables. Front matter may give the title and the language.

@@ -95,7 +95,7 @@ func (v *inverter) addField(field Field, start int) int {
 		}
 		v.occur(id, int32(start)+token.Position, body, boost)
 		if isName && token.TakesPosition() {
-			digest += NameDigest(v.stem(id))
+			digest += NameDigest(v.keys[id], v.stem(id))
 		}
 	}
 	if digest != 0 {

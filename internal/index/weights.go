@@ -145,10 +145,10 @@ func (f Field) IsName(words int) bool { return f.Boost > 0 && words <= longestNa
 func PageLength(words int) Weight { return NewWeight(float32(words+1) / wordsPerUnit) }
 
 // NameDigest returns what a word adds to the digest of a name. Digests are summed, so the order
-// of words does not matter; numbering and articles add nothing. "5.2. Removing a Column" and
-// "column remove" are the same name.
-func NameDigest(stem string) uint64 {
-	if stem == "a" || stem == "an" || stem == "the" || stem == "of" || strings.Trim(stem, "0123456789") == "" {
+// of words does not matter; numbering and small words add nothing. "5.2. Removing a Column" and
+// "how to remove columns" are the same name.
+func NameDigest(word, stem string) uint64 {
+	if analyze.IsSmallWord(word) || strings.Trim(stem, "0123456789") == "" {
 		return 0
 	}
 	hash := fnv.New64a()

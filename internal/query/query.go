@@ -92,7 +92,7 @@ func Parse(text string) (*Query, error) {
 	// A query of nothing but small words, such as "to be", is about those words.
 	if !slices.ContainsFunc(p.Clauses, func(c Clause) bool { return c.Role <= Required }) {
 		for i := range p.Clauses {
-			if c := &p.Clauses[i]; c.Role == Optional && c.Stemmed {
+			if c := &p.Clauses[i]; c.IsSmall() {
 				c.Role = Wanted
 			}
 		}
@@ -202,3 +202,6 @@ func (c Clause) Width() int32 {
 	}
 	return c.Sequence[len(c.Sequence)-1].Offset + 1
 }
+
+// IsSmall reports whether the clause is a word such as "the" or "how", in a query that has others.
+func (c Clause) IsSmall() bool { return c.Role == Optional && c.Stemmed }

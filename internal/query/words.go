@@ -9,16 +9,6 @@ import (
 	"websearch/internal/analyze"
 )
 
-// isSmallWord lists the words of a question that a good answer need not have.
-func isSmallWord(term string) bool {
-	switch term {
-	case "a", "an", "the", "of", "to", "in", "on", "and", "or", "is", "are", "for", "s",
-		"how", "what", "why", "where", "when", "which", "do", "does", "i", "my", "can":
-		return true
-	}
-	return false
-}
-
 // split returns the tokens of Text[start:end], and notes its words.
 func (p *parser) split(model Clause, start, end int) []analyze.Token {
 	tokens, _ := p.splitter.Split(p.Text[start:end])
@@ -99,7 +89,7 @@ func (p *parser) words(model Clause, start, end int) {
 		clauses, options = options[:1], nil
 	}
 	for _, f := range clauses {
-		if f.Role == Wanted && len(all) == 1 && !f.Prefix && isSmallWord(f.Term) {
+		if f.Role == Wanted && len(all) == 1 && !f.Prefix && analyze.IsSmallWord(f.Term) {
 			f.Role = Optional
 		}
 		p.add(f.Clause, start+int(f.from), start+int(f.to))

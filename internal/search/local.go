@@ -28,6 +28,7 @@ type snapshot struct {
 	reader   *index.Reader
 	segments []segment
 	pages    int
+	parallel bool
 	// lengthNorm divides a word's count by the length of its page, as BM25 does.
 	lengthNorm [256]float32
 	users      atomic.Int32
@@ -53,6 +54,7 @@ func newSnapshot(reader *index.Reader) *snapshot {
 	for w := range s.lengthNorm {
 		s.lengthNorm[w] = lengthNorm(index.Weight(w), length/float64(s.pages))
 	}
+	s.parallel = s.pages >= parallelPages
 	s.users.Store(1)
 	return s
 }

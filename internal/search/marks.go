@@ -50,13 +50,7 @@ func textMarker(q *query.Query, lang string) *marker {
 		clauses = append(clauses, c.Pairs()...)
 	}
 	clauses = clauses[:min(len(clauses), query.MaxClauses)]
-	weights := make([]float32, len(clauses))
-	for n, c := range clauses {
-		if weights[n] = 1; c.Role == query.Optional && c.Stemmed {
-			weights[n] = 0.1
-		}
-	}
-	return newMarker(clauses, weights, lang)
+	return newMarker(clauses, slices.Repeat([]float32{1}, len(clauses)), lang)
 }
 
 // MarkBlocks marks a query's matches in a page's blocks.
@@ -68,7 +62,7 @@ func MarkBlocks(q *query.Query, lang string, blocks []extract.Block) []Block {
 	return marked
 }
 
-// find returns the matches in text, in the order of their starts.
+// find returns the matches in text, in the order of their starts. Small words are not matches.
 func (m *marker) find(text string) []found {
 	tokens, _ := m.splitter.Split(text)
 	return m.findIn(tokens)
@@ -84,7 +78,7 @@ func (m *marker) findIn(tokens []analyze.Token) []found {
 		}
 		for n := range m.clauses {
 			end := int32(0)
-			if c := &m.clauses[n]; c.Role == query.Excluded {
+			if c := &m.clauses[n]; c.Role == query.Excluded || c.IsSmall() {
 				continue
 			} else if m.accepts(n, term) {
 				end = token.End
@@ -133,13 +127,10 @@ func (m *marker) sequenceEnd(sequence []query.Slot, tokens []analyze.Token) int3
 	return 0
 }
 
-// marks merges matches that overlap or touch. Small words, such as "the", are left unmarked.
+// marks merges matches that overlap or touch.
 func (m *marker) marks(matches []found) []Mark {
 	var marks []Mark
 	for _, f := range matches {
-		if c := &m.clauses[f.clause]; c.Role == query.Optional && len(c.Sequence) == 0 && !strings.HasPrefix(c.Term, "-") {
-			continue
-		}
 		if last := len(marks) - 1; last >= 0 && f.Start <= marks[last].End {
 			marks[last].End = max(marks[last].End, f.End)
 		} else {

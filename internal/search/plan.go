@@ -59,7 +59,7 @@ type form struct {
 
 // eachSegment calls work for every segment's number, under index.Guard.
 func (s *snapshot) eachSegment(ctx context.Context, work func(i int)) error {
-	if s.pages < parallelPages {
+	if !s.parallel {
 		for i := range s.segments {
 			work(i)
 		}
@@ -148,7 +148,9 @@ func (p *plan) resolve(ctx context.Context, c *clause) (bool, error) {
 		most.Own, found = max(most.Own, count.Own), found || !c.Title && count.All > 0
 	}
 	c.weight = idf(p.pages, cmp.Or(most.Own, p.pages))
-	if exact := counts[c.Term]; exact.Own > 0 {
+	if exact := counts[c.Term]; c.IsSmall() {
+		c.weight *= smallWordWeight
+	} else if exact.Own > 0 {
 		c.exactWeight = exactWeight * idf(p.pages, exact.Own)
 	}
 	return found, nil

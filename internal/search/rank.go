@@ -85,7 +85,7 @@ func (p *plan) nameKeys() map[string]string {
 		if _, done := keys[seg.Lang]; !done {
 			var digest uint64
 			for _, word := range p.query.Words {
-				digest += index.NameDigest(analyze.Stem(seg.Lang, word))
+				digest += index.NameDigest(word, analyze.Stem(seg.Lang, word))
 			}
 			keys[seg.Lang] = index.NameKey(digest)
 		}
@@ -215,7 +215,7 @@ func (p *plan) rerank(hits []hit, count int) {
 	var words []*clause
 	var most float32
 	for _, c := range p.clauses {
-		if c.Role <= query.Required || c.Role == query.Optional && c.Stemmed {
+		if c.Role <= query.Required || c.IsSmall() {
 			if words = append(words, c); len(words) > 1 {
 				most += pairWeight(words[len(words)-2], c)
 			}

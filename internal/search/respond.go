@@ -75,7 +75,7 @@ func (d *describer) describe(h hit) Result {
 		d.markers[seg.Lang] = newMarker(clauses, weights, seg.Lang)
 	}
 	for n, c := range d.clauses {
-		if c.Role == query.Excluded {
+		if c.Role == query.Excluded || c.IsSmall() {
 			continue
 		}
 		block := 0

@@ -19,6 +19,8 @@ const (
 	nameWeight = 0.2
 	// adjacentWeight rewards two neighbouring words of the query that are neighbours in the page.
 	adjacentWeight = 0.4
+	// smallWordWeight is for "how" and "I", which are rare in a manual but say nothing.
+	smallWordWeight = 0.25
 	// sequenceWeight is what an identifier's parts in a row count for, beside the identifier.
 	sequenceWeight = 0.5
 

@@ -14,8 +14,8 @@ const (
 	snippetSize = 220
 	// leadIn is how much of a snippet may come before its first match.
 	leadIn = 60
-	// followingBlocks is how far a snippet looks for more text after a short block.
-	followingBlocks = 12
+	// followingBlocks is how far a snippet looks for more text: past a chapter's table of contents.
+	followingBlocks = 100
 )
 
 // describe fills in a result's link, section and snippet. read returns a block by its number.
@@ -43,7 +43,7 @@ func (m *marker) describe(result *Result, blocks []blockMatches, read func(int) 
 		id = block.ID // one function among the hundreds under a heading
 	}
 
-	text := m.passage(blocks, best, read)
+	text := passage(blocks, best, read)
 	matches := m.find(text)
 	start, end := m.window(text, matches)
 	result.Snippet = text[start:end]
@@ -67,25 +67,26 @@ func (m *marker) describe(result *Result, blocks []blockMatches, read func(int) 
 	}
 }
 
-// passage returns a block on one line, with those after it if it is short. A heading is shown
-// above the snippet already, so it is left out if the text under it has a match of its own.
-func (m *marker) passage(blocks []blockMatches, best int, read func(int) extract.Block) string {
+// passage returns a block on one line, with the prose after it if it is short. A heading is shown
+// above the snippet already, so it is left out if the text under it soon has a match of its own.
+func passage(blocks []blockMatches, best int, read func(int) extract.Block) string {
+	blocks = blocks[:min(len(blocks), best+followingBlocks)]
 	first := best
-	if blocks[best].kind == extract.Heading {
-		for i := best + 1; i < min(len(blocks), best+followingBlocks) && first == best; i++ {
-			if blocks[i].isProse() && blocks[i].has != 0 {
-				first = i
-			} else if blocks[i].kind == extract.Heading && !blocks[i].boilerplate {
-				break
-			}
+	for i, prose := best+1, 0; blocks[first].kind == extract.Heading && i < len(blocks) && prose < 4; i++ {
+		if b := &blocks[i]; b.isProse() && b.has != 0 {
+			first = i
+		} else if b.isProse() {
+			prose++
+		} else if b.kind == extract.Heading && !b.boilerplate && prose > 0 {
+			break
 		}
 	}
 	var text strings.Builder
-	for i := first; i < min(len(blocks), first+followingBlocks) && text.Len() < snippetSize; i++ {
-		if i > first && blocks[i].kind == extract.Heading && !blocks[i].boilerplate && text.Len() > snippetSize/3 {
-			break
-		}
-		if i > first && !blocks[i].isProse() {
+	for i := first; i < len(blocks) && text.Len() < snippetSize; i++ {
+		if b := &blocks[i]; i > first && !b.isProse() {
+			if text.Len() > snippetSize/3 && (b.kind != extract.Heading || !b.boilerplate) {
+				break
+			}
 			continue
 		}
 		for word := range strings.FieldsSeq(read(i).Text) {
@@ -94,7 +95,7 @@ func (m *marker) passage(blocks []blockMatches, best int, read func(int) extract
 			}
 			text.WriteString(word)
 		}
-		if blocks[i].kind == extract.Heading && i+1 < len(blocks) {
+		if blocks[i].kind == extract.Heading {
 			text.WriteString(" ·")
 		}
 	}

@@ -40,7 +40,12 @@ func (d Dialect) Page(body []byte) Page {
 		// The helpers are piped the body alone, so the server's Content-Type has no say.
 		body = decode.Page(body, "text/html; charset="+cmp.Or(soup.Charset(body), "windows-1252"))
 	}
-	parsed := soup.Parse(body)
+	text := make([]byte, 0, min(len(body), maxText))
+	parsed := soup.Parse(body, func(piece []byte) {
+		if len(text) <= maxText {
+			text = d.appendPiece(text, piece)
+		}
+	})
 
 	var page Page
 	for _, href := range parsed.Hrefs {
@@ -50,7 +55,6 @@ func (d Dialect) Page(body []byte) Page {
 			page.SkippedRelative = isRelative(href)
 		}
 	}
-	text := d.text(parsed.Pieces)
 	if len(text) > maxText {
 		text = text[:maxText]
 		page.Warnings = append(page.Warnings, "cut short: only the first 299,999 bytes of its text are indexed")
@@ -69,28 +73,15 @@ func isRelative(href string) bool {
 	return href != "" && href[0] != '#' && (i < 0 || href[i] != ':')
 }
 
-// text returns what the original's helper prints, stopping soon after maxText bytes.
-func (d Dialect) text(pieces [][]byte) []byte {
-	size := 0
-	for _, piece := range pieces {
-		size += len(piece) + len("b''\n")
+// appendPiece appends what the original's helper prints for one text node, comment or doctype.
+func (d Dialect) appendPiece(text, piece []byte) []byte {
+	switch piece = bytes.TrimFunc(piece, isPythonSpace); {
+	case len(piece) == 0:
+		return text
+	case d == Python3:
+		return append(appendLiteral(text, piece), '\n')
 	}
-	text := make([]byte, 0, min(size, maxText))
-	for _, piece := range pieces {
-		if len(text) > maxText {
-			break
-		}
-		if piece = bytes.TrimFunc(piece, isPythonSpace); len(piece) == 0 {
-			continue
-		}
-		if d == Python3 {
-			text = appendLiteral(text, piece)
-		} else {
-			text = appendASCII(text, piece)
-		}
-		text = append(text, '\n')
-	}
-	return text
+	return append(appendASCII(text, piece), '\n')
 }
 
 // isPythonSpace adds the four ASCII separators, which Python's strip also removes.

@@ -23,9 +23,8 @@ func TestText(t *testing.T) {
 		{"a\t\r\v\x7fb", "a\t\r\v\x7fb", `b'a\t\r\x0b\x7fb'`},
 		{"é😀\xe2\x80x\u200B", "????x?", `b'????x?'`},
 	} {
-		pieces := [][]byte{[]byte("\u3000"), []byte(c.piece)}
 		for dialect, want := range map[Dialect]string{Python2: c.python2, Python3: c.python3} {
-			if got := string(dialect.text(pieces)); got != want+"\n" {
+			if got := string(dialect.appendPiece(dialect.appendPiece(nil, []byte("\u3000")), []byte(c.piece))); got != want+"\n" {
 				t.Errorf("%s, %q: got %q, want %q", dialect, c.piece, got, want)
 			}
 		}

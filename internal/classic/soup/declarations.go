@@ -53,7 +53,7 @@ func Charset(page []byte) string {
 		case kind != html.StartTagToken && kind != html.SelfClosingTagToken:
 		case hasTag(tag, "<noscript"):
 			z.NextIsNotRawText()
-		case hasTag(tag, "<meta"):
+		case hasTag(tag, "<meta") && bytes.Contains(bytes.ToLower(tag), []byte("charset")):
 			if name := declaredBy(tag); name != "" {
 				return name
 			}

@@ -10,16 +10,13 @@
 package soup
 
 import (
-	"bytes"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// Page is what the original takes from a document, in document order.
+// Page is what Parse finds besides text.
 type Page struct {
-	Pieces [][]byte // the doctype, comments and text nodes, untrimmed
-	Hrefs  []string // of every <a> that has one
+	Hrefs []string // of every <a> that has one, in document order
 	// Flattened is set if the page's nesting was too costly to follow to the end.
 	// From that point on, each tag divides text and does nothing else.
 	Flattened bool
@@ -29,7 +26,7 @@ type Page struct {
 // costs one step. Ordinary pages come nowhere near it.
 const (
 	baseSteps    = 32 << 20
-	stepsPerByte = 16
+	stepsPerByte = 4
 	stepsPerCopy = 64 // of an element
 	maxNodes     = 2 << 20
 )
@@ -78,7 +75,9 @@ type parser struct {
 }
 
 // Parse reads an HTML document with scripting off. Bytes that are not UTF-8 pass through.
-func Parse(text []byte) Page {
+// It hands visit the doctype, each comment and each text node, untrimmed and in document order.
+// A piece is valid only during the call.
+func Parse(text []byte, visit func(piece []byte)) Page {
 	p := &parser{
 		tree:       newTree(len(text)),
 		tokens:     newTokens(text),
@@ -94,7 +93,7 @@ func Parse(text []byte) Page {
 		t := p.tokens.next(p.top().space != htmlSpace)
 		switch t.kind {
 		case html.ErrorToken:
-			return p.page()
+			return Page{Hrefs: p.walk(visit)}
 		case html.TextToken:
 			p.text(t.data)
 		case html.CommentToken:
@@ -111,19 +110,18 @@ func Parse(text []byte) Page {
 			p.end(t.name)
 		}
 	}
-	return p.finishFlat()
+	return p.finishFlat(visit)
 }
 
 // finishFlat reads the rest of the page with no tree.
-func (p *parser) finishFlat() Page {
-	page := p.page()
-	page.Flattened = true
+func (p *parser) finishFlat(visit func(piece []byte)) Page {
+	page := Page{Hrefs: p.walk(visit), Flattened: true}
 	for {
 		switch t := p.tokens.next(false); t.kind {
 		case html.ErrorToken:
 			return page
 		case html.TextToken, html.CommentToken:
-			page.Pieces = append(page.Pieces, bytes.Clone(dropNULs(t.data)))
+			visit(dropNULs(t.data))
 		case html.StartTagToken:
 			if t.hasHref {
 				page.Hrefs = append(page.Hrefs, t.href)

@@ -10,14 +10,19 @@ import (
 	"testing"
 )
 
-func trimmed(page Page) []string {
-	var pieces []string
-	for _, piece := range page.Pieces {
+// parsed is a Page with its pieces, trimmed, and without the empty ones.
+type parsed struct {
+	Page
+	pieces []string
+}
+
+func parse(html string) (page parsed) {
+	page.Page = Parse([]byte(html), func(piece []byte) {
 		if piece = bytes.Trim(piece, " \t\n\f\r"); len(piece) > 0 {
-			pieces = append(pieces, string(piece))
+			page.pieces = append(page.pieces, string(piece))
 		}
-	}
-	return pieces
+	})
+	return page
 }
 
 // Each want is what BeautifulSoup 4.11 with html5lib 1.1 gives: pieces and hrefs, joined by "|".
@@ -49,8 +54,8 @@ var cases = []struct{ name, html, pieces, hrefs string }{
 
 func TestParse(t *testing.T) {
 	for _, c := range cases {
-		page := Parse([]byte(c.html))
-		if got := strings.Join(trimmed(page), "|"); got != c.pieces {
+		page := parse(c.html)
+		if got := strings.Join(page.pieces, "|"); got != c.pieces {
 			t.Errorf("%s: pieces %q, want %q", c.name, got, c.pieces)
 		}
 		if got := strings.Join(page.Hrefs, "|"); got != c.hrefs {
@@ -73,8 +78,8 @@ func TestParseAgreesWithHTML5lib(t *testing.T) {
 		if err := json.Unmarshal(line, &want); err != nil {
 			t.Fatal(err)
 		}
-		page := Parse([]byte(want.HTML))
-		if got := trimmed(page); !slices.Equal(got, want.Pieces) || !slices.Equal(page.Hrefs, want.Hrefs) {
+		page := parse(want.HTML)
+		if got := page.pieces; !slices.Equal(got, want.Pieces) || !slices.Equal(page.Hrefs, want.Hrefs) {
 			t.Errorf("%q:\n got %q %q\nwant %q %q", want.HTML, got, page.Hrefs, want.Pieces, want.Hrefs)
 		}
 	}
@@ -82,8 +87,8 @@ func TestParseAgreesWithHTML5lib(t *testing.T) {
 
 func TestDepthHasNoLimit(t *testing.T) {
 	for _, tag := range []string{"<div>", "<font size=2>", "<table><td>", "<ul><li>", "<svg>"} {
-		page := Parse([]byte(strings.Repeat(tag, 20_000) + "un</q>tie<a href=x>link"))
-		if got := trimmed(page); page.Flattened || !slices.Equal(got, []string{"untie", "link"}) || len(page.Hrefs) != 1 {
+		page := parse(strings.Repeat(tag, 20_000) + "un</q>tie<a href=x>link")
+		if got := page.pieces; page.Flattened || !slices.Equal(got, []string{"untie", "link"}) || len(page.Hrefs) != 1 {
 			t.Errorf("%s: got %q, %q, flattened: %v", tag, got, page.Hrefs, page.Flattened)
 		}
 	}
@@ -95,8 +100,8 @@ func TestRunawayRepairIsCutOff(t *testing.T) {
 		fmt.Fprintf(&opened, "<b id=%d>", i)
 	}
 	// Followed to the end, this would make 25 million elements.
-	page := Parse([]byte("<p>" + opened.String() + strings.Repeat("<p>x", 5000) + "<script>a<b>c</script><a href=y>end"))
-	pieces := trimmed(page)
+	page := parse("<p>" + opened.String() + strings.Repeat("<p>x", 5000) + "<script>a<b>c</script><a href=y>end")
+	pieces := page.pieces
 	if !page.Flattened || len(pieces) != 5002 || pieces[5000] != "a<b>c" || !slices.Equal(page.Hrefs, []string{"y"}) {
 		t.Errorf("got %d pieces, hrefs %q, flattened: %v", len(pieces), page.Hrefs, page.Flattened)
 	}
@@ -124,13 +129,13 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, html string) {
 		Charset([]byte(html))
-		page := Parse([]byte(html))
-		// Only <isindex> adds letters, and nothing repeats them. No entity stands for a z.
-		text := bytes.Join(page.Pieces, nil)
-		if bytes.Count(text, []byte("z")) > strings.Count(strings.ToLower(html), "z")+strings.Count(html, "&#") {
+		page := parse(html)
+		// No named entity, and nothing that the parser adds, has a z.
+		text := strings.Join(page.pieces, "")
+		if strings.Count(text, "z") > strings.Count(strings.ToLower(html), "z")+strings.Count(html, "&#") {
 			t.Errorf("text was repeated: %q", text)
 		}
-		if bytes.IndexByte(text, 0) >= 0 {
+		if strings.Contains(text, "\x00") {
 			t.Errorf("a NUL was kept: %q", text)
 		}
 	})

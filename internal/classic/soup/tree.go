@@ -43,7 +43,6 @@ type tree struct {
 	nodes []node
 	chars []byte
 	hrefs []string
-	texts int // how many nodes have text
 }
 
 func newTree(pageSize int) tree {
@@ -59,7 +58,6 @@ func (t *tree) add(n node) id {
 }
 
 func (t *tree) addText(kind nodeKind, data []byte) id {
-	t.texts++
 	start := len(t.chars)
 	t.chars = append(t.chars, data...)
 	return t.add(node{kind: kind, start: int32(start), end: int32(len(t.chars))})
@@ -100,27 +98,26 @@ func (t *tree) detach(child id) {
 	c.parent, c.prev, c.next = none, none, none
 }
 
-// page walks the tree. Text nodes that are neighbours are joined here, not as they arrive,
-// which would copy the first of them again for each one added.
-func (t *tree) page() Page {
-	page := Page{Pieces: make([][]byte, 0, t.texts), Hrefs: make([]string, 0, len(t.hrefs))}
-	joined := make([]byte, 0, len(t.chars))
-	start := 0
+// walk visits the pieces of text, and returns the hrefs. Text nodes that are neighbours are joined
+// here, not as they arrive, which would copy the first of them again for each one added.
+func (t *tree) walk(visit func(piece []byte)) []string {
+	hrefs := make([]string, 0, len(t.hrefs))
+	var piece []byte
 	for at := document; at != none; at = t.following(at) {
 		n := &t.nodes[at]
 		if n.href != 0 {
-			page.Hrefs = append(page.Hrefs, t.hrefs[n.href-1])
+			hrefs = append(hrefs, t.hrefs[n.href-1])
 		}
 		if n.kind == elementNode {
 			continue
 		}
-		joined = append(joined, t.chars[n.start:n.end]...)
+		piece = append(piece, t.chars[n.start:n.end]...)
 		if n.kind != textNode || t.nodes[n.next].kind != textNode {
-			page.Pieces = append(page.Pieces, joined[start:len(joined):len(joined)])
-			start = len(joined)
+			visit(piece)
+			piece = piece[:0]
 		}
 	}
-	return page
+	return hrefs
 }
 
 // following returns the node that comes after at in document order.

@@ -147,3 +147,24 @@ func (l *Local) Page(_ context.Context, url, queryText string) (*Page, error) {
 		return nil, ErrNoPage
 	})
 }
+
+// Rank returns the URLs of the best pages, with none of the work of showing them. It is what a
+// peer's ranking is timed against.
+func (l *Local) Rank(ctx context.Context, queryText string, top int) ([]string, error) {
+	q, err := query.Parse(queryText)
+	if err != nil {
+		return nil, err
+	}
+	return use(l, func(s *snapshot) ([]string, error) {
+		p, err := s.newPlan(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		hits, err := p.rank(ctx, "", top)
+		urls := make([]string, len(hits))
+		for i, h := range hits {
+			urls[i] = string(s.segments[h.segment].URL(int(h.page)))
+		}
+		return urls, err
+	})
+}

@@ -21,6 +21,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"websearch/scripts/internal/nginx"
 )
 
 const (
@@ -80,19 +82,19 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(work)
-	server, err := startNginx(work, root)
+	server, err := nginx.Start(work, root)
 	if err != nil {
 		return err
 	}
-	defer server.stop()
+	defer server.Stop()
 	if *sitemap {
-		if err := server.writeSitemap(work, root); err != nil {
+		if err := server.WriteSitemap(); err != nil {
 			return err
 		}
 	}
 
 	var folder, crawl, refresh measure
-	var crawled, refreshed traffic
+	var crawled, refreshed nginx.Traffic
 	for i := range *runs { // in turns, so that a busy spell slows them alike
 		dir := filepath.Join(work, strconv.Itoa(i))
 		if err := folder.index(dir+"-folder", "--include", "*.html", root); err != nil {
@@ -101,22 +103,22 @@ func run() error {
 		if i == 0 && *keep != "" {
 			dir = *keep
 		}
-		if crawled, err = server.watch(func() error { return crawl.index(dir, server.url) }); err != nil {
+		if crawled, err = server.Watch(func() error { return crawl.index(dir, server.URL) }); err != nil {
 			return err
 		}
-		if refreshed, err = server.watch(func() error { return refresh.index(dir, server.url) }); err != nil {
+		if refreshed, err = server.Watch(func() error { return refresh.index(dir, server.URL) }); err != nil {
 			return err
 		}
-		if crawled.repeats > 0 || refreshed.bodies > 0 {
-			return fmt.Errorf("%d URLs were fetched twice, and a refresh downloaded %d pages", crawled.repeats, refreshed.bodies)
+		if crawled.Repeats > 0 || refreshed.Bodies > 0 {
+			return fmt.Errorf("%d URLs were fetched twice, and a refresh downloaded %d pages", crawled.Repeats, refreshed.Bodies)
 		}
 	}
 	ratio := func(a, b time.Duration) float64 { return a.Seconds() / b.Seconds() }
 	fmt.Printf("folder   %6.2f s  %d pages\n", folder.took.Seconds(), folder.pages)
 	fmt.Printf("nginx    %6.2f s  %d pages, %.2f times the folder (%.2f by CPU time); %d requests, none twice\n",
-		crawl.took.Seconds(), crawl.pages, ratio(crawl.took, folder.took), ratio(crawl.cpu, folder.cpu), crawled.requests)
+		crawl.took.Seconds(), crawl.pages, ratio(crawl.took, folder.took), ratio(crawl.cpu, folder.cpu), crawled.Requests)
 	fmt.Printf("refresh  %6.2f s  %.2f times the crawl; %d requests, no page downloaded\n",
-		refresh.took.Seconds(), ratio(refresh.took, crawl.took), refreshed.requests)
+		refresh.took.Seconds(), ratio(refresh.took, crawl.took), refreshed.Requests)
 	if !*slow {
 		return nil
 	}

@@ -1,4 +1,5 @@
-package main
+// Package nginx runs a real nginx on loopback, with a configuration of its own.
+package nginx
 
 import (
 	"errors"
@@ -41,14 +42,16 @@ http {
 }
 `
 
-type nginx struct {
-	url     string
-	log     string
-	process *exec.Cmd
+// A Server is a running nginx.
+type Server struct {
+	URL string
+
+	work, root, log string
+	process         *exec.Cmd
 }
 
-// startNginx serves root, and keeps its own files in work.
-func startNginx(work, root string) (*nginx, error) {
+// Start serves root, and keeps its own files in work.
+func Start(work, root string) (*Server, error) {
 	program, err := exec.LookPath("nginx")
 	if err != nil {
 		if program, err = exec.LookPath("/usr/sbin/nginx"); err != nil {
@@ -64,8 +67,8 @@ func startNginx(work, root string) (*nginx, error) {
 	if err := os.WriteFile(filepath.Join(work, "nginx.conf"), fmt.Appendf(nil, configuration, address, root), 0o600); err != nil {
 		return nil, err
 	}
-	server := &nginx{
-		url: "http://" + address + "/", log: filepath.Join(work, "access.log"),
+	server := &Server{
+		work: work, root: root, URL: "http://" + address + "/", log: filepath.Join(work, "access.log"),
 		process: exec.Command(program, "-p", work, "-c", "nginx.conf", "-e", "stderr"),
 	}
 	server.process.Stderr = os.Stderr
@@ -78,47 +81,48 @@ func startNginx(work, root string) (*nginx, error) {
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
-	server.stop()
+	server.Stop()
 	return nil, errors.New("nginx did not start")
 }
 
-// writeSitemap lists the pages below root, so that a crawl finds those that nothing links to.
-func (n *nginx) writeSitemap(work, root string) error {
+// WriteSitemap lists the pages, so that a crawl finds those that nothing links to.
+func (n *Server) WriteSitemap() error {
 	var list []byte
-	err := fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(n.root), ".", func(path string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, ".html") {
-			list = fmt.Appendln(list, n.url+crawl.EscapePath(path))
+			list = fmt.Appendln(list, n.URL+crawl.EscapePath(path))
 		}
 		return err
 	})
-	return errors.Join(err, os.WriteFile(filepath.Join(work, "sitemap.txt"), list, 0o600))
+	return errors.Join(err, os.WriteFile(filepath.Join(n.work, "sitemap.txt"), list, 0o600))
 }
 
-func (n *nginx) stop() {
+// Stop ends the server and waits for it.
+func (n *Server) Stop() {
 	if n.process.Process.Signal(syscall.SIGTERM) != nil {
 		_ = n.process.Process.Kill()
 	}
 	_ = n.process.Wait()
 }
 
-// traffic is what the server saw of one run.
-type traffic struct{ requests, repeats, bodies int }
+// Traffic is what the server saw of one run.
+type Traffic struct{ Requests, Repeats, Bodies int }
 
-// watch reads the requests that run makes from nginx's log.
-func (n *nginx) watch(run func() error) (traffic, error) {
+// Watch reads the requests that run makes from nginx's log.
+func (n *Server) Watch(run func() error) (Traffic, error) {
 	if err := errors.Join(os.Truncate(n.log, 0), run()); err != nil {
-		return traffic{}, err
+		return Traffic{}, err
 	}
 	log, err := os.ReadFile(n.log)
-	var t traffic
+	var t Traffic
 	seen := map[string]bool{}
 	for line := range strings.Lines(string(log)) {
 		status, path, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if t.requests++; seen[path] {
-			t.repeats++
+		if t.Requests++; seen[path] {
+			t.Repeats++
 		}
 		if seen[path] = true; status == "200" && path != "/robots.txt" && !strings.Contains(path, "sitemap") {
-			t.bodies++
+			t.Bodies++
 		}
 	}
 	return t, err

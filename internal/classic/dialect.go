@@ -16,25 +16,34 @@ import (
 // maxText is how much of a page's text fits in the original's buffer.
 const maxText = 299_999
 
-// Dialect is the Python under which the original's helpers are taken to run.
+// Dialect is a way of reading pages: as the original does under one Python or the other, or as a browser does.
 type Dialect string
 
 // The dialects.
 const (
 	Python2 Dialect = "python2"
 	Python3 Dialect = "python3" // prints each piece of text as a bytes literal
+	Browser Dialect = "browser"
 )
 
 // ParseDialect returns the dialect of this name. The empty name is the default.
 func ParseDialect(name string) (Dialect, error) {
 	switch d := cmp.Or(Dialect(strings.ToLower(strings.TrimSpace(name))), Python2); d {
-	case Python2, Python3:
+	case Python2, Python3, Browser:
 		return d, nil
 	}
-	return "", fmt.Errorf("unknown dialect %q: use %s or %s", name, Python2, Python3)
+	return "", fmt.Errorf("unknown dialect %q: use %s, %s or %s", name, Python2, Python3, Browser)
 }
 
-// Page reads body as HTML, whatever it is.
+// PageAt reads body as HTML that came from a normalized URL.
+func (d Dialect) PageAt(address string, body []byte) Page {
+	if d == Browser {
+		return browserPage(address, body, "")
+	}
+	return d.Page(body)
+}
+
+// Page reads body as the original's helpers do: as HTML, whatever it is.
 func (d Dialect) Page(body []byte) Page {
 	if d == Python2 {
 		// The helpers are piped the body alone, so the server's Content-Type has no say.

@@ -12,7 +12,11 @@ import (
 // and reads the body whatever its status or type. The ReadFunc is not safe for concurrent use.
 //
 // Only a start URL can name a local file, since Page keeps no link but http and https.
+// The Browser dialect has its own ways, which are in browser.go.
 func (d Dialect) Reader(client *fetch.Client) ReadFunc {
+	if d == Browser {
+		return newBrowser(client).visit
+	}
 	var buffer []byte
 	return func(ctx context.Context, address string) (Page, error) {
 		if path, ok := fetch.FilePath(address); ok {
@@ -52,7 +56,7 @@ func statusWarning(response *fetch.Response) string {
 	case response.Status < 300:
 		return ""
 	case response.Status < 400 && location != "":
-		return fmt.Sprintf("is a redirect (%d) to %s, which is not followed", response.Status, location)
+		return fmt.Sprintf("is a redirect (%d) to %s, which is not followed (--dialect browser follows it)", response.Status, location)
 	}
 	return fmt.Sprintf("failed with status %d; the server's error page is indexed", response.Status)
 }

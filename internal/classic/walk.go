@@ -4,6 +4,7 @@ package classic
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -16,6 +17,8 @@ import (
 
 // Page is what the walk needs to know of one page.
 type Page struct {
+	URL     string // where it was found, if the dialect does not go by the URL as written
+	LeftOut bool   // it is neither printed nor counted
 	// Terms yields the terms in order. It is run twice, the second time while the next page is read.
 	Terms iter.Seq[[]byte]
 	Links []string // in order, repeats kept
@@ -94,7 +97,7 @@ func (w *walker) walkFrom(ctx context.Context, start Start) error {
 		if len(page.links) == 0 {
 			if page.skippedRelative && !w.explainedRelative {
 				w.explainedRelative = true
-				w.Warn(url + ": the walk ends here, because it follows only links that begin http:// or https://, and this page's are relative")
+				w.Warn(url + ": the walk ends here, because it follows only links that begin http:// or https://, and this page's are relative (--dialect browser follows them)")
 			}
 			return nil
 		}
@@ -115,21 +118,31 @@ func (w *walker) visit(ctx context.Context, url string) (*exits, error) {
 		page = Page{Terms: terms(nil), Warnings: []string{fmt.Sprintf("failed, so it has no terms: %v", err)}}
 	}
 
+	found := cmp.Or(page.URL, url)
+	if w.seen[found] == nil {
+		if !page.LeftOut {
+			if err := w.print(found, page.Terms); err != nil {
+				return nil, err
+			}
+			w.index(found, page.Terms)
+		}
+		for _, warning := range page.Warnings {
+			w.Warn(found + ": " + printable.String(warning))
+		}
+		w.seen[found] = &exits{page.Links, page.SkippedRelative}
+	}
+	w.seen[url] = w.seen[found]
+	return w.seen[url], nil
+}
+
+func (w *walker) print(url string, terms iter.Seq[[]byte]) error {
 	// A bufio.Writer keeps its first error for Flush.
 	fmt.Fprintln(w.out, url)
-	for term := range page.Terms {
+	for term := range terms {
 		line := append(append(w.out.AvailableBuffer(), '\t'), term...)
 		_, _ = w.out.Write(append(line, '\n'))
 	}
-	if err := w.out.Flush(); err != nil {
-		return nil, err
-	}
-	for _, warning := range page.Warnings {
-		w.Warn(url + ": " + printable.String(warning))
-	}
-	w.index(url, page.Terms)
-	w.seen[url] = &exits{page.Links, page.SkippedRelative}
-	return w.seen[url], nil
+	return w.out.Flush()
 }
 
 func (w *walker) index(url string, terms iter.Seq[[]byte]) {

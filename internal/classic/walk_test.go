@@ -29,11 +29,16 @@ type crawled struct{ out, warnings string }
 // crawl walks from paths on a loopback server.
 func crawl(t *testing.T, limits fetch.Options, handler http.HandlerFunc, hops int, paths ...string) crawled {
 	t.Helper()
+	return crawlAs(t, Python2, limits, handler, hops, paths...)
+}
+
+func crawlAs(t *testing.T, dialect Dialect, limits fetch.Options, handler http.HandlerFunc, hops int, paths ...string) crawled {
+	t.Helper()
 	server, client := httptest.NewServer(handler), fetch.New(limits)
 	defer server.Close()
 	defer client.Close()
 	var out, warnings strings.Builder
-	walk := Walk{MaxPages: 50, Seed: 1, Read: Python2.Reader(client), Warn: func(m string) { fmt.Fprintln(&warnings, m) }}
+	walk := Walk{MaxPages: 50, Seed: 1, Read: dialect.Reader(client), Warn: func(m string) { fmt.Fprintln(&warnings, m) }}
 	for _, path := range paths {
 		walk.Starts = append(walk.Starts, Start{server.URL + path, hops})
 	}
@@ -98,7 +103,7 @@ func TestPagesCannotLeadToLocalFiles(t *testing.T) {
 		}
 		fmt.Fprintf(w, "<a href=%q>", local)
 	}, 5, "/link", "/moved")
-	got.check(t, "SITE/link\nSITE/moved\n", "SITE/moved: is a redirect (302) to "+local+", which is not followed\n")
+	got.check(t, "SITE/link\nSITE/moved\n", "SITE/moved: is a redirect (302) to "+local+", which is not followed (--dialect browser follows it)\n")
 }
 
 func TestLongLinkIsTakenWhole(t *testing.T) {
@@ -116,7 +121,7 @@ func TestRelativeLinksAreExplainedOnce(t *testing.T) {
 	pages := site(map[string]string{"/a": "<a href=b>", "/b": "<a href=a>"})
 	crawl(t, fetch.Options{}, pages, 0, "/a").check(t, "SITE/a\n", "") // it ended for want of hops
 	crawl(t, fetch.Options{}, pages, 1, "/a", "/b").check(t, "SITE/a\nSITE/b\n",
-		"SITE/a: the walk ends here, because it follows only links that begin http:// or https://, and this page's are relative\n")
+		"SITE/a: the walk ends here, because it follows only links that begin http:// or https://, and this page's are relative (--dialect browser follows them)\n")
 }
 
 func TestOversizedPagesCostAWarning(t *testing.T) {

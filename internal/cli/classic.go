@@ -74,7 +74,7 @@ func newClassicCommand(program string, streams Streams) *cobra.Command {
 
 func addDialectFlag(cmd *cobra.Command, dialect *string) {
 	cmd.Flags().StringVar(dialect, "dialect", os.Getenv("WEBSEARCH_DIALECT"),
-		"match the original as run under python2 (the default) or python3; also $WEBSEARCH_DIALECT")
+		"python2 (the default) or python3 to match the original, or browser to follow redirects and relative links; also $WEBSEARCH_DIALECT")
 }
 
 // classicArguments reads the flags that follow the three arguments, and returns the rest.

@@ -23,7 +23,7 @@ func Walk(dialect classic.Dialect, warn func(string)) classic.Walk {
 		Warn:     warn,
 		Read: func(_ context.Context, url string) (classic.Page, error) {
 			body, err := web.ReadFile("web/" + strings.TrimPrefix(url, site))
-			return dialect.Page(body), err
+			return dialect.PageAt(url, body), err
 		},
 	}
 }

@@ -6,7 +6,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 BUILD = CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w -X websearch/internal/version.Number=$(VERSION)'
 
 # webSearch is phony too: go build knows best what is out of date.
-.PHONY: webSearch demo test lint bench-classic dist clean
+.PHONY: webSearch demo test test-opensearch lint bench-classic dist clean
 
 webSearch:
 	$(BUILD) -o webSearch$(shell $(GO) env GOEXE) ./cmd/webSearch
@@ -21,6 +21,10 @@ test:
 		exit 1; \
 	fi
 	$(GO) test -race $(TESTFLAGS) $(PACKAGES)
+
+# Starts a server and stops it again, unless OPENSEARCH_URL names one.
+test-opensearch:
+	scripts/with-opensearch.sh $(GO) test -count 1 -run '^TestCluster' $(TESTFLAGS) ./internal/opensearch -cluster
 
 lint:
 	$(GO) vet ./...

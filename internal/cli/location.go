@@ -14,12 +14,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"websearch/internal/build"
+	"websearch/internal/opensearch"
 	"websearch/internal/search"
 	"websearch/internal/weburl"
 )
 
 func addIndexFlag(cmd *cobra.Command, location *string) {
 	cmd.Flags().StringVar(location, "index", "", "the index's `DIR` (default: $WEBSEARCH_INDEX, else in your data directory)")
+}
+
+// addEngineFlag is addIndexFlag for the commands that can also search a cluster.
+func addEngineFlag(cmd *cobra.Command, location *string) {
+	cmd.Flags().StringVar(location, "index", "", "the index's `DIR`, or the URL that it was published to (default: $WEBSEARCH_INDEX, else in your data directory)")
 }
 
 // indexLocation returns the index that --index, the environment or the system's convention names.
@@ -54,11 +60,17 @@ func indexDir(flag string) (string, error) {
 
 // openEngine returns the engine that searches the index which --index names.
 func openEngine(flag string) (search.Engine, error) {
-	dir, err := indexDir(flag)
+	location, err := indexLocation(flag)
+	if err != nil {
+		return nil, err
+	} else if !isSiteArgument(location) {
+		return search.NewLocal(location), nil
+	}
+	cluster, err := opensearch.New(location, os.Getenv)
 	if err != nil {
 		return nil, err
 	}
-	return search.NewLocal(dir), nil
+	return cluster, nil
 }
 
 func isSiteArgument(arg string) bool { return build.IsSite(strings.ToLower(strings.TrimSpace(arg))) }

@@ -19,6 +19,7 @@ func subcommands(streams Streams) []*cobra.Command {
 		newServeCommand(streams),
 		newStatusCommand(streams),
 		newRemoveCommand(streams),
+		newPublishCommand(streams),
 	}
 }
 

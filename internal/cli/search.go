@@ -64,7 +64,7 @@ func newSearchCommand(streams Streams) *cobra.Command {
 			return s.run(cmd.Context(), words)
 		},
 	}
-	addIndexFlag(cmd, &location)
+	addEngineFlag(cmd, &location)
 	cmd.Flags().IntVar(&s.top, "top", 10, "show `N` results")
 	cmd.Flags().BoolVar(&s.json, "json", false, "print one JSON object a line for each query")
 	cmd.Flags().Bool("help", false, "help for search") // with no -h, which is query text

@@ -54,7 +54,7 @@ which visitors must enter, or --public.`,
 			return flags.serve(cmd.Context(), streams)
 		},
 	}
-	addIndexFlag(cmd, &flags.location)
+	addEngineFlag(cmd, &flags.location)
 	cmd.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:"+defaultPort, "listen on `ADDR`: HOST:PORT, HOST or PORT; port 0 is any free one")
 	cmd.Flags().StringVar(&flags.token, "token", "", "ask visitors for this `TOKEN` (default: $WEBSEARCH_TOKEN, which ps does not show)")
 	cmd.Flags().BoolVar(&flags.public, "public", false, "let anyone who can reach the server read the whole index")

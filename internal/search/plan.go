@@ -147,12 +147,7 @@ func (p *plan) resolve(ctx context.Context, c *clause) (bool, error) {
 	for _, count := range counts {
 		most.Own, found = max(most.Own, count.Own), found || !c.Title && count.All > 0
 	}
-	c.weight = idf(p.pages, cmp.Or(most.Own, p.pages))
-	if exact := counts[c.Term]; c.IsSmall() {
-		c.weight *= smallWordWeight
-	} else if exact.Own > 0 {
-		c.exactWeight = exactWeight * idf(p.pages, exact.Own)
-	}
+	c.weight, c.exactWeight = Weigh(c.Clause, p.pages, most.Own, counts[c.Term].Own)
 	return found, nil
 }
 

@@ -199,9 +199,10 @@ func (v *inverter) finish(offset int) ([]byte, *termWriter) {
 	}
 
 	postings := make([]byte, size)
-	for c := cursor(v.log); len(c) > 0; {
-		head, positions := c.take(8), c
-		c.skipPositions()
+	for at := 0; at < len(v.log); {
+		end := skipPositions(v.log, at+8)
+		head, positions := v.log[at:at+8], v.log[at+8:end]
+		at = end
 		p := &places[offsetAt(head, 0)]
 		list, n, i := postings[p.start:], int(p.pages), int(p.filled)
 		list[2*i], list[2*i+1], list[2*n+i], list[3*n+i] = head[4], head[5], head[6], head[7]
@@ -209,7 +210,7 @@ func (v *inverter) finish(offset int) ([]byte, *termWriter) {
 			mark := int(p.positions-p.start) - 4*n - marksSize(n)
 			binary.LittleEndian.PutUint32(list[4*n+4*(i/pagesPerMark-1):], uint32(mark))
 		}
-		p.positions += int32(copy(postings[p.positions:], positions[:len(positions)-len(c)]))
+		p.positions += int32(copy(postings[p.positions:], positions))
 		p.filled++
 	}
 	return postings, dictionary

@@ -71,26 +71,30 @@ func (p *Postings) Positions(i int, positions []int32) []int32 {
 	if 4*mark < len(marks) {
 		end = first + offsetAt(marks, mark)
 	}
-	c := cursor(p.file.read(start, end-start))
+	data, at := p.file.read(start, end-start), 0
 	for range i % pagesPerMark {
-		c.skipPositions()
+		at = skipPositions(data, at)
 	}
-	head := c.number()
+	head, first := numberAt(data, at)
 	if head&1 != 0 {
-		return append(positions, int32(head>>1))
+		return append(positions, head>>1)
 	}
-	var position int32
-	for gaps := cursor(c.take(head >> 1)); len(gaps) > 0; {
-		position += int32(gaps.number())
+	var position, gap int32
+	for gaps, at := data[first:skipPositions(data, at)], 0; at < len(gaps); {
+		gap, at = numberAt(gaps, at)
+		position += gap
 		positions = append(positions, position)
 	}
 	return positions
 }
 
-func (c *cursor) skipPositions() {
-	if head := c.number(); head&1 == 0 {
-		c.take(head >> 1)
+// skipPositions returns where the positions of one page end.
+func skipPositions(data []byte, at int) int {
+	head, at := numberAt(data, at)
+	if head&1 != 0 {
+		return at
 	}
+	return at + int(head>>1)
 }
 
 // A Count says how many pages have a term.

@@ -112,19 +112,19 @@ const boilerplateBit = 8
 
 // A Span is one block in a Layout.
 type Span struct {
+	Start       int32 // its first position
 	Kind        extract.Kind
 	Boilerplate bool
-	Start, End  int32
 }
 
-// Spans appends a Span for each block to spans.
+// Spans appends a Span for each block to spans, and one more that starts where the last ends.
 func (l Layout) Spans(spans []Span) []Span {
-	c := cursor(l)
-	for start := int32(c.number()); len(c) > 0; {
-		n := c.number()
-		end := start + int32(n>>4)
-		spans = append(spans, Span{extract.Kind(n & 7), n&boilerplateBit != 0, start, end})
-		start = end
+	start, at := numberAt(l, 0)
+	for at < len(l) {
+		var n int32
+		n, at = numberAt(l, at)
+		spans = append(spans, Span{start, extract.Kind(n & 7), n&boilerplateBit != 0})
+		start += n >> 4
 	}
-	return spans
+	return append(spans, Span{Start: start})
 }

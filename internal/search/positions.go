@@ -103,12 +103,17 @@ func followedBy(starts, next []int32, offset int32) []int32 {
 	return kept
 }
 
-// positions appends, in order, where a clause starts in a page.
-func (m *match) positions(c *clause, page int, positions []int32) []int32 {
-	lists := 0
+// A locator finds where clauses are in pages, reusing its memory.
+type locator struct{ list, scratch []int32 }
+
+// locate returns, in order and in the memory of positions, where a clause starts in a hit's page.
+func (l *locator) locate(c *clause, h hit, positions []int32) []int32 {
+	m, page := &c.matches[h.segment], int(h.page)
+	positions = positions[:0]
 	for n := range m.forms {
 		if i, ok := m.forms[n].postings.Seek(0, page); ok {
-			positions, lists = m.forms[n].postings.Positions(i, positions), lists+1
+			l.list = m.forms[n].postings.Positions(i, l.list[:0])
+			positions = merge(positions, l.list)
 		}
 	}
 	if _, ok := m.sequence.Seek(0, page); ok {
@@ -116,11 +121,23 @@ func (m *match) positions(c *clause, page int, positions []int32) []int32 {
 		for n := range m.slots {
 			at[n], _ = m.slots[n].Seek(0, page)
 		}
-		starts, _ := m.lineUp(c, at, nil, nil)
-		positions, lists = append(positions, starts...), lists+1
-	}
-	if lists > 1 {
-		slices.Sort(positions)
+		l.list, l.scratch = m.lineUp(c, at, l.list[:0], l.scratch)
+		positions = merge(positions, l.list)
 	}
 	return slices.Compact(positions)
+}
+
+// merge adds one ascending list to another, working from the end so that it needs no third.
+func merge(into, from []int32) []int32 {
+	i, j := len(into)-1, len(from)-1
+	into = append(into, from...)
+	for i >= 0 && j >= 0 {
+		if into[i] > from[j] {
+			into[i+j+1], i = into[i], i-1
+		} else {
+			into[i+j+1], j = from[j], j-1
+		}
+	}
+	copy(into, from[:j+1])
+	return into
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
 
@@ -18,6 +19,7 @@ type hit struct {
 	score   float32
 	segment int32
 	page    int32
+	has     uint64 // a bit for each clause
 }
 
 // A tally gathers one page's score, a clause at a time. Adding whole lists into an array is
@@ -93,7 +95,7 @@ func (p *plan) nameKeys() map[string]string {
 	return keys
 }
 
-// rankSegment returns the best pages of one segment, in no order.
+// rankSegment returns the best pages of one segment, in order.
 func (p *plan) rankSegment(number int, nameKey string, depth int) []hit {
 	seg := p.segments[number]
 	pooled, _ := tallies.Get().(*[]tally)
@@ -126,7 +128,7 @@ func (p *plan) rankSegment(number int, nameKey string, depth int) []hit {
 		needed = ^excluded
 	}
 	filtered := len(p.query.Sites)+len(p.query.NotSites) > 0
-	best, floor := make([]hit, 0, min(2*depth, seg.Pages)), float32(-1)
+	best, floor := make([]rankKey, 0, min(2*depth, seg.Pages)), float32(-1)
 	for page := range pages {
 		t := &pages[page]
 		if t.has&needed == 0 && !onlyFilters {
@@ -140,19 +142,30 @@ func (p *plan) rankSegment(number int, nameKey string, depth int) []hit {
 			filtered && !p.query.Allows(string(seg.URL(page))) {
 			continue
 		}
-		if best = append(best, hit{score, int32(number), int32(page)}); len(best) == 2*depth {
-			best = keepBest(best, depth)
-			floor = best[depth-1].score
+		if best = append(best, newRankKey(score, page)); len(best) == 2*depth {
+			slices.Sort(best)
+			best, floor = best[:depth], best[depth-1].score()
 		}
 	}
-	return keepBest(best, depth)
+	slices.Sort(best)
+	hits := make([]hit, min(len(best), depth))
+	for i := range hits {
+		hits[i] = hit{best[i].score(), int32(number), best[i].page(), pages[best[i].page()].has}
+	}
+	return hits
 }
 
-// keepBest cuts the hits of one segment, where page numbers are in URL order.
-func keepBest(hits []hit, depth int) []hit {
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.page-b.page)) })
-	return hits[:min(len(hits), depth)]
+// A rankKey is a score and a page in one number that sorts the best first. Positive floats are in
+// the order of their bits, and a segment's pages are in the order of their URLs.
+type rankKey uint64
+
+func newRankKey(score float32, page int) rankKey {
+	return rankKey(^math.Float32bits(score))<<32 | rankKey(page)
 }
+
+func (k rankKey) score() float32 { return math.Float32frombits(^uint32(k >> 32)) }
+
+func (k rankKey) page() int32 { return int32(k) }
 
 type scorer struct {
 	pages   []tally
@@ -208,38 +221,3 @@ func (s scorer) exclude(m *match, bit uint64) {
 	}
 	mark(&m.sequence)
 }
-
-// rerank rewards neighbouring words in the best hits, and sorts them again. Reading positions is
-// the costly part, so it stops where the reward could no longer lift a hit into the first count.
-func (p *plan) rerank(hits []hit, count int) {
-	var words []*clause
-	var most float32
-	for _, c := range p.clauses {
-		if c.Role <= query.Required || c.IsSmall() {
-			if words = append(words, c); len(words) > 1 {
-				most += pairWeight(words[len(words)-2], c)
-			}
-		}
-	}
-	if len(words) < 2 {
-		return
-	}
-	var first, second []int32
-	for i := range hits {
-		h := hits[i]
-		if i >= count && h.score+most < hits[count-1].score {
-			return
-		}
-		first = words[0].matches[h.segment].positions(words[0], int(h.page), first[:0])
-		for n, c := range words[1:] {
-			second = c.matches[h.segment].positions(c, int(h.page), second[:0])
-			h.score += saturate(pairWeight(words[n], c), k1*float32(len(followedBy(first, second, words[n].Width()))))
-			first, second = second, first
-		}
-		at, _ := slices.BinarySearchFunc(hits[:i], h, p.order)
-		copy(hits[at+1:i+1], hits[at:i])
-		hits[at] = h
-	}
-}
-
-func pairWeight(a, b *clause) float32 { return adjacentWeight * (a.weight + b.weight) / 2 }

@@ -48,9 +48,9 @@ func (s *snapshot) search(ctx context.Context, q *query.Query, request Request) 
 // A describer turns hits into results, reusing its memory from one to the next.
 type describer struct {
 	*plan
+	locator
 	markers   map[string]*marker // by language
-	spans     []index.Span
-	blocks    []blockMatches
+	outline   outline
 	positions []int32
 	reader    index.BlockReader
 }
@@ -62,11 +62,8 @@ var describers = sync.Pool{New: func() any { return new(describer) }}
 func (d *describer) describe(h hit) Result {
 	seg := d.segments[h.segment]
 	layout, text := seg.Record(int(h.page))
-	d.spans = layout.Spans(d.spans[:0])
-	d.blocks = d.blocks[:0]
-	for _, span := range d.spans {
-		d.blocks = append(d.blocks, blockMatches{kind: span.Kind, boilerplate: span.Boilerplate, words: span.End - span.Start})
-	}
+	d.outline.spans = layout.Spans(d.outline.spans[:0])
+	d.outline.reset()
 	if d.markers[seg.Lang] == nil {
 		clauses, weights := make([]query.Clause, len(d.clauses)), make([]float32, len(d.clauses))
 		for n, c := range d.clauses {
@@ -75,18 +72,9 @@ func (d *describer) describe(h hit) Result {
 		d.markers[seg.Lang] = newMarker(clauses, weights, seg.Lang)
 	}
 	for n, c := range d.clauses {
-		if c.Role == query.Excluded || c.IsSmall() {
-			continue
-		}
-		block := 0
-		d.positions = c.matches[h.segment].positions(c, int(h.page), d.positions[:0])
-		for _, position := range d.positions {
-			for block < len(d.spans) && d.spans[block].End <= position {
-				block++
-			}
-			if block < len(d.spans) && d.spans[block].Start <= position {
-				d.blocks[block].note(n, position-d.spans[block].Start, c.Width())
-			}
+		if c.Role != query.Excluded && !c.IsSmall() {
+			d.positions = d.locate(c, h, d.positions)
+			d.outline.noteAll(n, d.positions, c.Width())
 		}
 	}
 
@@ -94,7 +82,7 @@ func (d *describer) describe(h hit) Result {
 	url := string(seg.URL(int(h.page)))
 	title, _, _ := text.Head()
 	result := Result{URL: url, Title: index.Title(title, url), Source: seg.source, Score: RoundScore(float64(h.score))}
-	d.markers[seg.Lang].describe(&result, d.blocks, d.reader.Block)
+	d.markers[seg.Lang].describe(&result, &d.outline, d.reader.Block)
 	return result
 }
 

@@ -19,12 +19,12 @@ const (
 )
 
 // describe fills in a result's link, section and snippet. read returns a block by its number.
-func (m *marker) describe(result *Result, blocks []blockMatches, read func(int) extract.Block) {
+func (m *marker) describe(result *Result, o *outline, read func(int) extract.Block) {
 	result.Link = result.URL
-	best := m.bestBlock(blocks)
+	best := m.bestBlock(o)
 	matched := best >= 0
 	if !matched {
-		if best = leadBlock(blocks); best < 0 {
+		if best = o.leadBlock(); best < 0 {
 			return
 		}
 	}
@@ -32,7 +32,7 @@ func (m *marker) describe(result *Result, blocks []blockMatches, read func(int) 
 
 	var id string
 	for i := best; i >= 0 && matched; i-- {
-		if blocks[i].kind == extract.Heading {
+		if o.isHeading(i) {
 			heading := read(i)
 			result.Section, id = heading.Text, heading.ID
 			break
@@ -43,7 +43,7 @@ func (m *marker) describe(result *Result, blocks []blockMatches, read func(int) 
 		id = block.ID // one function among the hundreds under a heading
 	}
 
-	text := passage(blocks, best, read)
+	text := o.passage(best, read)
 	matches := m.find(text)
 	start, end := m.window(text, matches)
 	result.Snippet = text[start:end]
@@ -69,22 +69,21 @@ func (m *marker) describe(result *Result, blocks []blockMatches, read func(int) 
 
 // passage returns a block on one line, with the prose after it if it is short. A heading is shown
 // above the snippet already, so it is left out if the text under it soon has a match of its own.
-func passage(blocks []blockMatches, best int, read func(int) extract.Block) string {
-	blocks = blocks[:min(len(blocks), best+followingBlocks)]
-	first := best
-	for i, prose := best+1, 0; blocks[first].kind == extract.Heading && i < len(blocks) && prose < 4; i++ {
-		if b := &blocks[i]; b.isProse() && b.has != 0 {
+func (o *outline) passage(best int, read func(int) extract.Block) string {
+	first, end := best, min(len(o.slots), best+followingBlocks)
+	for i, prose := best+1, 0; o.isHeading(first) && i < end && prose < 4; i++ {
+		if o.isProse(i) && o.hasMatch(i) {
 			first = i
-		} else if b.isProse() {
+		} else if o.isProse(i) {
 			prose++
-		} else if b.kind == extract.Heading && !b.boilerplate && prose > 0 {
+		} else if o.isHeading(i) && o.isOwn(i) && prose > 0 {
 			break
 		}
 	}
 	var text strings.Builder
-	for i := first; i < len(blocks) && text.Len() < snippetSize; i++ {
-		if b := &blocks[i]; i > first && !b.isProse() {
-			if text.Len() > snippetSize/3 && (b.kind != extract.Heading || !b.boilerplate) {
+	for i := first; i < end && text.Len() < snippetSize; i++ {
+		if i > first && !o.isProse(i) {
+			if text.Len() > snippetSize/3 && (!o.isHeading(i) || o.isOwn(i)) {
 				break
 			}
 			continue
@@ -95,7 +94,7 @@ func passage(blocks []blockMatches, best int, read func(int) extract.Block) stri
 			}
 			text.WriteString(word)
 		}
-		if blocks[i].kind == extract.Heading {
+		if o.isHeading(i) {
 			text.WriteString(" ·")
 		}
 	}

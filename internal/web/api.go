@@ -34,11 +34,12 @@ func (h *handler) apiSearch(w http.ResponseWriter, r *http.Request) {
 
 func (h *handler) apiResponse(r *http.Request) (response *search.Response, err error) {
 	params, err := parameters(r)
-	if !h.isSignedIn(r) && !h.isTokenParameter(params) {
+	switch {
+	case !h.isSignedIn(r) && !h.isTokenParameter(params):
 		return nil, &refusal{http.StatusUnauthorized, "Send the token in the header `Authorization: Bearer TOKEN`."}
-	} else if err != nil {
+	case err != nil:
 		return nil, err
-	} else if !params.Has("q") {
+	case !params.Has("q"):
 		return nil, &refusal{http.StatusBadRequest, "Give the query in the q parameter."}
 	}
 	request := search.Request{Query: params.Get("q")}

@@ -17,6 +17,7 @@ type storedView struct {
 	Address   string // to read
 	Original  string // to follow, if it may be a link
 	Back      string
+	Source    string // the filter, which the next search keeps
 	Text      template.HTML
 }
 
@@ -27,15 +28,15 @@ func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) er
 	}
 	back := address{v.Query, params.Get("source"), resultsPage, params.Has("typing")}
 	queryText := v.Query
-	if back.typing {
-		queryText, _ = openEnded(queryText)
+	if open, word := openEnded(v.Query); back.typing && isTelling(word) {
+		queryText = open
 	}
 	page, err := h.engine.Page(ctx, params.Get("url"), queryText)
 	if err != nil {
 		return err
 	}
 	v.Title = page.Title
-	v.Stored = &storedView{Heading: marked(page.Title, nil), Address: readable(page.URL), Back: back.String()}
+	v.Stored = &storedView{Heading: marked(page.Title, nil), Address: readable(page.URL), Back: back.String(), Source: back.source}
 	if isWebAddress(page.URL) {
 		v.Stored.Original = page.URL
 	}
@@ -62,24 +63,15 @@ func titleBlock(page *search.Page) int {
 	return -1
 }
 
-// storedText writes every block but one, each with an id that a result can link to. A template
-// would take several times as long over the tens of thousands of blocks that a page can have.
+// storedText writes every block but one, each with an id that a result can link to. A page can have
+// tens of thousands, so no template is run for each.
 func storedText(blocks []search.Block, skip int) template.HTML {
 	var out strings.Builder
-	inMenu := false
 	for i := 0; i < len(blocks); i++ {
 		if i == skip {
 			continue
 		}
-		kind := blocks[i].Kind
-		if isMenu := kind == extract.Nav; isMenu && !inMenu {
-			out.WriteString("<details><summary>Menu</summary>\n")
-		} else if !isMenu && inMenu {
-			out.WriteString("</details>\n")
-		}
-		inMenu = kind == extract.Nav
-
-		tag, attributes := element(kind)
+		tag, attributes := element(blocks[i].Kind)
 		out.WriteString("<" + tag + attributes + ` dir="auto" id="` + blockID(i) + `">`)
 		out.WriteString(string(marked(blocks[i].Text, blocks[i].Marks)))
 		for i+1 < len(blocks) && blocks[i+1].Continued {
@@ -87,9 +79,6 @@ func storedText(blocks []search.Block, skip int) template.HTML {
 			out.WriteString(`<span id="` + blockID(i) + `">` + string(marked(blocks[i].Text, blocks[i].Marks)) + "</span>")
 		}
 		out.WriteString("</" + tag + ">\n")
-	}
-	if inMenu {
-		out.WriteString("</details>\n")
 	}
 	return template.HTML(out.String())
 }
@@ -104,7 +93,7 @@ func element(kind extract.Kind) (tag, attributes string) {
 		return "p", ` class="term"`
 	case extract.RowLabel:
 		return "p", ` class="row"`
-	case extract.LinkList, extract.Footer, extract.Nav:
+	case extract.LinkList, extract.Footer:
 		return "p", ` class="aside"`
 	}
 	return "p", ""

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"websearch/internal/query"
 	"websearch/internal/search"
@@ -20,32 +21,47 @@ func (h *handler) find(ctx context.Context, request search.Request, typing bool)
 	open := request
 	var word string
 	open.Query, word = openEnded(request.Query)
-	if typing && word != "" {
-		response, err := h.engine.Search(ctx, open)
-		if err != nil {
-			return nil, err
-		}
+	openFirst := typing && isTelling(word)
+	if openFirst {
 		// If no word begins like that, it is a typo, and the plain search has the suggestion.
-		if !slices.Contains(response.Missing, word+"*") {
-			response.Suggestion = strings.TrimSuffix(response.Suggestion, "*")
-			response.Notes = slices.DeleteFunc(response.Notes, func(note string) bool { return strings.Contains(note, "*") })
-			return &finding{Response: response}, nil
+		if found, err := h.findOpen(ctx, open, word); found != nil || err != nil {
+			return found, err
 		}
 	}
 	response, err := h.engine.Search(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	found := &finding{Response: response}
-	if !typing && word != "" && slices.Contains(response.Missing, word) {
-		open.Top, open.Offset = 1, 0
-		if response, err = h.engine.Search(ctx, open); err != nil {
-			return nil, err
-		} else if len(response.Results) > 0 && !slices.Contains(response.Missing, word+"*") {
-			found.completion = open.Query
-		}
+	plain := &finding{Response: response}
+	if openFirst || !slices.Contains(response.Missing, word) {
+		return plain, nil
 	}
-	return found, nil
+	found, err := h.findOpen(ctx, open, word)
+	if typing && found != nil || err != nil {
+		return found, err
+	}
+	if found != nil && len(found.Results) > 0 {
+		plain.completion = open.Query
+	}
+	return plain, nil
+}
+
+// findOpen searches for a query that ends in word*. It returns nil if no word begins like that.
+func (h *handler) findOpen(ctx context.Context, request search.Request, word string) (*finding, error) {
+	response, err := h.engine.Search(ctx, request)
+	if err != nil || slices.Contains(response.Missing, word+"*") {
+		return nil, err
+	}
+	// The user typed no star, and is told nothing about it.
+	response.Suggestion = strings.TrimSuffix(response.Suggestion, "*")
+	response.Notes = slices.DeleteFunc(response.Notes, func(note string) bool { return strings.Contains(note, "*") })
+	return &finding{Response: response}, nil
+}
+
+// isTelling reports whether the start of a word is worth completing. One letter begins some word
+// in every line, and is as likely to be whole, as in "rebase -i".
+func isTelling(word string) bool {
+	return utf8.RuneCountInString(strings.TrimPrefix(strings.TrimLeft(word, "-"), "title:")) > 1
 }
 
 // openEnded returns a query with a star after its last word, and that word's label. A query that

@@ -93,7 +93,8 @@ function move(by) {
   const all = steps();
   const item = document.activeElement.closest("li");
   const at = all.findIndex((step) => step === document.activeElement || item?.contains(step));
-  const target = all[Math.min(at + by, all.length - 1)];
+  const inView = (step) => step.getBoundingClientRect().top >= 0;
+  const target = at < 0 && by > 0 ? all.find(inView) : all[Math.min(at + by, all.length - 1)];
   if (target) {
     target.focus({ preventScroll: true });
     (target.closest("li") ?? target).scrollIntoView({ block: "nearest" });
@@ -145,7 +146,9 @@ addEventListener("keydown", (event) => {
   if (!inBox && event.target.matches("input")) return;
   if ((event.key === "ArrowDown" || event.key === "ArrowUp") && !event.shiftKey) {
     event.preventDefault();
-    arrived.then(() => move(event.key === "ArrowDown" ? 1 : -1)); // among the results of what was typed
+    // The move is among the results of what was typed, and is forgotten if typing goes on first.
+    const awaited = arrived;
+    awaited.finally(() => awaited === arrived && move(event.key === "ArrowDown" ? 1 : -1));
   } else if (inBox) {
     return;
   } else if (event.key === "/" || event.key === "Escape") {

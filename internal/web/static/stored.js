@@ -2,15 +2,7 @@
 
 const box = document.getElementById("q");
 const position = document.getElementById("position");
-const marks = [...document.querySelectorAll("article mark")].filter((mark) => !mark.closest("details"));
-const passage = document.getElementById(location.hash.slice(1));
-
-// Not every browser opens a folded menu for a link that leads into it.
-const menu = passage?.closest("details");
-if (menu) {
-  menu.open = true;
-  passage.scrollIntoView();
-}
+const marks = [...document.querySelectorAll("article mark")];
 
 let current = -1;
 
@@ -31,8 +23,10 @@ function step(by) {
 }
 
 if (marks.length > 0) {
-  const inOrAfterPassage = (mark) => passage?.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
-  choose(Math.max(marks.findIndex(inOrAfterPassage), 0));
+  // Elements are found in the order of the page, so the passage's place among them is its first match's.
+  const passage = /^#b\d+$/.test(location.hash) ? location.hash : "article";
+  const first = [...document.querySelectorAll(`${passage}, article mark`)].indexOf(document.querySelector(passage));
+  choose(Math.max(first, 0));
   document.getElementById("matches").hidden = false;
 }
 document.getElementById("next").addEventListener("click", () => step(1));

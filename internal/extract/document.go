@@ -48,6 +48,16 @@ type Document struct {
 	NoFollow  bool
 }
 
+// Name returns the title or, if there is none, the first heading.
+func (d *Document) Name() string {
+	for i := 0; d.Title == "" && i < len(d.Blocks); i++ {
+		if block := d.Blocks[i]; block.Kind == Heading && len(block.Text) < longBlock {
+			return strings.Join(strings.Fields(block.Text), " ")
+		}
+	}
+	return d.Title
+}
+
 // VisibleText returns the title and all that a browser would show, one block a line.
 func (d *Document) VisibleText() string {
 	var text strings.Builder

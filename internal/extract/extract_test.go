@@ -75,6 +75,12 @@ func TestVisibleText(t *testing.T) {
 	}
 }
 
+func TestHeadingNamesAPageButIsSeenOnce(t *testing.T) {
+	if doc := HTML([]byte("<p>a<h2>B</h2><h1>C</h1>")); doc.Name() != "B" || doc.VisibleText() != "\na\nB\nC" {
+		t.Errorf("name %q, text %q", doc.Name(), doc.VisibleText())
+	}
+}
+
 func TestDeepAndLongPagesKeepAllText(t *testing.T) {
 	var page, want strings.Builder
 	for i := range 3000 {

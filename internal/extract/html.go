@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"strings"
 	"sync"
 
 	"golang.org/x/net/html"
@@ -285,9 +284,6 @@ func (r *reader) finish() *Document {
 	doc.Blocks = make([]Block, 0, len(r.spans))
 	for _, s := range r.spans {
 		s.Text = text[s.start:s.end]
-		if s.Kind == Heading && doc.Title == "" && len(s.Text) <= longBlock {
-			doc.Title = strings.Clone(s.Text)
-		}
 		doc.Blocks = appendBlock(doc.Blocks, s.Block)
 	}
 	if len(doc.Title) > 2*longBlock { // an unclosed <title> holds the whole page

@@ -56,7 +56,7 @@ func encodeText(doc *extract.Document, have func(crawl.TextID) bool) (crawl.Text
 	defer scratchBuffers.Put(scratch)
 
 	type chunk struct{ blocks, end int }
-	plain := appendString(appendString((*scratch)[:0], doc.Title), language(doc))
+	plain := appendString(appendString((*scratch)[:0], doc.Name()), language(doc))
 	head := len(plain)
 	var chunks []chunk
 	start, blocks := head, 0

@@ -129,9 +129,7 @@ func (l Loader) visibleText(ctx context.Context, entry string) (string, error) {
 	if mediaType == "text/plain" {
 		return string(text), nil
 	}
-	// A page with no title gets its first heading for one, and those words would count twice.
-	// So the first heading is one with no words.
-	return extract.HTML(append([]byte("<h1>.</h1>"), text...)).VisibleText(), nil
+	return extract.HTML(text).VisibleText(), nil
 }
 
 func (l Loader) get(ctx context.Context, entry string) (body []byte, contentType string, err error) {

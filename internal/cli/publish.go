@@ -56,7 +56,14 @@ func newPublishCommand(streams Streams) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !withdraw && !index.IsEmpty(dir) {
+			switch {
+			case withdraw:
+			case index.IsEmpty(dir):
+				// A new index whose first crawl failed is empty too, and no reason to drop pages.
+				if !opensearch.HasPublisher(dir) {
+					return errors.New("the index has no sources; index one, or take its pages out of the cluster with --withdraw")
+				}
+			default:
 				reader, err := index.Open(dir)
 				if err != nil {
 					return err

@@ -88,6 +88,9 @@ func TestClusterCommands(t *testing.T) {
 
 	b.run(2, "no index", "publish", "--index", l.dir+"-mistyped", url)
 	b.run(0, "as spare", "publish", "--index", newLibrary(t).put(orchard, fruit("fig")).dir, "--as", "spare", url)
+	rebuilt := t.TempDir()
+	b.run(2, "nothing was changed", "index", "--index", rebuilt, t.TempDir())
+	b.run(2, "--withdraw", "publish", "--index", rebuilt, "--as", "spare", url)
 	b.run(0, "Removed", "remove", "--index", l.dir, l.folders[market])
 	b.run(0, "Other publishers there: spare", "publish", "--index", l.dir, url)
 	expect(t, c, "apple fig pear", 2)

@@ -76,7 +76,7 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 		"journal", `"journal of changes"`, "acme", "copyright", "the", "how do I install", "the xyzzyq", "fox xyzzyq", `fox "xyzzyq"`,
 		"instlal", "nistall", "isntaller", "comit lgo", "enc", "inst*", "installati*", "xyz*", "git_s*", "title:inst*",
 		"log NOT fox", "NOT acme", "NOT journal", `NOT "red fox"`, `NOT "copyright acme"`, "NOT inst*", "NOT title:logs", "NOT xyzzyq", "NOT -i",
-		"title:log", `title:"log ahead"`, "title:fox", "title:c++",
+		"title:log", `title:"log ahead"`, "title:fox", "title:flush", "title:logs", "title:tools", "title:c++",
 		"GIT_SSH_COMMAND", "ssh_command", "Writer.flushAll()", "flush", "element", "ElementById", "IdByWriter", "2.4.1", "std::map", "a|b", "~en~instal",
 		"C++", "C#", "C", "libstdc++", "rebase -i", "--force-with-lease", "pere", "GRÖSSE", "systemd", "datenbank", "haus", "cheval",
 		"新幹線", "幹線", `"新、幹線"`, "東京新幹線道路", "東京から行きます",

@@ -83,10 +83,9 @@ func (c *Cluster) rank(ctx context.Context, q object, count int) ([]hit, error) 
 		return nil, nil
 	}
 	size := min(2*count, mostHits)
-	request := object{
-		"query": q, "size": size, "_source": false, "track_total_hits": false,
-		"sort": []string{"_score", "url", "source", "text_id"},
-	}
+	// All that is needed comes as sort values. Even an _id would make the server inflate each page.
+	order := []string{"_score", "url", "source", "text_id", "key"}
+	request := object{"query": q, "size": size, "sort": order, "stored_fields": "_none_", "track_total_hits": false}
 	var hits []hit
 	urls, texts := map[string]bool{}, map[string]bool{}
 	for len(hits) < count {
@@ -95,11 +94,12 @@ func (c *Cluster) rank(ctx context.Context, q object, count int) ([]hit, error) 
 			return nil, err
 		}
 		for _, h := range a.Hits.Hits {
-			if len(h.Sort) != 4 {
+			if len(h.Sort) != len(order) {
 				return nil, c.notOpenSearch()
 			}
 			url, text := fmt.Sprint(h.Sort[1]), fmt.Sprint(h.Sort[3])
 			if !urls[url] && !texts[text] {
+				h.ID = fmt.Sprint(h.Sort[4])
 				hits = append(hits, h)
 			}
 			urls[url], texts[text], request["search_after"] = true, true, h.Sort
@@ -149,11 +149,14 @@ func (c *Cluster) describe(ctx context.Context, p *plan, hits []hit) ([]search.R
 
 // nearest returns the word that is fewest slips from typo, and of those the commonest.
 func (c *Cluster) nearest(ctx context.Context, typo string) (string, error) {
-	a, err := c.ask(ctx, object{"size": 0, "suggest": object{"near": object{"text": typo, "term": object{
+	a, err := c.ask(ctx, object{"size": 0, "query": terms("words", typo), "suggest": object{"near": object{"text": typo, "term": object{
 		"field": "words", "suggest_mode": "always", "size": 100, "accuracy": 0, "prefix_length": 0, "min_word_length": 1,
 	}}}}, nil)
 	if err != nil {
 		return "", err
+	}
+	if a.Hits.Total.Value > 0 { // as with title:word; the server never suggests the word itself
+		return typo, nil
 	}
 	var best string
 	var bestSlips, bestPages int

@@ -7,12 +7,14 @@ import (
 	"websearch/internal/index"
 )
 
-// format is raised by any change that makes published pages and queries disagree.
-const format = 1
+// format changes whenever published pages and queries would disagree: with the local format, as
+// the terms and weights are the same, and with this file.
+const format = 100*index.FormatVersion + 1
 
 // A document is a page as it is published. Its fields of terms have spaces between them.
 type document struct {
 	Format  int    `json:"format"`
+	Key     string `json:"key"` // the document's _id, which sorting cannot use
 	URL     string `json:"url"`
 	Title   string `json:"title"`
 	Source  string `json:"source"`
@@ -60,8 +62,8 @@ func nameFeature(digest uint64) string {
 	return "#" + hex.EncodeToString([]byte(index.NameKey(digest)))
 }
 
-// tierFloors holds the least frequency of each tier.
-var tierFloors = [...]float32{1.0 / 256, 0.125, 0.75, 1.5, 3, 6, 12, 30}
+// tierFloors holds the least frequency of each tier, one for each digit.
+var tierFloors = [...]float32{1.0 / 256, 0.125, 0.75, 1.5, 3, 6, 12, 24, 50, 120}
 
 func tierMark(tier int) string { return string(rune('0' + tier)) }
 
@@ -100,6 +102,7 @@ func definition(made stamp, shards int) object {
 		"_source": object{"includes": []string{"url", "title", "source", "lang", "stored"}},
 		"properties": object{
 			"format":     object{"type": "integer"},
+			"key":        object{"type": "keyword", "index": false},
 			"url":        keyword,
 			"title":      kept,
 			"source":     keyword,

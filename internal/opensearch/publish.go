@@ -137,13 +137,14 @@ func eachBatch(job Job, total int, send func([]item) error) error {
 				return err
 			}
 			doc.Source, doc.Updated, doc.TextID = source.Location, source.Updated.UnixMilli(), hex.EncodeToString(id[:])
+			// With an id, a page that is sent twice is kept once. This one is unique under the alias.
+			key := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%x", job.Publisher, doc.Source, doc.URL, id))
+			doc.Key = hex.EncodeToString(key[:16])
 			body, err := json.Marshal(doc)
 			if err != nil {
 				return err
 			}
-			// With an id, a page that is sent twice is kept once. This one is unique under the alias.
-			key := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%x", job.Publisher, doc.Source, doc.URL, id))
-			lines := fmt.Appendf(nil, "{\"index\":{\"_id\":\"%x\"}}\n%s\n", key[:16], body)
+			lines := fmt.Appendf(nil, "{\"index\":{\"_id\":%q}}\n%s\n", doc.Key, body)
 			if size+len(lines) > batchSize && size > 0 {
 				if err := send(batch); err != nil {
 					return err

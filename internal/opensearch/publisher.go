@@ -31,6 +31,12 @@ func PublisherOf(dir string) (string, error) {
 	return publisherOf(dir, host, string(bytes.TrimSpace(machine)))
 }
 
+// HasPublisher reports whether PublisherOf has been asked about the index in dir.
+func HasPublisher(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, publisherFile))
+	return err == nil
+}
+
 func publisherOf(dir, host, machine string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {

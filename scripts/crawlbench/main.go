@@ -32,7 +32,7 @@ const (
 
 var (
 	binary  = flag.String("binary", "./webSearch", "the binary to measure")
-	runs    = flag.Int("runs", 5, "how often to run each step; the quickest run counts")
+	runs    = flag.Int("runs", 3, "how often to run each step; the quickest run counts")
 	exclude = flag.String("exclude", "", "a glob of pages to leave out")
 	keep    = flag.String("keep", "", "a new directory to leave the crawled index in, for scripts/relevance")
 	sitemap = flag.Bool("sitemap", false, "have nginx serve a sitemap, for a folder with unlinked pages")
@@ -123,20 +123,24 @@ func run() error {
 		return nil
 	}
 
-	var requests atomic.Int64
+	var requests, serving atomic.Int64
 	files := http.FileServer(http.Dir(root))
 	delayed := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
+		began := time.Now()
 		time.Sleep(addedDelay)
 		files.ServeHTTP(w, r)
+		serving.Add(int64(time.Since(began)))
 	}))
 	defer delayed.Close()
 	var slowed measure
-	if err := slowed.index(filepath.Join(work, "slow"), delayed.URL); err != nil {
-		return err
+	for i := range *runs {
+		if err := slowed.index(filepath.Join(work, fmt.Sprint(i, "-slow")), delayed.URL); err != nil {
+			return err
+		}
 	}
 	ideal := time.Duration(slowed.pages) * addedDelay / connections
-	fmt.Printf("+20 ms   %6.2f s  %d pages, %.2f times pages × 20 ms ÷ %d connections; %d requests\n",
-		slowed.took.Seconds(), slowed.pages, ratio(slowed.took, ideal), connections, requests.Load())
+	fmt.Printf("+20 ms   %6.2f s  %d pages, %.2f times pages × 20 ms ÷ %d connections; a reply took %.1f ms\n",
+		slowed.took.Seconds(), slowed.pages, ratio(slowed.took, ideal), connections, float64(serving.Load()/requests.Load())/1e6)
 	return nil
 }

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"bytes"
+
 	"golang.org/x/net/html/atom"
 )
 
@@ -105,16 +107,25 @@ func within(outer context, tag atom.Atom, attrs *attributes) context {
 		inner |= inPre
 	}
 	switch {
-	case tag == atom.Nav || attrs.role == "navigation":
+	case tag == atom.Nav || is(attrs.role, "navigation"):
 		inner |= inNav
-	case tag == atom.Main || tag == atom.Article || attrs.role == "main":
+	case tag == atom.Main || tag == atom.Article || is(attrs.role, "main"):
 		// Content is never part of a menu, even one that was left unclosed.
 		inner = inner&^(inNav|inFooter) | inArticle
-	case tag == atom.Footer && outer&inArticle == 0 || attrs.role == "contentinfo":
+	case tag == atom.Footer && outer&inArticle == 0 || is(attrs.role, "contentinfo"):
 		inner |= inFooter
 	}
-	if attrs.hidden && tag != atom.Body && tag != atom.Html { // a hidden body is shown once it has loaded
+	if isHidden(attrs) && tag != atom.Body && tag != atom.Html { // a hidden body is shown once it has loaded
 		inner |= inHidden
 	}
 	return inner
+}
+
+func is(value []byte, keyword string) bool {
+	return len(value) == len(keyword) && bytes.EqualFold(value, []byte(keyword))
+}
+
+func isHidden(attrs *attributes) bool {
+	return attrs.hidden != nil ||
+		attrs.style != nil && bytes.Contains(bytes.ToLower(bytes.ReplaceAll(attrs.style, []byte(" "), nil)), []byte("display:none"))
 }

@@ -49,10 +49,9 @@ type reader struct {
 	inLink    bool
 	link      Link
 	linkStart int
-	linkAlt   string
+	linkAlt   []byte
 
 	sawTitle bool
-	fragment bool // the input is rendered Markdown, where a stray <title> is only text
 }
 
 var readers = sync.Pool{New: func() any { return new(reader) }}
@@ -62,32 +61,30 @@ func HTML(page []byte) *Document {
 	return readHTML(page, false)
 }
 
-func readHTML(page []byte, fragment bool) *Document {
+func readHTML(page []byte, fromMarkdown bool) *Document {
 	r, _ := readers.Get().(*reader)
 	defer readers.Put(r)
-	*r = reader{doc: &Document{}, open: r.open[:0], text: r.text[:0], spans: r.spans[:0], fragment: fragment}
+	*r = reader{doc: &Document{}, open: r.open[:0], text: r.text[:0], spans: r.spans[:0]}
 
-	z := html.NewTokenizer(bytes.NewReader(page))
-	for {
-		switch token := z.Next(); token {
-		case html.ErrorToken:
-			return r.finish()
-		case html.TextToken:
-			if r.now&inSkipped == 0 {
-				r.addText(tokenText(z))
-			}
-		case html.StartTagToken, html.SelfClosingTagToken:
-			r.startTag(z, token == html.SelfClosingTagToken)
-		case html.EndTagToken:
-			tag, _ := tagOf(z.Raw()[len("</"):])
-			r.endTag(tag)
+	s := scanner{rest: page}
+	for s.next() {
+		switch {
+		case s.kind == html.TextToken:
+			r.addText(s.text)
+		case s.kind == html.EndTagToken:
+			r.endTag(s.tag)
+		case fromMarkdown && (s.tag == atom.Title || s.tag == atom.Textarea || s.tag == atom.Template):
+			s.notRawText() // in Markdown, these are more often placeholders than tags
+		default:
+			r.startTag(&s.token)
 		}
 	}
+	return r.finish()
 }
 
 func (r *reader) addText(raw []byte) {
-	if r.now&inTitle != 0 {
-		if r.now&inSVG == 0 && !r.sawTitle {
+	if r.now&(inTitle|inSkipped) != 0 {
+		if r.now&(inSVG|inSkipped) == 0 && !r.sawTitle {
 			r.doc.Title, r.sawTitle = oneLine(raw), true
 		}
 		return
@@ -99,51 +96,40 @@ func (r *reader) addText(raw []byte) {
 	}
 }
 
-func (r *reader) startTag(z *html.Tokenizer, selfClosing bool) {
-	tag, rest := tagOf(z.Raw()[len("<"):])
-	var attrs attributes
-	if len(rest) > len("/>") && !onlyHasClass(rest) {
-		attrs.read(z)
-	}
-	if selfClosing || tag == atom.Noscript || tag == atom.Noframes {
-		z.NextIsNotRawText() // or <title/> would swallow the rest of the page
-	}
-	if r.fragment && (tag == atom.Title || tag == atom.Textarea || tag == atom.Template) {
-		z.NextIsNotRawText()
-		return
-	}
-
+func (r *reader) startTag(t *token) {
+	tag, attrs, selfClosing := t.tag, &t.attrs, t.kind == html.SelfClosingTagToken
 	el := element{family: family(tag), layout: layoutOf(tag)}
 	if el.layout == block {
 		r.endBlock()
 		r.endImplied(el.family)
 		r.rowStart = tag == atom.Tr || r.rowStart && tag != atom.Th
-	} else if el.layout == spaced || r.now&inSVG != 0 && bytes.HasPrefix(z.Raw(), []byte("<text")) {
+	} else if el.layout == spaced || r.now&inSVG != 0 && string(t.name) == "text" {
 		r.addSpace(tag == atom.Br)
 	}
 	if r.now&inSkipped == 0 {
-		r.note(tag, &attrs, selfClosing)
+		r.note(tag, attrs, selfClosing)
 	}
-	if tag == atom.A && attrs.id == "" {
-		attrs.id = attrs.name
+	id := string(attrs.id)
+	if tag == atom.A && id == "" {
+		id = string(attrs.name)
 	}
 	if selfClosing || isVoid(tag) {
-		r.offerID(attrs.id, false)
+		r.offerID(id, false)
 		return
 	}
 
 	if el.family == atom.Rt && len(r.open) > 0 && r.open[len(r.open)-1].family == atom.Rt {
 		r.popTo(len(r.open) - 1)
 	}
-	el.context = within(r.now, tag, &attrs)
+	el.context = within(r.now, tag, attrs)
 	if (el.context^r.now)&(inHidden|inNav|inFooter) != 0 {
 		r.endBlock()
 	}
 	if tag == atom.Section {
-		el.id = attrs.id
+		el.id = id
 	}
 	r.open, r.now = append(r.open, el), el.context
-	r.offerID(attrs.id, el.layout == block)
+	r.offerID(id, el.layout == block)
 }
 
 // offerID considers id as the fragment for the current block. The innermost container wins,

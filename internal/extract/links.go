@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,9 +15,9 @@ func (r *reader) note(tag atom.Atom, attrs *attributes, selfClosing bool) {
 	switch tag {
 	case atom.A:
 		r.endLink()
-		if attrs.hasHref {
-			r.inLink, r.linkStart, r.linkAlt = true, len(r.text), ""
-			r.link = Link{Href: attrs.href, NoFollow: hasToken(attrs.rel, "nofollow")}
+		if attrs.href != nil {
+			r.inLink, r.linkStart, r.linkAlt = true, len(r.text), nil
+			r.link = Link{Href: string(attrs.href), NoFollow: hasToken(attrs.rel, "nofollow")}
 			if selfClosing {
 				r.endLink()
 			}
@@ -24,20 +25,20 @@ func (r *reader) note(tag atom.Atom, attrs *attributes, selfClosing bool) {
 	case atom.Img:
 		r.linkAlt = attrs.alt
 	case atom.Area, atom.Frame, atom.Iframe:
-		if href := attrs.href + attrs.src; href != "" {
+		if href := string(attrs.href) + string(attrs.src); href != "" {
 			doc.Links = append(doc.Links, Link{Href: href})
 		}
 	case atom.Html, atom.Body:
 		if doc.Lang == "" {
-			doc.Lang = attrs.lang
+			doc.Lang = cmp.Or(string(attrs.lang), string(attrs.xmlLang))
 		}
 	case atom.Base:
 		if doc.Base == "" {
-			doc.Base = attrs.href
+			doc.Base = string(attrs.href)
 		}
 	case atom.Link:
 		if doc.Canonical == "" && hasToken(attrs.rel, "canonical") {
-			doc.Canonical = attrs.href
+			doc.Canonical = string(attrs.href)
 		}
 	case atom.Meta:
 		noteMeta(doc, attrs)
@@ -45,16 +46,16 @@ func (r *reader) note(tag atom.Atom, attrs *attributes, selfClosing bool) {
 }
 
 func noteMeta(doc *Document, attrs *attributes) {
-	switch name := strings.ToLower(attrs.name); {
-	case name == "robots" || name == "websearch":
-		rules := strings.ToLower(strings.ReplaceAll(attrs.content, ",", " "))
+	switch {
+	case is(attrs.name, "robots") || is(attrs.name, "websearch"):
+		rules := bytes.ReplaceAll(attrs.content, []byte(","), []byte(" "))
 		none := hasToken(rules, "none")
 		doc.NoIndex = doc.NoIndex || none || hasToken(rules, "noindex")
 		doc.NoFollow = doc.NoFollow || none || hasToken(rules, "nofollow")
-	case attrs.httpEquiv == "content-language" && doc.Lang == "":
-		doc.Lang = attrs.content
-	case attrs.httpEquiv == "refresh":
-		target := strings.TrimLeft(attrs.content, "0123456789.;, \t\n")
+	case is(attrs.httpEquiv, "content-language") && doc.Lang == "":
+		doc.Lang = string(attrs.content)
+	case is(attrs.httpEquiv, "refresh"):
+		target := strings.TrimLeft(string(attrs.content), "0123456789.;, \t\n")
 		if key, value, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
 			target = value
 		}
@@ -62,8 +63,8 @@ func noteMeta(doc *Document, attrs *attributes) {
 	}
 }
 
-func hasToken(list, token string) bool {
-	return strings.Contains(list, token) && slices.Contains(strings.Fields(list), token)
+func hasToken(list []byte, keyword string) bool {
+	return list != nil && slices.ContainsFunc(bytes.Fields(list), func(word []byte) bool { return is(word, keyword) })
 }
 
 // linkIsOwnAnchor reports whether the open link points at the block that holds it.
@@ -87,7 +88,7 @@ func (r *reader) endLink() {
 	}
 	if r.now&inNav == 0 && len(text) <= longestLinkText {
 		if r.link.Text = string(bytes.TrimSpace(text)); r.link.Text == "" && len(r.linkAlt) <= longestLinkText {
-			r.link.Text = oneLine([]byte(r.linkAlt))
+			r.link.Text = oneLine(r.linkAlt)
 		}
 	}
 	r.doc.Links = append(r.doc.Links, r.link)

@@ -33,6 +33,7 @@ func appendText(text []byte, start int, raw []byte, keepSpacing bool) []byte {
 		}
 		i += size
 		switch {
+		case r == '\r' && i < len(raw) && raw[i] == '\n':
 		case r == 0, r == '\u00ad', r == '\u200b', r == '\u2060', r == '\ufeff':
 		case keepSpacing && (r == '\n' || r == '\t' || r == ' '):
 			text = append(text, byte(r))

@@ -15,9 +15,8 @@ import (
 type inverter struct {
 	lang     string
 	splitter analyze.Splitter
-	ids      map[string]int32
+	table    termTable
 	terms    []termState
-	keys     []string
 	stems    []string // filled in when first needed
 	log      []byte   // for each posting: term id (4 bytes), page (2), body, boost, positions
 
@@ -41,30 +40,21 @@ type occurrence struct{ position, next int32 }
 
 // newInverter makes room for about size bytes of text, which saves copying as it grows.
 func newInverter(lang string, size int) *inverter {
-	terms := size/100 + 16
-	return &inverter{
-		lang:  lang,
-		ids:   make(map[string]int32, terms),
-		terms: make([]termState, 0, terms),
-		keys:  make([]string, 0, terms),
-		stems: make([]string, 0, terms),
-		log:   make([]byte, 0, size),
-	}
+	terms := size/200 + 16
+	return &inverter{lang: lang, terms: make([]termState, 0, terms), stems: make([]string, 0, terms), log: make([]byte, 0, size)}
 }
 
 func (v *inverter) id(key []byte) int32 {
-	id, ok := v.ids[string(key)]
-	if !ok {
-		id = int32(len(v.terms))
-		v.keys, v.terms, v.stems = append(v.keys, string(key)), append(v.terms, termState{}), append(v.stems, "")
-		v.ids[v.keys[id]] = id
+	id := v.table.id(key)
+	if int(id) == len(v.terms) {
+		v.terms, v.stems = append(v.terms, termState{}), append(v.stems, "")
 	}
 	return id
 }
 
 func (v *inverter) stem(id int32) string {
 	if v.stems[id] == "" {
-		v.stems[id] = analyze.Stem(v.lang, v.keys[id])
+		v.stems[id] = analyze.Stem(v.lang, v.table.keys[id])
 	}
 	return v.stems[id]
 }
@@ -95,7 +85,7 @@ func (v *inverter) addField(field Field, start int) int {
 		}
 		v.occur(id, int32(start)+token.Position, body, boost)
 		if isName && token.TakesPosition() {
-			digest += NameDigest(v.keys[id], v.stem(id))
+			digest += NameDigest(v.table.keys[id], v.stem(id))
 		}
 	}
 	if digest != 0 {
@@ -173,8 +163,8 @@ func (v *inverter) finish(offset int) ([]byte, *termWriter) {
 		key string
 		id  int32 // -1 for a form
 	}
-	entries := make([]entry, 0, len(v.keys)*5/4)
-	for id, key := range v.keys {
+	entries := make([]entry, 0, len(v.table.keys)*5/4)
+	for id, key := range v.table.keys {
 		entries = append(entries, entry{key, int32(id)})
 		if stem := v.stem(int32(id)); stem != key {
 			entries = append(entries, entry{formMark + stem + "\x00" + key, -1})

@@ -20,8 +20,7 @@ func Pages(source *index.OpenSource, yield func(page index.Page, id crawl.TextID
 				if segment.IsDeleted(number) {
 					continue
 				}
-				page := index.Page{URL: string(segment.URL(number))}
-				_, page.Text = segment.Record(number)
+				page := index.Page{URL: string(segment.URL(number)), Text: segment.Text(number)}
 				page.LinkTexts = linkTexts[find(catalog.Pages, page.URL)].texts()
 				id, _ := segment.Identity(number)
 				if err := yield(page, id, boilerplate); err != nil {

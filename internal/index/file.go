@@ -111,6 +111,12 @@ func (f *mappedFile) read(offset, size int) []byte {
 	return f.content[offset : offset+size : offset+size]
 }
 
+// stringAt returns the string at an offset, and where it ends.
+func (f *mappedFile) stringAt(offset int) (data []byte, end int) {
+	size, used := numberAt(f.read(offset, min(binary.MaxVarintLen32, len(f.content)-offset)), 0)
+	return f.read(offset+used, int(size)), offset + used + int(size)
+}
+
 func (f *mappedFile) checkAll() error {
 	return Guard(func() error {
 		f.read(0, len(f.content))

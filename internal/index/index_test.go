@@ -36,16 +36,20 @@ func newWriter(t testing.TB) *Writer {
 
 func never(crawl.TextID) bool { return false }
 
-// teaSegment writes the package comment's example, and returns the file's bytes.
-func teaSegment(t testing.TB) (data []byte, id crawl.TextID, text Text) {
-	w := newWriter(t)
-	id, text = encodeText(&extract.Document{Title: "?", Blocks: []extract.Block{{Text: "tea tea"}}}, never)
+func writeOnePage(t testing.TB, w *Writer, text Text, id crawl.TextID) SegmentInfo {
 	out, err := w.NewSegment("en", 0, nil)
 	must(t, err)
 	out.Add(Page{URL: "u", Text: text}, id, 7)
 	info, err := out.Finish()
 	must(t, err)
-	data, err = os.ReadFile(filepath.Join(w.dir, info.Name))
+	return info
+}
+
+// teaSegment writes the package comment's example, and returns the file's bytes.
+func teaSegment(t testing.TB) (data []byte, id crawl.TextID, text Text) {
+	w := newWriter(t)
+	id, text = encodeText(&extract.Document{Title: "?", Blocks: []extract.Block{{Text: "tea tea"}}}, never)
+	data, err := os.ReadFile(filepath.Join(w.dir, writeOnePage(t, w, text, id).Name))
 	must(t, err)
 	return data, id, text
 }
@@ -101,8 +105,12 @@ func TestTextRoundTrip(t *testing.T) {
 	if title, lang, _ := text.Head(); title != "T" || lang != "de" || !reflect.DeepEqual(text.Blocks(), doc.Blocks) {
 		t.Fatalf("the text of %q in %q changed", title, lang)
 	}
+	w := newWriter(t)
+	segment, err := openSegment(w.dir, writeOnePage(t, w, text, crawl.TextID{}))
+	must(t, err)
+	defer segment.Close()
 	var reader BlockReader
-	reader.Reset(text)
+	segment.OpenPage(0, &reader)
 	for _, n := range random.Perm(len(doc.Blocks)) {
 		if got := reader.Block(n); got != doc.Blocks[n] {
 			t.Fatalf("block %d is %+v", n, got)
@@ -170,7 +178,10 @@ func FuzzRecords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, decode := range []func(){
 			func() { Text(data).Blocks() },
-			func() { Layout(data).Spans(nil) },
+			func() {
+				span := Layout(data).Before()
+				span.Seek(1<<30, new(int))
+			},
 			func() {
 				c := cursor(data)
 				for address := range readPage(&c).Links.All() {

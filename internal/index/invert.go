@@ -104,21 +104,19 @@ func (v *inverter) addPage(number int, page Page, boilerplate Boilerplate) (layo
 	}
 	position = max(position+1, TitleEnd)
 
-	layout = appendNumber(nil, position)
+	layout = NewLayout(position)
 	blocks := v.reader.appendAll(v.blocks[:0], page.Text)
 	v.blocks = blocks
 	for i, block := range blocks {
-		field, kind := BlockField(block, boilerplate), int(block.Kind)
+		field := BlockField(block, boilerplate)
 		words := v.addField(field, position)
-		if field.Body == 0 {
-			kind |= boilerplateBit
-		} else {
+		if field.Body > 0 {
 			length += words
 		}
 		if i+1 == len(blocks) || !blocks[i+1].Continued {
 			words++ // a gap, so that no phrase runs from one block into the next
 		}
-		layout, position = appendNumber(layout, words<<4|kind), position+words
+		layout, position = layout.Append(block.Kind, field.Body == 0, words), position+words
 	}
 	for _, link := range page.LinkTexts {
 		position += v.addField(link.Field(), position) + 1

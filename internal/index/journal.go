@@ -68,8 +68,7 @@ func (w *Writer) OpenStore(source *OpenSource, resumable bool) (*Store, error) {
 		for _, segment := range source.Open {
 			for page := range segment.Pages {
 				id, _ := segment.Identity(page)
-				_, text := segment.Record(page)
-				_, _, size := text.Head()
+				_, _, size := segment.Text(page).Head()
 				s.texts[id] = StoredText{Lang: segment.Lang, Size: int32(size), at: int64(page), segment: segment}
 			}
 		}
@@ -161,8 +160,7 @@ func (s *Store) Find(id crawl.TextID) (StoredText, bool) {
 func (s *Store) Load(id crawl.TextID) (Text, error) {
 	stored, _ := s.Find(id)
 	if stored.segment != nil {
-		_, text := stored.segment.Record(int(stored.at))
-		return text, nil
+		return stored.segment.Text(int(stored.at)), nil
 	}
 	text := make(Text, stored.length)
 	_, err := s.journal.ReadAt(text, stored.at)

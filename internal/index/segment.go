@@ -4,7 +4,7 @@
 // Numbers are unsigned varints, strings are a number and that many bytes, and offsets are
 // little-endian uint32s from the start of the file. The sections are, in order:
 //
-//	records     for each page: text id (16 bytes), signature (8), layout (string), Text
+//	records     for each page: text id (16 bytes), signature (8), Layout (string), Text
 //	urls        each page's URL, with nothing between them
 //	postings    for each term, see Postings
 //	terms       blocks of 16 terms in byte order, see Terms
@@ -28,16 +28,15 @@ import (
 	"path/filepath"
 
 	"websearch/internal/crawl"
-	"websearch/internal/extract"
 )
 
 const (
 	// MaxSegmentPages is what a 16-bit page number allows.
 	MaxSegmentPages = 1<<16 - 1
 
-	footerSize    = 12
-	wordsPerUnit  = 64 // of a page's length
-	signatureSize = 8
+	footerSize   = 12
+	wordsPerUnit = 64                      // of a page's length
+	identitySize = len(crawl.TextID{}) + 8 // and a signature
 )
 
 // A Segment reads one segment file. Its methods panic on damage, so call them under Guard.
@@ -91,40 +90,26 @@ func (s *Segment) Lengths() []byte { return s.file.read(s.lengths, s.Pages) }
 
 // Identity returns the id of a page's text, and the signature that it was added with.
 func (s *Segment) Identity(page int) (crawl.TextID, uint64) {
-	const idSize = len(crawl.TextID{})
-	head := s.file.read(offsetAt(s.file.read(s.recordEnds+4*page, 4), 0), idSize+signatureSize)
-	return crawl.TextID(head), binary.LittleEndian.Uint64(head[idSize:])
+	head := s.file.read(s.recordStart(page), identitySize)
+	return crawl.TextID(head), binary.LittleEndian.Uint64(head[len(crawl.TextID{}):])
 }
 
-// Record returns a page's layout and text.
-func (s *Segment) Record(page int) (Layout, Text) {
+// Text returns a page's text.
+func (s *Segment) Text(page int) Text {
 	c := cursor(s.item(s.recordEnds, page))
-	c.take(len(crawl.TextID{}) + signatureSize)
-	return c.bytes(), Text(c)
+	c.take(identitySize)
+	c.bytes()
+	return Text(c)
 }
 
-// A Layout says which positions each block of a page takes, so that the best passage can be
-// chosen without inflating any text. It is the position where the first block starts, then for
-// each block its count of positions times 16, plus its kind, plus 8 if it is boilerplate.
-type Layout []byte
-
-const boilerplateBit = 8
-
-// A Span is one block in a Layout.
-type Span struct {
-	Start       int32 // its first position
-	Kind        extract.Kind
-	Boilerplate bool
+// OpenPage returns a page's layout and title, and turns reader to its blocks. Unlike Text, it
+// touches only the parts of a long page that are then read.
+func (s *Segment) OpenPage(page int, reader *BlockReader) (Layout, string) {
+	layout, end := s.file.stringAt(s.recordStart(page) + identitySize)
+	head, frames := s.file.stringAt(end)
+	reader.start(head, func(offset, size int) []byte { return s.file.read(frames+offset, size) })
+	c := cursor(head)
+	return layout, c.string()
 }
 
-// Spans appends a Span for each block to spans, and one more that starts where the last ends.
-func (l Layout) Spans(spans []Span) []Span {
-	start, at := numberAt(l, 0)
-	for at < len(l) {
-		var n int32
-		n, at = numberAt(l, at)
-		spans = append(spans, Span{start, extract.Kind(n & 7), n&boilerplateBit != 0})
-		start += n >> 4
-	}
-	return append(spans, Span{Start: start})
-}
+func (s *Segment) recordStart(page int) int { return offsetAt(s.file.read(s.recordEnds+4*page, 4), 0) }

@@ -1,8 +1,8 @@
 package index
 
 import (
-	"bytes"
 	"crypto/sha256"
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,10 +26,12 @@ const (
 	hasIDBit     = 16
 )
 
-// Text is a page's title and blocks as they are stored:
+// Text is a page's title and blocks as they are stored. It starts with one string that holds:
 //
-//	title, language, the size of all blocks, then for each chunk:
-//	its number of blocks, and a zstd frame that holds, for each block:
+//	title, language, the size of all blocks, and for each chunk its number of blocks and its size
+//
+// The chunks follow. Each is a zstd frame that holds, for each block:
+//
 //	its kind, its id if it has one, its text, and a NUL
 //
 // No text holds a NUL, and ending with one compresses far better than starting with a length.
@@ -95,13 +97,15 @@ func encodeText(doc *extract.Document, have func(crawl.TextID) bool) (crawl.Text
 		return id, nil
 	}
 
-	text := appendNumber(append(make([]byte, 0, head+len(plain)/2), plain[:head]...), len(plain)-head)
-	start, total := head, len(plain)
+	table := appendNumber(slices.Clone(plain[:head]), len(plain)-head)
+	start, frames := head, len(plain) // the frames go after the plain text, in the same buffer
 	for _, c := range chunks {
-		plain = encoder().EncodeAll(plain[start:c.end], plain[:total])
-		text, start = appendString(appendNumber(text, c.blocks), plain[total:]), c.end
+		before := len(plain)
+		plain = encoder().EncodeAll(plain[start:c.end], plain)
+		table, start = appendNumber(appendNumber(table, c.blocks), len(plain)-before), c.end
 	}
-	return id, text
+	*scratch = plain
+	return id, append(appendString(nil, table), plain[frames:]...)
 }
 
 func hasContent(doc *extract.Document) bool {
@@ -127,86 +131,6 @@ func language(doc *extract.Document) string {
 // Head returns the title, the language, and the size of the blocks when inflated.
 func (t Text) Head() (title, lang string, size int) {
 	c := cursor(t)
+	c = c.bytes()
 	return c.string(), c.string(), c.number()
-}
-
-// Blocks returns every block.
-func (t Text) Blocks() []extract.Block { return new(BlockReader).appendAll(nil, t) }
-
-func (r *BlockReader) appendAll(blocks []extract.Block, text Text) []extract.Block {
-	for r.Reset(text); len(r.chunks) > 0; {
-		r.nextChunk()
-		r.inflate()
-		all := string(r.plain) // one allocation serves every block of the chunk
-		for _, b := range r.blocks {
-			blocks = append(blocks, b.with(all[b.start:b.idEnd], all[b.idEnd:b.end]))
-		}
-	}
-	return blocks
-}
-
-// A BlockReader reads single blocks of a text, and inflates only the chunks that hold them.
-// It reuses its memory from one text to the next.
-type BlockReader struct {
-	text         Text
-	chunks       cursor // those after the current one
-	frame        []byte // the current chunk, until it is inflated
-	first, count int    // its blocks
-	plain        []byte
-	blocks       []storedBlock
-}
-
-// storedBlock is a block's place in an inflated chunk.
-type storedBlock struct{ kind, start, idEnd, end int }
-
-func (b storedBlock) with(id, text string) extract.Block {
-	return extract.Block{Kind: extract.Kind(b.kind & 7), Continued: b.kind&continuedBit != 0, ID: id, Text: text}
-}
-
-// Reset turns to another text.
-func (r *BlockReader) Reset(text Text) {
-	r.text, r.chunks, r.first, r.count = text, cursor(text), 0, 0
-	r.chunks.bytes()
-	r.chunks.bytes()
-	r.chunks.number()
-}
-
-// Block returns block number n.
-func (r *BlockReader) Block(n int) extract.Block {
-	if n < r.first {
-		r.Reset(r.text)
-	}
-	for n >= r.first+r.count {
-		r.nextChunk()
-	}
-	if r.frame != nil {
-		r.inflate()
-	}
-	b := r.blocks[n-r.first]
-	return b.with(string(r.plain[b.start:b.idEnd]), string(r.plain[b.idEnd:b.end]))
-}
-
-func (r *BlockReader) nextChunk() {
-	r.first += r.count
-	r.count, r.frame = r.chunks.number(), r.chunks.bytes()
-}
-
-func (r *BlockReader) inflate() {
-	var err error
-	if r.plain, err = decoder().DecodeAll(r.frame, r.plain[:0]); err != nil {
-		panic(malformed())
-	}
-	r.frame, r.blocks = nil, r.blocks[:0]
-	for c := cursor(r.plain); len(r.blocks) < r.count; {
-		kind, idSize := c.number(), 0
-		if kind&hasIDBit != 0 {
-			idSize = len(c.bytes())
-		}
-		idEnd, size := len(r.plain)-len(c), bytes.IndexByte(c, 0)
-		if size < 0 {
-			panic(malformed())
-		}
-		r.blocks = append(r.blocks, storedBlock{kind, idEnd - idSize, idEnd, idEnd + size})
-		c = c[size+1:]
-	}
 }

@@ -196,7 +196,7 @@ func (c Clause) Label() string {
 }
 
 // Width returns how many positions a clause takes.
-func (c Clause) Width() int32 {
+func (c *Clause) Width() int32 {
 	if len(c.Sequence) == 0 {
 		return 1
 	}

@@ -139,7 +139,7 @@ func (l *Local) Page(_ context.Context, url, queryText string) (*Page, error) {
 		for _, seg := range s.segments {
 			page := sort.Search(seg.Pages, func(page int) bool { return string(seg.URL(page)) >= url })
 			if page < seg.Pages && string(seg.URL(page)) == url && !seg.IsDeleted(page) {
-				_, text := seg.Record(page)
+				text := seg.Text(page)
 				title, _, _ := text.Head()
 				return &Page{url, index.Title(title, url), seg.source, MarkBlocks(q, seg.Lang, text.Blocks())}, nil
 			}

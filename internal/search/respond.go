@@ -50,8 +50,7 @@ type describer struct {
 	*plan
 	locator
 	markers   map[string]*marker // by language
-	outline   outline
-	positions []int32
+	positions [query.MaxClauses][]int32
 	reader    index.BlockReader
 }
 
@@ -61,9 +60,6 @@ var describers = sync.Pool{New: func() any { return new(describer) }}
 // around it is inflated.
 func (d *describer) describe(h hit) Result {
 	seg := d.segments[h.segment]
-	layout, text := seg.Record(int(h.page))
-	d.outline.spans = layout.Spans(d.outline.spans[:0])
-	d.outline.reset()
 	if d.markers[seg.Lang] == nil {
 		clauses, weights := make([]query.Clause, len(d.clauses)), make([]float32, len(d.clauses))
 		for n, c := range d.clauses {
@@ -72,17 +68,14 @@ func (d *describer) describe(h hit) Result {
 		d.markers[seg.Lang] = newMarker(clauses, weights, seg.Lang)
 	}
 	for n, c := range d.clauses {
-		if c.Role != query.Excluded && !c.IsSmall() {
-			d.positions = d.locate(c, h, d.positions)
-			d.outline.noteAll(n, d.positions, c.Width())
+		if d.positions[n] = d.positions[n][:0]; c.Role != query.Excluded && !c.IsSmall() {
+			d.positions[n] = d.locate(c, h, d.positions[n])
 		}
 	}
-
-	d.reader.Reset(text)
 	url := string(seg.URL(int(h.page)))
-	title, _, _ := text.Head()
+	layout, title := seg.OpenPage(int(h.page), &d.reader)
 	result := Result{URL: url, Title: index.Title(title, url), Source: seg.source, Score: RoundScore(float64(h.score))}
-	d.markers[seg.Lang].describe(&result, &d.outline, d.reader.Block)
+	d.markers[seg.Lang].describe(&result, &outline{layout, d.positions[:len(d.clauses)], d.reader.Block})
 	return result
 }
 

@@ -14,36 +14,29 @@ const (
 	snippetSize = 220
 	// leadIn is how much of a snippet may come before its first match.
 	leadIn = 60
-	// followingBlocks is how far a snippet looks for more text: past a chapter's table of contents.
-	followingBlocks = 100
 )
 
-// describe fills in a result's link, section and snippet. read returns a block by its number.
-func (m *marker) describe(result *Result, o *outline, read func(int) extract.Block) {
+// describe fills in a result's link, section and snippet.
+func (m *marker) describe(result *Result, o *outline) {
 	result.Link = result.URL
-	best := m.bestBlock(o)
-	matched := best >= 0
+	var id string
+	best, heading, matched := m.bestBlock(o)
 	if !matched {
-		if best = o.leadBlock(); best < 0 {
+		var ok bool
+		if best, ok = o.leadBlock(); !ok {
 			return
 		}
+	} else if heading >= 0 {
+		block := o.read(heading)
+		result.Section, id = block.Text, block.ID
 	}
-	result.Block = best
-
-	var id string
-	for i := best; i >= 0 && matched; i-- {
-		if o.isHeading(i) {
-			heading := read(i)
-			result.Section, id = heading.Text, heading.ID
-			break
-		}
-	}
-	block := read(best)
+	result.Block = best.Block
+	block := o.read(best.Block)
 	if block.Kind == extract.Term && block.ID != "" {
 		id = block.ID // one function among the hundreds under a heading
 	}
 
-	text := o.passage(best, read)
+	text := o.passage(best)
 	matches := m.find(text)
 	start, end := m.window(text, matches)
 	result.Snippet = text[start:end]
@@ -67,40 +60,6 @@ func (m *marker) describe(result *Result, o *outline, read func(int) extract.Blo
 	}
 }
 
-// passage returns a block on one line, with the prose after it if it is short. A heading is shown
-// above the snippet already, so it is left out if the text under it soon has a match of its own.
-func (o *outline) passage(best int, read func(int) extract.Block) string {
-	first, end := best, min(len(o.slots), best+followingBlocks)
-	for i, prose := best+1, 0; o.isHeading(first) && i < end && prose < 4; i++ {
-		if o.isProse(i) && o.hasMatch(i) {
-			first = i
-		} else if o.isProse(i) {
-			prose++
-		} else if o.isHeading(i) && o.isOwn(i) && prose > 0 {
-			break
-		}
-	}
-	var text strings.Builder
-	for i := first; i < end && text.Len() < snippetSize; i++ {
-		if i > first && !o.isProse(i) {
-			if text.Len() > snippetSize/3 && (!o.isHeading(i) || o.isOwn(i)) {
-				break
-			}
-			continue
-		}
-		for word := range strings.FieldsSeq(read(i).Text) {
-			if text.Len() > 0 {
-				text.WriteByte(' ')
-			}
-			text.WriteString(word)
-		}
-		if o.isHeading(i) {
-			text.WriteString(" ·")
-		}
-	}
-	return strings.TrimSuffix(text.String(), " ·")
-}
-
 // bestMatch returns the match that starts the richest stretch of a snippet's length.
 func (m *marker) bestMatch(matches []found) found {
 	var best found
@@ -113,7 +72,7 @@ func (m *marker) bestMatch(matches []found) found {
 			}
 			has |= 1 << f.clause
 		}
-		if weight := m.weigh(has); weight > bestWeight {
+		if weight := sumOf(m.weights, has); weight > bestWeight {
 			best, bestWeight = first, weight
 		}
 	}

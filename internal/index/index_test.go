@@ -71,6 +71,7 @@ func TestSegmentBytes(t *testing.T) {
 	for _, offset := range []int{0, urls, urls, postings, terms, tables} {
 		want = appendOffset(want, offset)
 	}
+	want = append(want, "tea\x00\x00\x00\x00\x00"...)
 	want = append(want, 1) // the least length
 	for _, field := range []int{tables, 1, 1} {
 		want = appendOffset(want, field)

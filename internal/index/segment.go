@@ -11,6 +11,7 @@
 //	record ends an offset for the start of the first record and for the end of each
 //	url ends    likewise
 //	block ends  likewise, for the blocks of terms
+//	heads       the first 8 bytes of each block's first term, padded with zeros
 //	lengths     a Weight for each page: its words divided by 64
 //	footer      the offset of record ends, the number of pages, the number of blocks of terms
 //
@@ -45,8 +46,8 @@ type Segment struct {
 	SegmentInfo
 	file *mappedFile
 
-	recordEnds, urlEnds, blockEnds, lengths int // offsets of those sections
-	blocks                                  int
+	recordEnds, urlEnds, blockEnds, heads, lengths int // offsets of those sections
+	blocks                                         int
 }
 
 func openSegment(dir string, info SegmentInfo) (*Segment, error) {
@@ -63,7 +64,8 @@ func openSegment(dir string, info SegmentInfo) (*Segment, error) {
 		s.recordEnds, s.blocks = offsetAt(footer, 0), offsetAt(footer, 2)
 		s.urlEnds = s.recordEnds + 4*(info.Pages+1)
 		s.blockEnds = s.urlEnds + 4*(info.Pages+1)
-		s.lengths = s.blockEnds + 4*(s.blocks+1)
+		s.heads = s.blockEnds + 4*(s.blocks+1)
+		s.lengths = s.heads + headSize*s.blocks
 		return nil
 	})
 	if err != nil {

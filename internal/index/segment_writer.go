@@ -61,7 +61,7 @@ func (s *SegmentWriter) Finish() (SegmentInfo, error) {
 	for _, start := range append(dictionary.starts, len(dictionary.blocks)) {
 		tables = appendOffset(tables, terms+start)
 	}
-	tables = append(tables, s.lengths...)
+	tables = append(append(tables, dictionary.heads...), s.lengths...)
 	for _, field := range []int{s.out.info.Size, len(s.lengths), len(dictionary.starts)} {
 		tables = appendOffset(tables, field)
 	}

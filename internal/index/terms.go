@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 	"sort"
 )
@@ -25,6 +26,16 @@ type Term struct {
 	offset, size int // of its postings
 }
 
+// headSize is how much of each block's first key is listed apart, where a search finds it in the
+// processor's cache.
+const headSize = 8
+
+func headOf(key string) uint64 {
+	var head [headSize]byte
+	copy(head[:], key)
+	return binary.BigEndian.Uint64(head[:])
+}
+
 // Terms yields the terms that begin with prefix, in order. The key's bytes are reused.
 //
 // A block is the offset of its first term's postings, then for each term: how many bytes it
@@ -32,7 +43,11 @@ type Term struct {
 // count of faint pages follows), and the size of its postings.
 func (s *Segment) Terms(prefix string) iter.Seq2[[]byte, Term] {
 	return func(yield func([]byte, Term) bool) {
+		head := headOf(prefix)
 		after := sort.Search(s.blocks, func(i int) bool {
+			if other := binary.BigEndian.Uint64(s.file.read(s.heads+headSize*i, headSize)); other != head {
+				return other > head
+			}
 			c := cursor(s.item(s.blockEnds, i))
 			c.take(4)
 			c.number()
@@ -82,6 +97,7 @@ func (s *Segment) Forms(stem string) []string {
 type termWriter struct {
 	blocks   []byte
 	starts   []int
+	heads    []byte
 	previous string
 	count    int
 }
@@ -90,6 +106,7 @@ func (w *termWriter) add(key string, term Term) {
 	shared := 0
 	if w.count%termsPerBlock == 0 {
 		w.starts = append(w.starts, len(w.blocks))
+		w.heads = binary.BigEndian.AppendUint64(w.heads, headOf(key))
 		w.blocks = appendOffset(w.blocks, term.offset)
 	} else {
 		for shared < min(len(key), len(w.previous)) && key[shared] == w.previous[shared] {

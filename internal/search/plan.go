@@ -188,12 +188,14 @@ func findForms(seg segment, c *clause, stem string) []form {
 func (p *plan) limitExpansion(c *clause, counts map[string]index.Count) {
 	maps.DeleteFunc(counts, func(_ string, count index.Count) bool { return count.All == 0 })
 	if len(counts) > MaxExpansion {
-		words := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-			return cmp.Or(cmp.Compare(counts[b].All, counts[a].All), cmp.Compare(a, b))
-		})
-		for _, word := range words[MaxExpansion:] {
-			if word != c.Term {
-				delete(counts, word)
+		words := make([]candidate, 0, len(counts))
+		for word, count := range counts {
+			words = append(words, candidate{word: word, pages: count.All})
+		}
+		slices.SortFunc(words, commonestFirst)
+		for _, w := range words[MaxExpansion:] {
+			if w.word != c.Term {
+				delete(counts, w.word)
 			}
 		}
 		p.notes = append(p.notes, fmt.Sprintf("%s* matches %d words; the %d commonest were used.", c.Text, len(words), MaxExpansion))
@@ -212,4 +214,11 @@ func countPages(list *index.Postings) index.Count {
 		}
 	}
 	return count
+}
+
+func commonestFirst(a, b candidate) int {
+	if a.pages != b.pages {
+		return b.pages - a.pages
+	}
+	return cmp.Compare(a.word, b.word)
 }

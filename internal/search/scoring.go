@@ -29,7 +29,7 @@ const (
 )
 
 // rerankDepth is how many of the best pages have their positions read for adjacent words.
-const rerankDepth = 20
+const rerankDepth = 16
 
 // weightValues holds index.Weight.Value for every byte.
 var weightValues = func() (values [256]float32) {

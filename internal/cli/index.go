@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -19,6 +21,12 @@ import (
 
 // statusInterrupted is what a shell reports for a command that Ctrl-C ended.
 const statusInterrupted = 130
+
+// Go lets the heap double between collections, which for a source of many pages wastes a gigabyte.
+const (
+	manyPages        = 100_000
+	thriftyGCPercent = 35
+)
 
 // failuresShown keeps a broken site from flooding a terminal. Other output gets them all.
 const failuresShown = 20
@@ -76,9 +84,14 @@ func runJobs(ctx context.Context, writer *index.Writer, jobs []build.Job, stream
 		return errors.New("no source to refresh; name one: `webSearch index FOLDER` or `webSearch index URL`")
 	}
 	var failure error
+	saveMemory := sync.OnceFunc(func() { debug.SetGCPercent(thriftyGCPercent) })
 	for _, job := range jobs {
 		start, progress := time.Now(), startProgress(streams.Err)
-		job.Progress = progress.update
+		job.Progress = func(step build.Step, done, total int) {
+			if progress.update(step, done, total); total >= manyPages {
+				saveMemory()
+			}
+		}
 		report, err := build.Run(ctx, writer, job)
 		progress.stop()
 		switch {

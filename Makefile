@@ -21,6 +21,7 @@ test:
 		exit 1; \
 	fi
 	$(GO) test -race $(TESTFLAGS) $(PACKAGES)
+	@command -v chromium >/dev/null || echo "make test: the browser test was skipped, because chromium is not on PATH"
 
 # Starts a server and stops it again, unless OPENSEARCH_URL names one.
 test-opensearch:

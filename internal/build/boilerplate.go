@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,46 +22,47 @@ const (
 
 // findBoilerplate returns, in order, the texts of the menus, footers and site names that a
 // source repeats without marking them as such.
-func findBoilerplate(ids []crawl.TextID, store *index.Store) ([]string, error) {
+func findBoilerplate(ids []crawl.TextID, store *index.Store) ([]index.Repeat, error) {
 	slices.SortFunc(ids, func(a, b crawl.TextID) int { return bytes.Compare(a[:], b[:]) })
 	sample := ids[:min(len(ids), sampleSize)]
 
 	type tally struct{ pages, framing, lastPage int }
-	tallies := map[string]tally{}
+	tallies := map[index.Repeat]tally{}
 	for i, id := range sample {
 		text, err := store.Load(id)
 		if err != nil {
 			return nil, err
 		}
-		count := func(text string, framing bool) {
-			if t := tallies[text]; t.lastPage != i+1 {
+		count := func(kind extract.Kind, text string, framing bool) {
+			repeat := index.Repeat{Kind: kind, Text: text}
+			if t := tallies[repeat]; t.lastPage != i+1 {
 				t.pages, t.lastPage = t.pages+1, i+1
 				if framing {
 					t.framing++
 				}
-				tallies[text] = t
+				tallies[repeat] = t
 			}
 		}
 		title, _, _ := text.Head()
 		parts := index.TitleParts(title)
 		for _, part := range parts {
-			count(part, len(parts) > 1)
+			count(index.TitlePart, part, len(parts) > 1)
 		}
 		blocks := text.Blocks()
 		for j, block := range blocks {
 			atEdge := len(blocks) > 2 && (j < edgeBlocks || j >= len(blocks)-edgeBlocks) && block.Kind == extract.Prose
-			count(block.Text, atEdge || block.Kind == extract.LinkList)
+			count(block.Kind, block.Text, atEdge || block.Kind == extract.LinkList)
 		}
 	}
 
 	// Text anywhere must be on nearly every page. Text where a page's frame goes needs fewer,
 	// since a source may hold several sites.
-	var texts []string
-	for text, t := range tallies {
+	var repeats []index.Repeat
+	for repeat, t := range tallies {
 		if t.pages >= 3 && t.pages*5 >= len(sample)*4 || t.framing >= max(5, len(sample)/5) {
-			texts = append(texts, strings.Clone(text))
+			repeats = append(repeats, index.Repeat{Kind: repeat.Kind, Text: strings.Clone(repeat.Text)})
 		}
 	}
-	slices.Sort(texts)
-	return texts, nil
+	slices.SortFunc(repeats, func(a, b index.Repeat) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text)) })
+	return repeats, nil
 }

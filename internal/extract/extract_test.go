@@ -93,6 +93,14 @@ func TestDeepAndLongPagesKeepAllText(t *testing.T) {
 	}
 }
 
+func TestTextWithoutSpacesIsCutToo(t *testing.T) {
+	text := strings.Repeat("é-", 5000)
+	doc := Plain([]byte(text))
+	if doc.VisibleText() != "\n"+text || len(doc.Blocks) < 7 || !utf8.ValidString(doc.Blocks[0].Text) {
+		t.Errorf("%d blocks", len(doc.Blocks))
+	}
+}
+
 func TestMarkdown(t *testing.T) {
 	doc, err := Markdown([]byte("---\r\ntitle: \"Notes\"\r\nlang: fr\r\n---\r\n# Set up, again\n\nSee [the guide](g.md) or <title>.\n\n# Set up, again\n\n    code\n"))
 	if err != nil {

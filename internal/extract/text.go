@@ -57,9 +57,6 @@ func oneLine(raw []byte) string {
 func appendBlock(blocks []Block, block Block) []Block {
 	for len(block.Text) > 2*longBlock {
 		cut := cutPoint(block.Text)
-		if cut == len(block.Text) {
-			break
-		}
 		piece := block
 		piece.Text = block.Text[:cut]
 		blocks = append(blocks, piece)
@@ -71,17 +68,22 @@ func appendBlock(blocks []Block, block Block) []Block {
 	return append(blocks, block)
 }
 
-// cutPoint finds a place after longBlock bytes where no word is broken.
+// cutPoint finds a place between longBlock and twice that where no word is broken. Text with no
+// such place, like a long run of base64, is cut between any two characters.
 func cutPoint(text string) int {
-	for i := longBlock; i < len(text)-1; i++ {
+	for i := longBlock; i < 2*longBlock-1; i++ {
 		switch c := text[i]; {
-		case c == ' ' || c == '\n' || c == ',':
+		case c == ' ' || c == '\n' || c == ',' || c == ';':
 			return i + 1
 		case c >= 0xe4 && c <= 0xe9: // starts a Han character, which is a word to itself
 			return i
 		}
 	}
-	return len(text)
+	cut := 2*longBlock - 1
+	for !utf8.RuneStart(text[cut]) {
+		cut--
+	}
+	return cut
 }
 
 func hasWord(text []byte) bool {

@@ -22,7 +22,7 @@ type Catalog struct {
 	Spec        Spec          `json:"spec"` // a second copy, in case the manifest is damaged
 	Scope       string        `json:"scope,omitempty"`
 	Notes       []string      `json:"notes,omitempty"`
-	Boilerplate []string      `json:"boilerplate,omitempty"`
+	Boilerplate []Repeat      `json:"boilerplate,omitempty"`
 	Pages       []*crawl.Page `json:"-"` // in URL order
 }
 

@@ -73,7 +73,7 @@ func (f Field) Weigh(kind analyze.Kind, words int) (body, boost float32) {
 func TitleFields(title string, boilerplate Boilerplate) []Field {
 	var fields []Field
 	for _, part := range TitleParts(title) {
-		if boilerplate[part] {
+		if boilerplate[Repeat{TitlePart, part}] {
 			fields = append(fields, Field{Text: part})
 		} else {
 			fields = append(fields, Field{part, 1, TitleBoost})
@@ -93,7 +93,7 @@ func TitleParts(title string) []string {
 // BlockField weighs a block of a page's text.
 func BlockField(block extract.Block, boilerplate Boilerplate) Field {
 	switch {
-	case block.Kind == extract.Footer || boilerplate[block.Text]:
+	case block.Kind == extract.Footer || boilerplate[Repeat{block.Kind, block.Text}]:
 		return Field{Text: block.Text}
 	case block.Kind == extract.Heading:
 		return Field{block.Text, 1, HeadingBoost}
@@ -114,14 +114,24 @@ func (l LinkText) Field() Field {
 	return Field{l.Text, 0, LinkTextBoost * float32(math.Sqrt(float64(l.Pages)))}
 }
 
-// Boilerplate is the set of texts that a source repeats on page after page.
-type Boilerplate map[string]bool
+// A Repeat is a text that a source has on page after page. Its kind is part of it: "Pricing" in
+// every menu says nothing against the one page that has it as a heading.
+type Repeat struct {
+	Kind extract.Kind `json:"kind"`
+	Text string       `json:"text"`
+}
 
-// NewBoilerplate returns the set of these texts.
-func NewBoilerplate(texts []string) Boilerplate {
+// TitlePart is the kind of a Repeat in titles.
+const TitlePart = extract.RowLabel + 1
+
+// Boilerplate is a source's set of repeats.
+type Boilerplate map[Repeat]bool
+
+// NewBoilerplate returns the set of these repeats.
+func NewBoilerplate(repeats []Repeat) Boilerplate {
 	set := Boilerplate{}
-	for _, text := range texts {
-		set[text] = true
+	for _, repeat := range repeats {
+		set[repeat] = true
 	}
 	return set
 }

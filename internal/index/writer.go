@@ -79,7 +79,9 @@ func checkOwnership(dir string) error {
 			return nil
 		case ".DS_Store", "lost+found":
 		default:
-			foreign = name
+			if !isOurs(name, segmentSuffix, catalogSuffix, scratchSuffix, journalSuffix) {
+				foreign = name
+			}
 		}
 	}
 	if foreign != "" {
@@ -209,12 +211,15 @@ func filesWithSuffix(dir string, suffixes ...string) []string {
 	entries, _ := os.ReadDir(dir)
 	var names []string
 	for _, entry := range entries {
-		name := entry.Name()
-		if len(name) > nameDigits && slices.Contains(suffixes, name[nameDigits:]) && strings.Trim(name[:nameDigits], "0123456789abcdef") == "" {
-			names = append(names, name)
+		if isOurs(entry.Name(), suffixes...) {
+			names = append(names, entry.Name())
 		}
 	}
 	return names
+}
+
+func isOurs(name string, suffixes ...string) bool {
+	return len(name) > nameDigits && slices.Contains(suffixes, name[nameDigits:]) && strings.Trim(name[:nameDigits], "0123456789abcdef") == ""
 }
 
 // OpenIntact opens those files of a source that are whole in every byte, and reports whether

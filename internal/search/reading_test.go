@@ -67,6 +67,15 @@ func TestOnlyLinksGiveLinkText(t *testing.T) {
 	}).expect(map[string]string{"zebra": "to from", "okapi": "from"})
 }
 
+func TestAHeadingIsNotBoilerplateForMatchingTheMenu(t *testing.T) {
+	const menu = `<ul><li><a href="http://elsewhere.test/">Pricing</a></ul>`
+	l := newLibrary(t, map[string]string{
+		"a.html": menu + "<p>A word on pricing.", "b.html": menu + "<p>Other things.",
+		"c.html": "<title>Pricing</title>" + menu + "<h1>Pricing</h1><p>Ten a month.",
+	})
+	l.expect(map[string]string{"pricing": "c a b"})
+}
+
 func TestMenusAndFootersNeverWin(t *testing.T) {
 	const menu, footer = `<a href="p0.html">Home</a> | Pricing | Support`, "Pricing and support, © Acme"
 	for name, frame := range map[string]string{

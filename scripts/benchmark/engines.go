@@ -94,24 +94,20 @@ type ranking struct {
 	Mean time.Duration
 }
 
-// rankOurs also returns each query's time.
-func (b bench) rankOurs(queries []judge.Query) (ranking, []time.Duration, error) {
+func (b bench) rankOurs(queries []judge.Query) (r ranking, err error) {
 	engine := search.NewLocal(b.path("ours"))
 	defer engine.Close()
-	r, times := ranking{URLs: make([][]string, len(queries))}, make([]time.Duration, len(queries))
+	r.URLs = make([][]string, len(queries))
 	for range 2 { // the first pass warms up
-		r.Mean = 0
+		start := time.Now()
 		for i, q := range queries {
-			start := time.Now()
-			var err error
 			if r.URLs[i], err = engine.Rank(context.Background(), q.Text, judge.Depth); err != nil {
-				return r, nil, err
+				return r, err
 			}
-			times[i] = time.Since(start)
-			r.Mean += times[i] / time.Duration(len(queries))
 		}
+		r.Mean = time.Since(start) / time.Duration(len(queries))
 	}
-	return r, times, nil
+	return r, nil
 }
 
 // rankByScript runs a script that reads queries and prints a ranking as JSON.

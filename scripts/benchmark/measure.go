@@ -40,18 +40,31 @@ func measure(cmd *exec.Cmd) (cost, error) {
 	return c, nil
 }
 
-// medianOf runs something several times, and returns the run of middling time.
-func medianOf(times int, once func() (cost, error)) (cost, error) {
-	costs := make([]cost, times)
-	for i := range costs {
-		syscall.Sync() // or one run pays for writing out the last one's files
-		var err error
-		if costs[i], err = once(); err != nil {
-			return cost{}, err
+// inTurns runs each job several times, and returns its run of middling time. The jobs take turns,
+// so that a slow spell of the machine does not fall on one of them.
+func inTurns(times int, jobs ...func() (cost, error)) ([]cost, error) {
+	runs := make([][]cost, len(jobs))
+	medians := make([]cost, len(jobs))
+	for range times {
+		for i, job := range jobs {
+			syscall.Sync() // or one run pays for writing out the last one's files
+			c, err := job()
+			if err != nil {
+				return medians, err
+			}
+			runs[i] = append(runs[i], c)
 		}
 	}
-	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.took, b.took) })
-	return costs[times/2], nil
+	for i, costs := range runs {
+		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.took, b.took) })
+		medians[i] = costs[times/2]
+	}
+	return medians, nil
+}
+
+func medianOf(times int, job func() (cost, error)) (cost, error) {
+	medians, err := inTurns(times, job)
+	return medians[0], err
 }
 
 func percentile(times []time.Duration, percent int) time.Duration {

@@ -26,21 +26,22 @@ const (
 
 // speed prints the table of speeds and sizes.
 func (b bench) speed(pages string) error {
-	ours, err1 := medianOf(repeats, func() (cost, error) { return b.buildOurs(pages) })
+	first, err1 := b.buildOurs(pages) // for its memory, before this process has grown
 	xapian, err2 := b.buildXapian(pages)
 	pagefind, err3 := b.buildPagefind(pages)
-	fts5, err4 := medianOf(repeats, func() (cost, error) { return b.buildFTS5(pages) })
+	builds, err4 := inTurns(repeats, func() (cost, error) { return b.buildOurs(pages) }, func() (cost, error) { return b.buildFTS5(pages) })
 	if err := errors.Join(err1, err2, err3, err4); err != nil {
 		return err
 	}
+	ours, fts5 := builds[0], builds[1]
 	size := func(name string) int64 { return diskSize(b.path(name)) }
 	heading("work", "webSearch", "Xapian", "SQLite FTS5", "Pagefind", "ratio")
 	row("build from the folder", seconds(ours.took), seconds(xapian.took), seconds(fts5.took), seconds(pagefind.took),
 		ratio(xapian.took, ours.took)+" faster than Xapian")
 	row("index size", megabytes(size("ours")), megabytes(size("xapian")), megabytes(size("fts5")), megabytes(size("pagefind")),
 		ratio(size("ours"), size("xapian"))+" Xapian's")
-	row("peak memory while building", megabytes(ours.memory), megabytes(xapian.memory), "", megabytes(pagefind.memory),
-		ratio(ours.memory, xapian.memory)+" Xapian's")
+	row("peak memory while building", megabytes(first.memory), megabytes(xapian.memory), "", megabytes(pagefind.memory),
+		ratio(first.memory, xapian.memory)+" Xapian's")
 
 	if err := b.searches(pages); err != nil {
 		return err
@@ -51,7 +52,7 @@ func (b bench) speed(pages string) error {
 	}
 	row("refresh, nothing changed", seconds(idle.took), "", "", "", ratio(idle.took, ours.took)+" a build")
 	row("refresh, one page changed", seconds(edit.took), "", "", "", ratio(edit.took, ours.took)+" a build")
-	return b.crawls(pages, ours.took)
+	return b.crawls(pages)
 }
 
 // headingQueries returns seeded queries of one to four words in a row from the pages' headings.
@@ -97,11 +98,18 @@ func (b bench) searches(pages string) error {
 	ours, quest := percentile(ourTimes, 50), percentile(questTimes, 50)
 	row("one search as a process", millis(ours), millis(quest), "", "", ratio(ours, quest)+" Xapian's")
 
-	warm, _, err1 := b.rankOurs(queries)
-	xapian, err2 := b.rankXapian(queries)
-	fts5, err3 := b.rankFTS5(queries)
-	row("ranking the top ten, warm", millis(warm.Mean), millis(xapian.Mean), millis(fts5.Mean), "", ratio(warm.Mean, xapian.Mean)+" Xapian's")
-	return errors.Join(err1, err2, err3)
+	timeOf := func(rank func([]judge.Query) (ranking, error)) func() (cost, error) {
+		return func() (cost, error) {
+			r, err := rank(queries)
+			return cost{took: r.Mean}, err
+		}
+	}
+	warm, err := inTurns(repeats, timeOf(b.rankOurs), timeOf(b.rankXapian), timeOf(b.rankFTS5))
+	if err != nil {
+		return err
+	}
+	row("ranking the top ten, warm", millis(warm[0].took), millis(warm[1].took), millis(warm[2].took), "", ratio(warm[0].took, warm[1].took)+" Xapian's")
+	return nil
 }
 
 // refreshes times our index's refresh with no change, and with a paragraph added to one page.
@@ -129,7 +137,7 @@ func (b bench) refreshes(pages string, times int) (idle, edit cost, err error) {
 	return idle, edit, err
 }
 
-func (b bench) crawls(pages string, build time.Duration) error {
+func (b bench) crawls(pages string) error {
 	server, err := nginx.Start(b.work, pages)
 	if err != nil {
 		return err
@@ -138,18 +146,21 @@ func (b bench) crawls(pages string, build time.Duration) error {
 	if err := server.WriteSitemap(); err != nil {
 		return err
 	}
-	crawl, err1 := medianOf(repeats, func() (cost, error) { return b.buildOurs(server.URL) })
-	refresh, err2 := medianOf(repeats, func() (cost, error) { return b.index("ours") })
-	wget, err3 := medianOf(repeats, func() (cost, error) {
+	download := func() (cost, error) {
 		c, err := measure(exec.Command("wget2", "--quiet", "--recursive", "--level=0", "--no-proxy", "--follow-tags=a/href", "--ignore-tags=link,script,img",
 			"--directory-prefix", b.fresh("wget"), server.URL))
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 8 {
 			err = nil // some links lead to files that are not pages, and so were not copied
 		}
 		return c, err
-	})
-	row("crawl and index from nginx", seconds(crawl.took), "", "", "",
-		ratio(crawl.took, build)+" a build; wget2 downloads alone in "+seconds(wget.took))
-	row("crawl again, nothing changed", seconds(refresh.took), "", "", "", ratio(refresh.took, crawl.took)+" a crawl")
-	return errors.Join(err1, err2, err3)
+	}
+	runs, err := inTurns(repeats, func() (cost, error) { return b.buildOurs(pages) },
+		func() (cost, error) { return b.buildOurs(server.URL) }, func() (cost, error) { return b.index("ours") }, download)
+	if err != nil {
+		return err
+	}
+	build, crawl, refresh, wget := runs[0].took, runs[1].took, runs[2].took, runs[3].took
+	row("crawl and index from nginx", seconds(crawl), "", "", "", ratio(crawl, build)+" a build; wget2 downloads alone in "+seconds(wget))
+	row("crawl again, nothing changed", seconds(refresh), "", "", "", ratio(refresh, crawl)+" a crawl")
+	return nil
 }

@@ -134,7 +134,8 @@ func (l Loader) visibleText(ctx context.Context, entry string) (string, error) {
 
 func (l Loader) get(ctx context.Context, entry string) (body []byte, contentType string, err error) {
 	path, isLocal := fetch.FilePath(entry)
-	hasScheme := strings.Contains(entry, "://")
+	before, _, hasScheme := strings.Cut(entry, "://")
+	hasScheme = hasScheme && !strings.ContainsAny(before, "/?#") // not a.test/go?to=http://b.test
 	if !isLocal && !hasScheme && isFile(entry) {
 		path, isLocal = entry, true
 	}

@@ -46,6 +46,13 @@ func TestPagesAreFetchedTogetherAndKeptInOrder(t *testing.T) {
 	}
 }
 
+func TestAURLWithinAnEntryIsNotItsScheme(t *testing.T) {
+	got := load(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "tea") }, "SITE/web/http://a.test\nSITE?to=http://a.test")
+	if want := "SITE/web/http://a.test [tea]\nSITE?to=http://a.test [tea]\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestRedirectsAndFailures(t *testing.T) {
 	got := load(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {

@@ -89,22 +89,18 @@ func readList(path string) ([]listfile.Line, error) {
 	return listfile.Read(path, file)
 }
 
-// readEntries returns the distinct entries of a URL file. White space separates them, except
+// readEntries returns the entries of a URL file. White space separates them, except
 // within a line that is the name of a local file.
 func readEntries(path string) ([]listfile.Line, error) {
 	lines, err := readList(path)
 	var entries []listfile.Line
-	seen := map[string]bool{}
 	for _, line := range lines {
 		fields := strings.Fields(line.Text)
 		if len(fields) > 1 && isFile(line.Text) {
 			fields = []string{line.Text}
 		}
 		for _, field := range fields {
-			if !seen[field] {
-				seen[field] = true
-				entries = append(entries, listfile.Line{Number: line.Number, Text: field})
-			}
+			entries = append(entries, listfile.Line{Number: line.Number, Text: field})
 		}
 	}
 	return entries, err

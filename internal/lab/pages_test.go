@@ -40,8 +40,14 @@ func TestPagesAreFetchedTogetherAndKeptInOrder(t *testing.T) {
 			close(secondAsked)
 		}
 		fmt.Fprint(w, r.URL.Path)
-	}, "SITE/first\nSITE/second\nSITE/second")
+	}, "SITE/first\nSITE/second")
 	if want := "SITE/first [first]\nSITE/second [second]\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestARepeatedEntryIsKept(t *testing.T) {
+	if got, want := load(t, http.NotFound, "own.html\nown.html"), "own.html [private]\nown.html [private]\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

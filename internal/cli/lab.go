@@ -58,7 +58,7 @@ In FILE, each page is the token _WEBPAGE_, its URL, and the output of lynx -dump
 			if err != nil {
 				return err
 			}
-			return cows.Answer(streams.In, streams.Out)
+			return cows.Answer(streams.In, streams.Out, isTerminalStream(streams.In))
 		},
 	}
 }

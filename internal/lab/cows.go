@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"websearch/internal/printable"
 	"websearch/internal/prompt"
@@ -17,6 +18,7 @@ const cowsResults = 10
 // Cows searches a dump of many pages for one keyword at a time.
 type Cows struct {
 	pages []dumpedPage // in file order
+	warn  func(message string)
 }
 
 type dumpedPage struct {
@@ -30,23 +32,24 @@ type cowsResult struct {
 	count int
 }
 
-// Answer prompts for keywords until an empty line or the end of in.
-func (c *Cows) Answer(in io.Reader, out io.Writer) error {
+// Answer prompts for keywords until an empty line or the end of in. Unless interactive,
+// it prints nothing but prompts and results.
+func (c *Cows) Answer(in io.Reader, out io.Writer, interactive bool) error {
 	w := bufio.NewWriter(out)
 	return prompt.Loop(in, w, "Enter a keyword: ", func(line string) bool {
 		if typed(line) == "" {
 			return false
 		}
 		keywords := wordList(string(dropMarkers(nil, []byte(line))))
-		if len(keywords) != 1 {
-			fmt.Fprintln(w, "Please enter one keyword")
+		if len(keywords) > 1 {
+			c.warn(fmt.Sprintf("%.200q is more than one keyword", typed(line)))
 			return true
 		}
-		results := c.search(keywords[0])
+		results := c.search(strings.Join(keywords, ""))
 		for i, r := range results {
 			fmt.Fprintf(w, "%d. %s (count: %d, linked from: %d)\n", i+1, printable.String(r.page.url), r.count, r.page.linkedFrom)
 		}
-		if len(results) == 0 {
+		if len(results) == 0 && interactive {
 			fmt.Fprintln(w, "No pages found")
 		}
 		return true

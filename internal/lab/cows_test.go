@@ -18,7 +18,7 @@ func ask(t *testing.T, dump, keyword string) string {
 	var out strings.Builder
 	cows, err := LoadCows("dump", strings.NewReader(dump), func(warning string) { fmt.Fprintln(&out, warning) })
 	if err == nil {
-		err = cows.Answer(strings.NewReader(keyword), &out)
+		err = cows.Answer(strings.NewReader(keyword), &out, true)
 	}
 	if err != nil {
 		return err.Error()

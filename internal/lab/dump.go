@@ -53,7 +53,7 @@ func LoadCows(name string, r io.Reader, warn func(string)) (*Cows, error) {
 	for i, number := range d.pageNumbers {
 		d.pages[i].linkedFrom = linkedFrom[number]
 	}
-	return &Cows{d.pages}, nil
+	return &Cows{d.pages, warn}, nil
 }
 
 func (d *dumpReader) readLine(text []byte, line int) error {

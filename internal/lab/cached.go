@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
+	"websearch/internal/listfile"
 	"websearch/internal/printable"
 	"websearch/internal/prompt"
 	"websearch/internal/trie"
@@ -22,16 +24,11 @@ type Cached struct {
 
 // Cached reads an ignore file and the pages of a URL file, and reports its progress to out.
 func (l Loader) Cached(ctx context.Context, urlFile, ignoreFile string, out io.Writer) (*Cached, error) {
-	lines, err := readList(ignoreFile)
+	ignored, err := readWords(ignoreFile)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cached{ignored: map[string]bool{}, cache: map[string][]match{}}
-	for _, line := range lines {
-		for word := range words(line.Text) {
-			c.ignored[string(word)] = true
-		}
-	}
+	c := &Cached{ignored: ignored, cache: map[string][]match{}}
 	fmt.Fprintln(out, "Scanning the ignore file...done.")
 
 	if c.pages, err = summarize(ctx, l, urlFile, c.countWords); err != nil {
@@ -39,6 +36,26 @@ func (l Loader) Cached(ctx context.Context, urlFile, ignoreFile string, out io.W
 	}
 	fmt.Fprintf(out, "Summarized %d urls\n", len(c.pages))
 	return c, nil
+}
+
+// readWords returns every word of a file. It has no comments: # is punctuation like any other.
+func readWords(path string) (map[string]bool, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	set := map[string]bool{}
+	err = eachLine(path, file, func(text []byte, _ int) error {
+		if slices.Contains(text, 0) {
+			return listfile.ErrNotText
+		}
+		for word := range words(string(text)) {
+			set[string(word)] = true
+		}
+		return nil
+	})
+	return set, err
 }
 
 func (c *Cached) countWords(text string) *trie.Trie {

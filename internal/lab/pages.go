@@ -80,19 +80,15 @@ func summarize[T any](ctx context.Context, l Loader, urlFile string, digest func
 	return pages, nil
 }
 
-func readList(path string) ([]listfile.Line, error) {
+// readEntries returns the entries of a URL file. White space separates them, except
+// within a line that is the name of a local file.
+func readEntries(path string) ([]listfile.Line, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return listfile.Read(path, file)
-}
-
-// readEntries returns the entries of a URL file. White space separates them, except
-// within a line that is the name of a local file.
-func readEntries(path string) ([]listfile.Line, error) {
-	lines, err := readList(path)
+	lines, err := listfile.Read(path, file)
 	var entries []listfile.Line
 	for _, line := range lines {
 		fields := strings.Fields(line.Text)

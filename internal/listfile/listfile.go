@@ -1,4 +1,4 @@
-// Package listfile reads the lists that users type: URL files and word lists.
+// Package listfile reads the URL files that users type.
 package listfile
 
 import (

@@ -37,8 +37,10 @@ func appendWord(word, token []byte) []byte {
 
 func unicodeWord(token string) string {
 	word := strings.TrimFunc(token, func(r rune) bool {
-		// U+FFFD, a symbol, most often stands for a letter in some other encoding.
-		return r != utf8.RuneError && unicode.In(r, unicode.P, unicode.S, unicode.Cc, unicode.Cf)
+		if r < utf8.RuneSelf {
+			return !isAlphanumeric(byte(r)) // C's ispunct takes in $, + and the like
+		}
+		return unicode.In(r, unicode.P, unicode.Cc, unicode.Cf)
 	})
 	word = strings.ReplaceAll(word, "\u00AD", "") // a soft hyphen is not seen
 	word = norm.NFC.String(strings.ToLower(word))

@@ -15,6 +15,7 @@ func TestWords(t *testing.T) {
 	for text, want := range map[string]string{
 		`"Don't," (extra-VIRGIN)... -- $5 C++`: "don't extra-virgin 5 c",
 		"«ЧАЙ»\u00A0¿Qué?\u3000「茶」。":           "чай qué 茶",
+		"(🍵) °C, 5€ +é+":                       "🍵 °c 5€ é",
 		"ΟΔΟΣ οδος हिन्दी।":                    "οδος οδος हिन्दी",
 		"pe\u0300re Daten\u00ADbank \uFEFFtea": "père datenbank tea",
 	} {

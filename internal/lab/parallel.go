@@ -90,7 +90,7 @@ func indexedFolders(dir string, warn func(string)) ([]string, error) {
 		}
 		if missing := missingFile(folder); missing == "" {
 			folders = append(folders, folder)
-		} else if !strings.HasPrefix(entry.Name(), ".") { // such as .git
+		} else {
 			warn(fmt.Sprintf("%s has no %s file, and is left out", printable.String(folder), missing))
 		}
 	}

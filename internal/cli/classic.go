@@ -55,6 +55,10 @@ func newClassicCommand(program string, streams Streams) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if asked, _ := cmd.Flags().GetBool("version"); asked { // cobra has seen only the flags before the arguments
+				_, err := fmt.Fprintln(streams.Out, cmd.Name(), "version", cmd.Version)
+				return err
+			}
 			if len(args) != 3 {
 				fmt.Fprintf(streams.Err, "USAGE: %s URLFile maxNumPages randSeed\n", program)
 				if isTerminalStream(streams.Err) {

@@ -100,11 +100,18 @@ func (s *site) crawl(ctx context.Context, start string) (Result, error) {
 		w.addPrevious()
 		w.run(ctx)
 	}
+	result := w.result()
+	lost := w.losses(result.Pages)
+	if lost.most() || lost.allButStart() { // too much to lose for want of a link
+		w.addPrevious()
+		w.run(ctx)
+		result = w.result()
+		lost = w.losses(result.Pages)
+	}
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
-	result := w.result()
-	if err := s.checkLosses(ctx, result.Pages); err != nil {
+	if err := w.checkLosses(ctx, lost); err != nil {
 		return Result{}, err
 	}
 	return result, nil

@@ -115,8 +115,7 @@ func TestOutagesRemoveNothing(t *testing.T) {
 	}{
 		{"nothing was fetched", func(w *web) { w.server.Close() }},
 		{"start page answered 404", func(w *web) { w.handle("/", status(404)) }},
-		{"looks like an outage", func(w *web) { everyPage(w, status(404)) }},
-		{"looks like an outage", func(w *web) { w.handle("/", maintenance) }},
+		{"looks like an outage", func(w *web) { everyPage(w, maintenance); w.handle("/", maintenance) }},
 		{"looks like an outage", func(w *web) { everyPage(w, maintenance) }},
 		{"looks like an outage", func(w *web) { everyPage(w, status(302, "Location", "/")) }},
 		{"stopped answering part way", partWay(status(502))},

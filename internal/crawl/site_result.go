@@ -1,10 +1,8 @@
 package crawl
 
 import (
-	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 )
@@ -113,56 +111,4 @@ func limitNotes(pages []*Page) []string {
 		notes = append(notes, fmt.Sprintf("left out %s, such as %s: %s", count(counts[page.Reason], "URL"), example, page.Reason))
 	}
 	return notes
-}
-
-func isGone(page *Page) bool {
-	return page.State == Failed && (page.Reason == statusText(http.StatusNotFound) || page.Reason == statusText(http.StatusGone))
-}
-
-const (
-	lossesToCheck = 3  // pages lost, from which the start page is asked for once more
-	lossesToDoubt = 10 // pages lost, from which losing nine in ten is taken for an outage
-)
-
-// checkLosses refuses a result that looks like an outage which the server did not own up to: a
-// wall of 404s, or one maintenance page at every address.
-func (s *site) checkLosses(ctx context.Context, pages []*Page) error {
-	before, after := map[TextID]bool{}, map[TextID]bool{}
-	visited := make(map[string]bool, len(pages))
-	narrowed := false
-	gone := 0
-	for _, page := range pages {
-		visited[page.URL], after[page.Text] = true, true
-		previous := s.session.Previous[page.URL]
-		switch {
-		case previous == nil || previous.Text == TextID{}:
-		case page.State == Skipped && page.Reason != reasonNoText && page.Reason != reasonNoIndex:
-			narrowed = true // on purpose, and so perhaps are the pages that only it led to
-		default:
-			before[previous.Text] = true
-			if page.Text == (TextID{}) && page.State != Skipped {
-				gone++
-			}
-		}
-	}
-	for address, previous := range s.session.Previous {
-		if !visited[address] && !narrowed {
-			before[previous.Text] = true
-		}
-	}
-	delete(before, TextID{})
-	delete(after, TextID{})
-
-	// However small the site, a start page that has moved to a dead end is a notice and not a new site.
-	deadEnd := s.session.Previous[s.scope.start] == nil && len(after) <= 1 && len(before) > 1
-	if deadEnd || len(before)-len(after) >= lossesToDoubt && len(after) <= max(len(before)/10, 2) {
-		return fmt.Errorf("only %d of the %d pages that were indexed are there now, which looks like an outage; "+
-			"if the site has really shrunk, remove the source and add it again", len(after), len(before))
-	}
-	if gone >= lossesToCheck {
-		if trouble := s.host.checkHome(ctx); trouble != "" {
-			return fmt.Errorf("the site went away during the crawl: its start page now gives %s", trouble)
-		}
-	}
-	return nil
 }

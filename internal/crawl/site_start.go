@@ -34,7 +34,7 @@ func (s *site) land(ctx context.Context, start string) ([]*Page, error) {
 		}
 		address = got.page.Target
 		switch {
-		case looksLikeSignIn(address) && !looksLikeSignIn(start):
+		case leadsToSignIn(start, address):
 			return nil, s.needsCredentials(got.page.URL, "the start page redirects to a sign-in page, "+withoutQuery(address))
 		case !related(originOf(got.page.URL), originOf(address)):
 			return nil, fmt.Errorf("the start page redirects to another host; if that is the site you want, index %s", address)
@@ -122,18 +122,33 @@ func related(from, to string) bool {
 	return strings.HasSuffix("."+b.Hostname(), "."+strings.TrimPrefix(a.Hostname(), "www."))
 }
 
-// looksLikeSignIn spots the page that a private site sends strangers to. Taken for a move, such
-// a redirect would put the sign-in form in the place of the site.
-func looksLikeSignIn(address string) bool {
-	path := strings.ToLower(withoutQuery(address)[len(originOf(address)):])
-	for name := range strings.SplitSeq(path, "/") {
+// leadsToSignIn spots the redirect that a private site gives strangers. Taken for a move, it would
+// put the sign-in form in the place of the site. Manuals have pages about signing in too, so the
+// sign must be one that the first address did not have.
+func leadsToSignIn(from, to string) bool {
+	if saysWhereToReturn(to) && !saysWhereToReturn(from) {
+		return true
+	}
+	path := strings.ToLower(withoutQuery(to)[len(originOf(to)):])
+	names := strings.Split(strings.Trim(path, "/"), "/")
+	if last := len(names) - 1; originOf(from) == originOf(to) && !strings.Contains(to, "?") {
+		if last > 0 && strings.HasPrefix(names[last], "index.") {
+			last--
+		}
+		names = names[last:] // a folder of that name is only a subject
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
 		switch name, _, _ = strings.Cut(name, "."); name {
 		case "login", "log-in", "logon", "signin", "sign-in", "sign_in", "sso", "authorize", "wp-login":
-			return true
+			return !strings.Contains(strings.ToLower(from[len(originOf(from)):]), "/"+name)
 		}
-	}
+		return false
+	})
+}
+
+func saysWhereToReturn(address string) bool {
 	_, query, _ := strings.Cut(strings.ToLower(address), "?")
-	for parameter := range strings.SplitSeq(query, "&") { // or it says where to come back to
+	for parameter := range strings.SplitSeq(query, "&") {
 		switch key, value, _ := strings.Cut(parameter, "="); key {
 		case "next", "continue", "return", "return_to", "returnto", "returnurl", "redirect_uri", "redirect_to":
 			return strings.Contains(unescape(value), "/")

@@ -44,7 +44,9 @@ func (s *site) visit(ctx context.Context, address string) *Page {
 	got := s.fetch(ctx, address, known)
 	if page := got.page; page.State == Redirected {
 		page.Target, _ = s.scope.own(page.Target)
-		if looksLikeSignIn(page.Target) && (strings.Contains(page.Target, "?") || !s.scope.holds(page.Target)) {
+		// On a public site, a plain redirect within the scope is a page that has moved.
+		mayBeMove := len(s.host.header) == 0 && s.scope.holds(page.Target) && !strings.Contains(page.Target, "?")
+		if !mayBeMove && leadsToSignIn(address, page.Target) {
 			got.page = s.failure(address, reasonSignIn)
 		}
 	}

@@ -30,6 +30,7 @@ type sitemapFile struct {
 
 // addSitemaps queues the pages that the host's sitemaps list.
 func (w *walk) addSitemaps(ctx context.Context) {
+	w.depth = 1 // for --max-depth, a sitemap stands for links on the start page
 	list := sitemapList{seen: map[string]bool{}}
 	base := weburl.NewBase(w.scope.origin+"/robots.txt", "")
 	for _, href := range w.robots.Sitemaps {

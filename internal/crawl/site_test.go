@@ -197,6 +197,13 @@ func TestSiteMaxDepth(t *testing.T) {
 		w.wantNote(fmt.Sprint("--max-depth ", depth))
 	}
 	w.wantFetched("/ /a /r /b /c")
+
+	w.options.MaxDepth = new(3) // a limit that is not reached leaves nothing out
+	w.page("/unlinked", linking("unlinked", "child"))
+	w.page("/child", "child")
+	w.crawl("/")
+	w.wantIndexed("/ /a /b /c /d /unlinked /child")
+	w.wantNote("")
 }
 
 func TestSiteMaxPages(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 // A walk goes through a site breadth first. It takes in the pages in one fixed order, and only then
@@ -249,3 +251,10 @@ func (w *walk) seed(address, referrer string) {
 
 // cutShort reports whether a limit on the number of pages left some unvisited.
 func (w *walk) cutShort() bool { return w.overflown || w.head() != nil }
+
+// metDepthLimit reports whether --max-depth has left out a linked page, or allows only the start page.
+func (w *walk) metDepthLimit() bool {
+	return w.tooDeep(1) || slices.ContainsFunc(w.order, func(n *node) bool {
+		return n.state == held && strings.HasPrefix(n.reason, reasonDepth)
+	})
+}

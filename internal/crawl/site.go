@@ -126,6 +126,9 @@ func worthResuming(session Session) map[string]*Page {
 	for _, page := range session.Resumed {
 		copies[page.Text]++
 	}
+	if copies[TextID{}] == len(session.Resumed) {
+		return nil // a run that found nothing to index would fail again, though the site had been put right
+	}
 	resumed := maps.Clone(session.Resumed)
 	maps.DeleteFunc(resumed, func(address string, page *Page) bool {
 		previous := session.Previous[address]

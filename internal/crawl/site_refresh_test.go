@@ -198,6 +198,15 @@ func TestInterruptedCrawlCarriesOn(t *testing.T) {
 	}
 }
 
+func TestRunThatFoundNothingIsNotResumed(t *testing.T) {
+	w := newWeb(t, map[string]string{"/": "<meta name=robots content=noindex>" + linking("home", "a"), "/a": "<p>"})
+	w.crawl("/")
+	w.previous, w.journal = nil, w.previous // the index refuses a new source with no page
+	w.page("/a", "a")
+	w.crawl("/")
+	w.wantIndexed("/a")
+}
+
 func TestResultDoesNotDependOnTheOrderOfReplies(t *testing.T) {
 	for seed := range uint64(6) {
 		random := rand.New(rand.NewPCG(seed, 0))

@@ -92,6 +92,8 @@ func (s *site) crawl(ctx context.Context, start string) (Result, error) {
 
 	// Linked pages come first, so that --max-pages takes them, and each has a page as its referrer.
 	w.run(ctx)
+	w.pardon()
+	w.run(ctx)
 	// Where --max-depth has left pages out, a sitemap would bring them all back.
 	if !w.metDepthLimit() && !w.cutShort() {
 		w.addSitemaps(ctx)

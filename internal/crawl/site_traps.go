@@ -1,18 +1,15 @@
 package crawl
 
-import (
-	"strings"
-
-	"websearch/internal/extract"
-)
+import "strings"
 
 // A trap makes URLs without end. Its addresses look like those of a long list or a large wiki, so
 // it is told by what it yields: its pages keep leading to new URLs, and say nothing new.
 const (
-	maxSegments = 40   // in a path, below the scope
-	maxRepeats  = 4    // of one name in a path
-	maxDebt     = 1000 // see traps.debt
-	maxChain    = 5000 // see trail.chain
+	maxSegments = 40     // in a path, below the scope
+	maxRepeats  = 4      // of one name in a path
+	maxDebt     = 1000   // see traps.debt
+	maxGrowth   = 5000   // see traps.growth
+	maxChain    = 20_000 // see trail.chain
 )
 
 // Reasons for leaving out a trap's URL.
@@ -21,6 +18,7 @@ const (
 	reasonRepeats = reasonTrap + "the path repeats itself, or is more than 40 folders deep"
 	reasonQueries = reasonTrap + "endless query strings, whose pages say nothing new"
 	reasonPaths   = reasonTrap + "endless paths, whose pages say nothing new"
+	reasonGrowth  = reasonTrap + "endless query strings or paths, whose pages lead only to more of them (--max-depth follows them further)"
 	reasonChain   = reasonTrap + "an endless chain of pages, each leading only to the next (--max-depth follows it further)"
 )
 
@@ -29,18 +27,22 @@ type traps struct {
 	// debt rises for each URL that a suspect page adds, and falls for each page that proves
 	// worth its fetch. So a crawl wastes no more than a fixed amount plus a multiple of its yield.
 	debt int
+	// growth finds the traps that have new words on every page. It rises for each URL that a
+	// sprouting page adds, and falls for each other page. A real site's links soon lead to known pages.
+	growth int
 }
 
 // A trail is what the trap rules know of the way to a page.
 type trail struct {
 	stale   bool // the page says nothing new
 	suspect bool // and it has an address and a history such as traps have
-	// chain counts the pages in a row that each led to no more than two new URLs. A stale one counts five.
+	sprouts bool // it has such an address, and leads to more like it that are nearly all new
+	// chain counts the pages in a row that each led to no more than two new URLs, by chainCost.
 	chain int
 }
 
 // looming reports whether a trap may be under way, so that fetching ahead would be wasted.
-func (t *traps) looming() bool { return t.debt > maxDebt/10 }
+func (t *traps) looming() bool { return t.debt > maxDebt/10 || t.growth > maxGrowth/2 }
 
 // judge weighs a page that has been taken in, and the new URLs that it leads to.
 func (t *traps) judge(sc *scope, n *node, isCopy bool, found []*node) {
@@ -60,9 +62,16 @@ func (t *traps) judge(sc *scope, n *node, isCopy bool, found []*node) {
 	odd := strings.Contains(name, "?") || isDated(name) || deeper && (isCopy || piled || folders(name) >= 4)
 	n.trail = trail{stale: stale, suspect: stale && odd && (isCopy || before.stale)}
 	if len(found) <= 2 {
-		if n.trail.chain = before.chain + 1; stale {
-			n.trail.chain += 4
-		}
+		n.trail.chain = before.chain + chainCost(odd || isCopy, stale)
+	}
+	added := 0
+	if odd {
+		added = countTrapLike(sc, name, found)
+	}
+	if n.trail.sprouts = added >= 2 && !leadsBack(sc, n, added); !n.trail.sprouts {
+		t.growth = max(t.growth-1, 0)
+	} else if t.growth < maxGrowth {
+		t.growth += min(added, 10)
 	}
 
 	// An item of a list is worth its fetch even if only its numbers are new; a calendar's day is not.
@@ -73,28 +82,59 @@ func (t *traps) judge(sc *scope, n *node, isCopy bool, found []*node) {
 	if !n.trail.suspect || t.debt >= maxDebt {
 		return
 	}
-	charge := 0
+	if isCopy {
+		added *= 10
+	}
+	t.debt += min(added, 10)
+}
+
+// chainCost lets a chain of plain addresses, as a book's or a comic's are, run longest.
+func chainCost(odd, stale bool) int {
+	switch {
+	case odd && stale:
+		return maxChain / 1000
+	case odd:
+		return maxChain / 5000
+	case stale:
+		return maxChain / 10_000
+	}
+	return 1
+}
+
+func countTrapLike(sc *scope, from string, found []*node) int {
+	count := 0
 	for _, target := range found {
-		if trapKind(sc.below(target.url), name) != "" {
-			charge++
+		if trapKind(sc.below(target.url), from) != "" {
+			count++
 		}
 	}
-	if isCopy {
-		charge *= 10
+	return count
+}
+
+// leadsBack reports whether a page has more links of a trap's kind than the new ones, beyond
+// one to itself and one to the page before.
+func leadsBack(sc *scope, n *node, added int) bool {
+	name, targets := sc.below(n.url), map[string]bool{}
+	for link := range n.page.Links.All() {
+		if address := string(link); sc.holds(address) && trapKind(sc.below(address), name) != "" {
+			targets[address] = true
+		}
 	}
-	t.debt += min(charge, 10)
+	return len(targets) > added+2
 }
 
 // refusal returns the trap that a link from a judged page belongs to, or "".
-func (t *traps) refusal(sc *scope, from *node, address string, limitChains bool) string {
+func (t *traps) refusal(sc *scope, from *node, address string, anyDepth bool) string {
 	name := sc.below(address)
 	switch {
 	case repeats(name):
 		return reasonRepeats
-	case limitChains && from.trail.chain >= maxChain:
+	case anyDepth && from.trail.chain >= maxChain:
 		return reasonChain
 	case from.trail.suspect && t.debt >= maxDebt:
 		return trapKind(name, sc.below(from.url))
+	case anyDepth && from.trail.sprouts && t.growth >= maxGrowth && trapKind(name, sc.below(from.url)) != "":
+		return reasonGrowth
 	}
 	return ""
 }
@@ -162,50 +202,14 @@ func isDated(name string) bool {
 	return year && month
 }
 
-// gist digests the words of a page in any order, without numbers and without the words of its
-// address, which are all that the pages of a trap differ in. It is never zero.
-func gist(address string, doc *extract.Document) uint64 {
-	var own []uint64
-	var filter uint64 // spares most words the search of own
-	eachWord(unescape(address[len(originOf(address)):]), func(word uint64) {
-		own, filter = append(own, word), filter|1<<(word>>58)
-	})
-	var sum uint64
-	add := func(word uint64) {
-		if filter&(1<<(word>>58)) != 0 {
-			for _, other := range own {
-				if word == other {
-					return
-				}
-			}
-		}
-		sum += word
+// pardon queues the URLs that were held back while a site grew as a trap does, if it then began to end.
+func (w *walk) pardon() {
+	if w.traps.growth > maxGrowth*9/10 || w.cutShort() {
+		return
 	}
-	eachWord(doc.Title, add)
-	for i := range doc.Blocks {
-		if block := &doc.Blocks[i]; block.Kind != extract.Nav && block.Kind != extract.Footer {
-			eachWord(block.Text, add)
+	for _, n := range w.order {
+		if n.state == held && n.reason == reasonGrowth {
+			w.enqueue(n, &w.level, w.depth)
 		}
-	}
-	return sum | 1
-}
-
-// eachWord passes on a hash of each run of letters and digits that is not all digits.
-func eachWord(text string, use func(uint64)) {
-	const seed, prime = 14695981039346656037, 1099511628211 // FNV-1a, since gists are saved
-	hash, hasLetter := uint64(seed), false
-	for i := 0; i <= len(text); i++ {
-		var c byte
-		if i < len(text) {
-			c = text[i]
-		}
-		if letter := c >= 0x80 || (c|0x20)-'a' < 26; letter || c-'0' < 10 {
-			hash, hasLetter = (hash^uint64(c|0x20))*prime, hasLetter || letter
-			continue
-		}
-		if hasLetter {
-			use((hash ^ hash>>32) * 0x9E3779B97F4A7C15) // mixed, or the sums of similar words would agree
-		}
-		hash, hasLetter = seed, false
 	}
 }

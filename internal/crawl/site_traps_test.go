@@ -65,6 +65,9 @@ func TestTrapsEnd(t *testing.T) {
 			}
 			return linking(month.Format("January 2006"), hrefs...)
 		}},
+		{"branching queries with new words", "lead only to more", 5100, func(*http.Request) string {
+			return linking(fmt.Sprint("w", rand.Int()), fmt.Sprint("?s=", rand.Int()), fmt.Sprint("?s=", rand.Int()), "/trap/?s=0")
+		}},
 		{"a chain with new words", "endless chain", 5100, func(r *http.Request) string {
 			return linking(fmt.Sprint("w", number(r, "n")+1, "x"), fmt.Sprint("?n=", number(r, "n")+1))
 		}},
@@ -115,6 +118,17 @@ func TestLargeSitesAreNotTraps(t *testing.T) {
 	}{
 		"pages of text": {size + 1, func(r *http.Request) string {
 			return linking(fmt.Sprint("story", number(r, "page")), fmt.Sprint("/?page=", min(number(r, "page")+1, size)))
+		}},
+		"a chain of pages that differ by a number": {size + 1, func(r *http.Request) string {
+			n, _ := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/p/"))
+			return linking(fmt.Sprint("Page ", n), fmt.Sprint("/p/", min(n+1, size)))
+		}},
+		"a tree of articles on one path": {7000, func(r *http.Request) string {
+			var hrefs []string
+			for id := 8*number(r, "id") + 1; id < min(8*number(r, "id")+9, 7000); id++ {
+				hrefs = append(hrefs, fmt.Sprint("/?id=", id))
+			}
+			return linking(fmt.Sprint("article", number(r, "id")), hrefs...)
 		}},
 		"a list of articles on one path":          {3 * (size + 1), list("article%s", "/?id=")},
 		"a list of items that differ by a number": {3 * (size + 1), list("Item %s", "/item?id=")},

@@ -28,3 +28,11 @@ func TestExpiredSessionRemovesNothing(t *testing.T) {
 	w.wantIndexed("/ /p0 /p1")
 	w.wantPage("/p1", Failed, "credentials")
 }
+
+func TestHostHeaderIsSent(t *testing.T) {
+	w := newWeb(t, nil)
+	w.generate(func(r *http.Request) string { return linking("home", "/"+r.Host) })
+	w.header = http.Header{"Host": {"wiki.test"}}
+	w.crawl("/")
+	w.wantFetched("/ /wiki.test")
+}

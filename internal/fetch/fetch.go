@@ -103,6 +103,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 		req.SetBasicAuth(user.Username(), password)
 	}
 	maps.Copy(req.Header, request.Header)
+	req.Host = req.Header.Get("Host") // net/http passes over this one header
 
 	// Not http.Client: it fails on a malformed Location even when told not to follow it.
 	resp, err := c.transport.RoundTrip(req.WithContext(ctx))

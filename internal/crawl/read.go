@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"websearch/internal/decode"
 	"websearch/internal/extract"
@@ -40,6 +41,9 @@ var errBinary = errors.New("holds binary data, not text")
 
 // read turns a page's bytes into a document. A file on disk has no content type.
 func (f format) read(body []byte, contentType string) (*extract.Document, error) {
+	if f != formatHTML && !strings.Contains(strings.ToLower(contentType), "charset") && utf8.Valid(body) {
+		contentType = "text/plain; charset=utf-8" // a <meta> in such a file is only an example
+	}
 	text := decode.Page(body, contentType)
 	if bytes.Count(text[:min(len(text), 1024)], []byte{0}) > 4 { // a stray NUL does turn up in real text
 		return nil, errBinary

@@ -67,13 +67,17 @@ func readHTML(page []byte, fromMarkdown bool) *Document {
 	*r = reader{doc: &Document{}, open: r.open[:0], text: r.text[:0], spans: r.spans[:0]}
 
 	s := scanner{rest: page}
+	var isClosed map[atom.Atom]bool
+	if fromMarkdown {
+		isClosed = closedRawTags(page)
+	}
 	for s.next() {
 		switch {
 		case s.kind == html.TextToken:
 			r.addText(s.text)
 		case s.kind == html.EndTagToken:
 			r.endTag(s.tag)
-		case fromMarkdown && (s.tag == atom.Title || s.tag == atom.Textarea || s.tag == atom.Template):
+		case fromMarkdown && (s.tag == atom.Title || s.tag == atom.Textarea || s.tag == atom.Template || holdsRawText(s.tag) && !isClosed[s.tag]):
 			s.notRawText() // in Markdown, these are more often placeholders than tags
 		default:
 			r.startTag(&s.token)

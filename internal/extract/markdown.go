@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/renderer/html"
+	"golang.org/x/net/html/atom"
 )
 
 var markdown = sync.OnceValues(func() (parser.Parser, html.Renderer) {
@@ -21,7 +22,7 @@ var markdown = sync.OnceValues(func() (parser.Parser, html.Renderer) {
 
 // Markdown reads CommonMark with tables. Front matter may give the title and the language.
 func Markdown(text []byte) (*Document, error) {
-	fields, text := frontMatter(text)
+	fields, text := frontMatter(withLineFeeds(text))
 	var page bytes.Buffer
 	reader, renderer := markdown()
 	if err := renderer.Render(&page, text, reader.Parse(text)); err != nil {
@@ -39,7 +40,7 @@ func Markdown(text []byte) (*Document, error) {
 	return doc, nil
 }
 
-// frontMatter splits off a leading YAML or TOML header and returns its one-line fields.
+// frontMatter splits off a leading YAML or TOML header and returns its fields.
 func frontMatter(text []byte) (fields map[string]string, rest []byte) {
 	first, rest, _ := bytes.Cut(text, []byte("\n"))
 	fence := string(bytes.TrimSpace(first))
@@ -47,13 +48,24 @@ func frontMatter(text []byte) (fields map[string]string, rest []byte) {
 		return nil, text
 	}
 	fields = map[string]string{}
+	var key string // of the latest field
+	var folded []byte
 	for line := range bytes.Lines(rest) {
 		rest = rest[len(line):]
+		if folded != nil && isSpace(line[0]) {
+			folded = append(folded, line...)
+			continue
+		} else if folded != nil {
+			fields[key], folded = oneLine(folded), nil
+		}
 		if string(bytes.TrimSpace(line)) == fence {
 			return fields, rest
 		}
 		if at := bytes.IndexAny(line, ":="); at > 0 && !bytes.ContainsAny(bytes.TrimRight(line[:at], " "), " \t") {
-			fields[strings.ToLower(oneLine(line[:at]))] = strings.Trim(oneLine(line[at+1:]), `"'`)
+			key = strings.ToLower(oneLine(line[:at]))
+			if fields[key] = strings.Trim(oneLine(line[at+1:]), `"'`); strings.Trim(fields[key], ">|+-") == "" {
+				folded = []byte{} // the value is on the indented lines below
+			}
 		} else if len(fields) == 0 && hasWord(line) && line[0] != '#' {
 			break // a horizontal rule above ordinary text
 		}
@@ -84,4 +96,20 @@ func nameHeadings(blocks []Block) {
 		}
 		seen[id]++
 	}
+}
+
+// closedRawTags tells a script from a sentence that mentions <script>, which would hide all after it.
+func closedRawTags(page []byte) map[atom.Atom]bool {
+	closed := map[atom.Atom]bool{}
+	for rest, more := page, true; more; {
+		_, rest, more = bytes.Cut(rest, []byte("</"))
+		name, _, _ := bytes.Cut(rest[:min(len(rest), len("plaintext>"))], []byte(">"))
+		if len(name) < len("xmp") {
+			continue
+		}
+		if tag := atom.Lookup(bytes.ToLower(name)); holdsRawText(tag) {
+			closed[tag] = true
+		}
+	}
+	return closed
 }

@@ -23,7 +23,7 @@ func Plain(text []byte) *Document {
 		doc.Blocks = appendBlock(doc.Blocks, Block{Kind: Code, Text: strings.TrimSuffix(string(paragraph), "\n")})
 		paragraph = paragraph[:0]
 	}
-	for line := range bytes.Lines(text) {
+	for line := range bytes.Lines(withLineFeeds(text)) {
 		start := len(paragraph)
 		paragraph = appendText(paragraph, start, line, true)
 		paragraph = paragraph[:start+len(bytes.TrimRight(paragraph[start:], " \t\n"))]
@@ -49,4 +49,12 @@ func titleLine(paragraph []byte) string {
 		title = line
 	}
 	return oneLine(title)
+}
+
+// withLineFeeds mends a file whose lines end in a carriage return alone.
+func withLineFeeds(text []byte) []byte {
+	if bytes.IndexByte(text, '\n') >= 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }

@@ -102,3 +102,19 @@ func TestMenusAndFootersNeverWin(t *testing.T) {
 		})
 	}
 }
+
+func TestTextAndMarkdownAsPeopleWriteThem(t *testing.T) {
+	newLibrary(t, map[string]string{
+		"meta.md":   "Put `<meta charset=\"koi8-r\">` in the café's page.",
+		"meta.txt":  `<meta charset="shift_jis"> is naïve`,
+		"tag.md":    "A <script> tag, a <style> or an <iframe>.\n\nAfterwards.",
+		"script.md": "Shown.\n\n<SCRIPT>\nscripted()\n</SCRIPT>\n",
+		"mac.md":    "# Apple\r\rbanana\r",
+		"mac.txt":   "Cherry\r\rdamson\r",
+		"folded.md": "---\ntitle: >-\n  Long\n  heading\nlang: en\n---\nBody.",
+	}).expect(map[string]string{
+		"cafe": "meta.md", "naive": "meta.txt", "afterwards": "tag.md", "scripted": "",
+		"title:apple": "mac.md", "title:cherry": "mac.txt", "title:banana": "", "title:damson": "",
+		`title:"long heading"`: "folded.md",
+	})
+}

@@ -21,11 +21,19 @@ var markdown = sync.OnceValues(func() (parser.Parser, html.Renderer) {
 })
 
 // Markdown reads CommonMark with tables. Front matter may give the title and the language.
-func Markdown(text []byte) (*Document, error) {
-	fields, text := frontMatter(withLineFeeds(text))
+// A file that would take time out of all proportion to its size is read as plain text.
+func Markdown(whole []byte) (*Document, error) {
+	fields, text := frontMatter(withLineFeeds(whole))
 	var page bytes.Buffer
 	reader, renderer := markdown()
-	if err := renderer.Render(&page, text, reader.Parse(text)); err != nil {
+	if hasCostlyLines(text) {
+		return Plain(whole), nil
+	}
+	tree := reader.Parse(text)
+	if isCostlyTree(tree, text) {
+		return Plain(whole), nil
+	}
+	if err := renderer.Render(&page, text, tree); err != nil {
 		return nil, fmt.Errorf("reading Markdown: %w", err)
 	}
 	doc := readHTML(page.Bytes(), true)

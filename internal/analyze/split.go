@@ -9,7 +9,10 @@
 // Positions do not depend on letter case, so "postgresql server" finds "PostgreSQL server".
 package analyze
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // MaxTerm is the most bytes that a term keeps. Longer words are cut, in pages and queries alike.
 const MaxTerm = 128
@@ -226,8 +229,17 @@ func (s *Splitter) word(start int) int {
 	if capitals > 0 && len(s.terms)-from == end-start && end-start <= MaxTerm {
 		s.humps(start, end, from)
 	}
+	if end-start > 1 && s.text[start]|0x20 == 'v' && s.isVersionAt(start+1, end) {
+		s.tokens = append(s.tokens, Token{Hump, s.position, int32(start + 1), int32(end), int32(from + 1), int32(len(s.terms))})
+	}
 	s.position++
 	return end
+}
+
+// isVersionAt reports whether a number, such as the 2 of v2.4.1, goes on with a dot and a digit.
+func (s *Splitter) isVersionAt(start, end int) bool {
+	return end-start < MaxTerm && end+1 < len(s.text) && s.text[end] == '.' && asciiClass(s.text[end+1]) == digit &&
+		strings.Trim(s.text[start:end], "0123456789") == ""
 }
 
 func (s *Splitter) endsWithSign(at int, sign string) bool {

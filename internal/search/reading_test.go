@@ -118,3 +118,8 @@ func TestTextAndMarkdownAsPeopleWriteThem(t *testing.T) {
 		`title:"long heading"`: "folded.md",
 	})
 }
+
+func TestAVersionIsFoundWithoutItsV(t *testing.T) {
+	newLibrary(t, map[string]string{"tag.html": "Get v2.4.1 now.", "other.html": "Get v3.4.1 or v2."}).
+		expect(map[string]string{"2.4.1": "tag", "v2.4.1": "tag", "2": "tag"})
+}

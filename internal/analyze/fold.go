@@ -148,3 +148,16 @@ func isAccent(base, mark rune) bool {
 	return base < utf8.RuneSelf || unicode.Is(unicode.Variation_Selector, mark) ||
 		unicode.In(base, unicode.Latin, unicode.Greek, unicode.Arabic, unicode.Hebrew)
 }
+
+// RunsOn reports whether a character's script has no spaces between words. Korean has them,
+// though writers differ on where.
+func RunsOn(r rune) bool {
+	return r >= utf8.RuneSelf && runeClass(r) == unspaced && !unicode.Is(unicode.Hangul, r)
+}
+
+// spaceParts reports whether spaces alone stand between the character here and another that runs on.
+func (s *Splitter) spaceParts(start, end int) bool {
+	this, _ := utf8.DecodeRuneInString(s.text[start:])
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(s.text[end:], " \t"))
+	return RunsOn(this) && RunsOn(next)
+}

@@ -278,9 +278,9 @@ func (s *Splitter) character(start, size int) int {
 	s.terms = s.appendFolded(s.terms, s.text[start:end])
 	s.emit(Character, s.position, start, end, from)
 	s.position++
-	// A sequence does not run across punctuation. It does across a space, which is often only a
-	// line break in the page's source.
-	if class == other && end < len(s.text) && s.text[end] > ' ' {
+	// A sequence does not run across punctuation or a space. It does across a line break, which
+	// may fall anywhere in the page's source.
+	if class == other && end < len(s.text) && (s.text[end] > ' ' || s.spaceParts(start, end)) {
 		s.position++
 	}
 	return end

@@ -52,7 +52,7 @@ type Document struct {
 func (d *Document) Name() string {
 	for i := 0; d.Title == "" && i < len(d.Blocks); i++ {
 		if block := d.Blocks[i]; block.Kind == Heading && len(block.Text) < longBlock {
-			return strings.Join(strings.Fields(block.Text), " ")
+			return Unwrap(block.Text)
 		}
 	}
 	return d.Title

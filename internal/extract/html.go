@@ -206,7 +206,11 @@ func (r *reader) addSpace(lineBreak bool) {
 	if r.now&inSkipped != 0 {
 		return
 	}
-	r.text = appendText(r.text, r.blockStart, []byte("\n"), lineBreak && r.now&inPre != 0)
+	space := " "
+	if lineBreak {
+		space = "\n"
+	}
+	r.text = appendText(r.text, r.blockStart, []byte(space), lineBreak && r.now&inPre != 0)
 }
 
 func (r *reader) endBlock() {

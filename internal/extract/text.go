@@ -1,9 +1,12 @@
 package extract
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"websearch/internal/analyze"
 )
 
 // longBlock is about the most that one block holds, in bytes, so that a snippet never has to
@@ -37,6 +40,8 @@ func appendText(text []byte, start int, raw []byte, keepSpacing bool) []byte {
 		case r == 0, r == '\u00ad', r == '\u200b', r == '\u2060', r == '\ufeff':
 		case keepSpacing && (r == '\n' || r == '\t' || r == ' '):
 			text = append(text, byte(r))
+		case r == '\n' && endsUnspaced(text[start:]):
+			text = append(bytes.TrimSuffix(text, []byte(" ")), '\n')
 		case r <= '\u00a0' || unicode.IsSpace(r):
 			if last := len(text) - 1; last >= start && text[last] != ' ' && text[last] != '\n' {
 				text = append(text, ' ')
@@ -48,9 +53,35 @@ func appendText(text []byte, start int, raw []byte, keepSpacing bool) []byte {
 	return text
 }
 
+// endsUnspaced reports whether a line break after text may fall inside a word, as in Japanese.
+// Such a break is kept, to tell it from a space.
+func endsUnspaced(text []byte) bool {
+	last, _ := utf8.DecodeLastRune(bytes.TrimSuffix(text, []byte(" ")))
+	return analyze.RunsOn(last)
+}
+
+// Unwrap returns a block's text on one line, with single spaces between its words.
+func Unwrap(text string) string {
+	var line strings.Builder
+	line.Grow(len(text))
+	var last rune
+	for part := range strings.Lines(text) {
+		first := true
+		for word := range strings.FieldsSeq(part) {
+			if next, _ := utf8.DecodeRuneInString(word); line.Len() > 0 && (!first || !analyze.RunsOn(last) || !analyze.RunsOn(next)) {
+				line.WriteByte(' ')
+			}
+			line.WriteString(word)
+			last, _ = utf8.DecodeLastRuneInString(word)
+			first = false
+		}
+	}
+	return line.String()
+}
+
 // oneLine returns raw as a single trimmed line.
 func oneLine(raw []byte) string {
-	return strings.TrimSuffix(string(appendText(nil, 0, raw, false)), " ")
+	return Unwrap(string(appendText(nil, 0, raw, false)))
 }
 
 // appendBlock adds block to blocks, in several pieces if it is long.

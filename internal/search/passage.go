@@ -138,14 +138,12 @@ func (o *outline) passage(best index.Span) string {
 			}
 			continue
 		}
-		block := o.read(span.Block).Text
+		block := extract.Unwrap(o.read(span.Block).Text)
 		text.Grow(len(block) + len("  ·"))
-		for word := range strings.FieldsSeq(block) {
-			if text.Len() > 0 {
-				text.WriteByte(' ')
-			}
-			text.WriteString(word)
+		if text.Len() > 0 {
+			text.WriteByte(' ')
 		}
+		text.WriteString(block)
 		if isHeading(&span) {
 			text.WriteString(" ·")
 		}

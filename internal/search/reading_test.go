@@ -123,3 +123,19 @@ func TestAVersionIsFoundWithoutItsV(t *testing.T) {
 	newLibrary(t, map[string]string{"tag.html": "Get v2.4.1 now.", "other.html": "Get v3.4.1 or v2."}).
 		expect(map[string]string{"2.4.1": "tag", "v2.4.1": "tag", "2": "tag"})
 }
+
+func TestASequenceRunsAcrossALineBreakButNotASpace(t *testing.T) {
+	l := newLibrary(t, map[string]string{
+		"wrapped.html": "<h1>明\n日</h1><p>明日は新幹 \r\n  線で行く。", "wrapped.txt": "あ\n\n今日も新\n幹線です。",
+		"spaced.html": "最新 幹線 道路", "korean.html": "검색 엔진",
+	})
+	l.expect(map[string]string{`"最新 幹線"`: "spaced", "검색엔진": "korean"})
+	want := map[string]string{site + "wrapped.html": "明日: 明日は[新幹線]で行く。", site + "wrapped.txt": ": 今日も[新幹線]です。"}
+	results := l.search("新幹線").Results
+	for _, result := range results {
+		if got := result.Section + ": " + marked(result); got != want[result.URL] || len(results) != len(want) {
+			t.Errorf("%s, one of %d, shows %q", result.URL, len(results), got)
+		}
+	}
+	l.expect(map[string]string{"新幹線 NOT 今日": "wrapped"})
+}

@@ -28,7 +28,7 @@ func (m *marker) describe(result *Result, o *outline) {
 		}
 	} else if heading >= 0 {
 		block := o.read(heading)
-		result.Section, id = block.Text, block.ID
+		result.Section, id = extract.Unwrap(block.Text), block.ID
 	}
 	result.Block = best.Block
 	block := o.read(best.Block)
@@ -56,7 +56,7 @@ func (m *marker) describe(result *Result, o *outline) {
 	if id != "" {
 		result.Link += "#" + (&url.URL{Fragment: id}).EscapedFragment()
 	} else if matched {
-		result.Link += m.textFragment(strings.Join(strings.Fields(block.Text), " "))
+		result.Link += m.textFragment(block.Text)
 	}
 }
 
@@ -116,7 +116,16 @@ const fragmentSize = 40
 // textFragment returns a fragment that scrolls a browser to the best match in one block.
 // Browsers match whole words only.
 func (m *marker) textFragment(text string) string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = extract.Unwrap(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	// A match may run across a line break, which a browser shows as a space.
+	text = strings.Join(lines, "\n")
 	first := m.bestMatch(m.find(text))
+	text = strings.ReplaceAll(text, "\n", " ")
 	start := strings.LastIndexByte(text[:first.Start], ' ') + 1
 	if first.Start-start > fragmentSize {
 		start = first.Start

@@ -22,7 +22,7 @@ func TestSplit(t *testing.T) {
 		"Writer.flushAll()":        "writer@0 flushall@1 flush@1 all@1 writer.flushall@0",
 		"GIT_SSH, end. Next":       "git@0 ssh@1 git_ssh@0 end@2 next@3",
 		"a.b_c __init__ ___":       "a@0 b@1 c@2 b_c@1 a.b_c@0 init@3 __init__@3",
-		"std::map v2.4.1":          "std@0 map@1 std::map@0 v2@2 4@3 1@4 v2.4.1@2",
+		"std::map v2.4.1":          "std@0 map@1 std::map@0 v2@2 2@2 4@3 1@4 v2.4.1@2",
 		"HTTPServer CPUs IPv6":     "httpserver@0 http@0 server@0 cpus@1 ipv6@2",
 		"C, C++17, C#, libc++ a#b": "c@0 c++@1 17@2 c#@3 libc@4 libc++@4 a@5 b@6",
 		"rebase -i --dry-run a-b":  "rebase@0 -i@1 i@1 --dry-run@2 dry@2 run@3 a@4 b@5",

@@ -108,7 +108,7 @@ func TestTextAndMarkdownAsPeopleWriteThem(t *testing.T) {
 		"meta.md":   "Put `<meta charset=\"koi8-r\">` in the café's page.",
 		"meta.txt":  `<meta charset="shift_jis"> is naïve`,
 		"tag.md":    "A <script> tag, a <style> or an <iframe>.\n\nAfterwards.",
-		"script.md": "Shown.\n\n<SCRIPT>\nscripted()\n</SCRIPT>\n",
+		"hidden.md": "Shown.\n\n<SCRIPT>\nscripted()\n</SCRIPT>\n",
 		"mac.md":    "# Apple\r\rbanana\r",
 		"mac.txt":   "Cherry\r\rdamson\r",
 		"folded.md": "---\ntitle: >-\n  Long\n  heading\nlang: en\n---\nBody.",

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"websearch/internal/decode"
+	"websearch/internal/index"
 	"websearch/internal/query"
 	"websearch/internal/search"
 )
@@ -106,7 +108,7 @@ func (s *searcher) run(ctx context.Context, words []string) error {
 	var err error
 	if len(words) > 0 {
 		err = s.answer(ctx, strings.Join(words, " "))
-	} else if _, err = s.engine.Sources(ctx); err != nil { // before anyone types a query in vain
+	} else if _, err = s.engine.Sources(ctx); err != nil && !errors.Is(err, index.ErrEmptied) { // before anyone types a query in vain
 		return err
 	} else if in, ok := s.streams.In.(*os.File); ok && isTerminalStream(in) {
 		return s.prompt(ctx, in)
@@ -121,7 +123,10 @@ func (s *searcher) run(ctx context.Context, words []string) error {
 
 func (s *searcher) answer(ctx context.Context, text string) error {
 	response, err := s.engine.Search(ctx, search.Request{Query: text, Top: s.top})
-	if err != nil {
+	if errors.Is(err, index.ErrEmptied) {
+		s.streams.warnLine(err.Error())
+		response = &search.Response{Query: text, Results: []search.Result{}}
+	} else if err != nil {
 		return err
 	}
 	s.found = s.found || len(response.Results) > 0
@@ -134,6 +139,7 @@ func (s *searcher) answer(ctx context.Context, text string) error {
 // answerLines answers each line as soon as it comes, so that another program can hold a dialogue.
 func (s *searcher) answerLines(ctx context.Context) error {
 	lines := bufio.NewScanner(decode.Text(s.streams.In))
+	lines.Split(anyLineEnd())
 	number := 1
 	for ; lines.Scan(); number++ {
 		text := strings.TrimSpace(lines.Text())
@@ -153,6 +159,24 @@ func (s *searcher) answerLines(ctx context.Context) error {
 		return fmt.Errorf("line %d: %w", number, query.ErrTooLong)
 	}
 	return lines.Err()
+}
+
+// anyLineEnd splits at LF, CRLF or CR, without waiting to see what follows a CR.
+func anyLineEnd() bufio.SplitFunc {
+	afterCR := false
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		start := 0
+		if afterCR && bytes.HasPrefix(data, []byte("\n")) {
+			start = 1
+		}
+		if end := start + bytes.IndexAny(data[start:], "\r\n"); end >= start {
+			afterCR = data[end] == '\r'
+			return end + 1, data[start:end], nil
+		} else if atEOF && len(data) > start {
+			return len(data), data[start:], nil
+		}
+		return 0, nil, nil
+	}
 }
 
 // prompt asks for queries until Ctrl-D or Ctrl-C.

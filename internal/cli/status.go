@@ -34,7 +34,9 @@ is not (1). Given a source, also list its options and the pages that failed.`,
 				return err
 			}
 			reader, err := index.Open(dir)
-			if err != nil {
+			if errors.Is(err, index.ErrEmptied) {
+				reader = &index.Reader{}
+			} else if err != nil {
 				return err
 			}
 			defer reader.Close()

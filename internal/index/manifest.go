@@ -22,11 +22,22 @@ const manifestName = "websearch.manifest"
 // ErrNoIndex means that nothing has been indexed in a directory.
 var ErrNoIndex = errors.New("no index")
 
+// ErrEmptied is the ErrNoIndex of an index whose last source has been removed.
+var ErrEmptied error = emptied{}
+
+type emptied struct{}
+
+func (emptied) Error() string {
+	return "the index has no sources; add one with `webSearch index FOLDER` or `webSearch index URL`"
+}
+
+func (emptied) Unwrap() error { return ErrNoIndex }
+
 // A Manifest is the table of contents of an index. Replacing it is the only change that a
 // reader ever sees.
 type Manifest struct {
 	Version int      `json:"version"`
-	Sources []Source `json:"sources"`
+	Sources []Source `json:"sources"` // nil until there has been one
 }
 
 // A Spec is what a user asked to have indexed.

@@ -30,8 +30,10 @@ func Open(dir string) (*Reader, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(manifest.Sources) == 0 {
+		if manifest.Sources == nil {
 			return nil, noIndex(dir)
+		} else if len(manifest.Sources) == 0 {
+			return nil, ErrEmptied
 		}
 		r := &Reader{dir: dir, manifest: data}
 		if err = r.open(manifest); err == nil {

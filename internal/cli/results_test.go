@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strings"
 	"testing"
 
 	"websearch/internal/search"
@@ -27,6 +28,16 @@ func TestLinesBreakAtSpacesAndWideCharacters(t *testing.T) {
 	} {
 		if got := text[:lineEnd(text, 0, 20)]; got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestTheHeadingIsShownUnlessItIsTheTitle(t *testing.T) {
+	for title, want := range map[string]string{"Installation": "1. Installation › Install\n", "Install": "1. Install\n", "Install | Acme": "1. Install | Acme\n"} {
+		var out strings.Builder
+		err := printResponse(&out, &search.Response{Results: []search.Result{{Title: title, Section: "Install"}}})
+		if err != nil || !strings.HasPrefix(out.String(), want) {
+			t.Errorf("got %q, %v; want %q", out.String(), err, want)
 		}
 	}
 }

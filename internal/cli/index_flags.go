@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/net/http/httpguts"
@@ -14,6 +15,7 @@ import (
 	"websearch/internal/build"
 	"websearch/internal/crawl"
 	"websearch/internal/index"
+	"websearch/internal/printable"
 	"websearch/internal/weburl"
 )
 
@@ -60,6 +62,8 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]build.Job, er
 			if authorization != "" {
 				job.Header.Set("Authorization", authorization)
 			}
+		} else if !utf8.ValidString(location) {
+			return nil, fmt.Errorf("%s: this path is not UTF-8, so it cannot be saved; index a folder above it, or a link to it", printable.String(location))
 		} else if _, err := os.Stat(location); errors.Is(err, os.ErrNotExist) {
 			return nil, fmt.Errorf("%s: no such folder (a site begins with http:// or https://); nothing was changed", withoutCredentials(arg))
 		} else {

@@ -26,6 +26,12 @@ func findBoilerplate(ids []crawl.TextID, store *index.Store) ([]index.Repeat, er
 	slices.SortFunc(ids, func(a, b crawl.TextID) int { return bytes.Compare(a[:], b[:]) })
 	sample := ids[:min(len(ids), sampleSize)]
 
+	// Two pages may share a paragraph by chance, so only their outermost ones count.
+	edge, fewestFraming := edgeBlocks, max(5, len(sample)/5)
+	if len(sample) == 2 {
+		edge, fewestFraming = 1, 2
+	}
+
 	type tally struct{ pages, framing, lastPage int }
 	tallies := map[index.Repeat]tally{}
 	for i, id := range sample {
@@ -50,8 +56,14 @@ func findBoilerplate(ids []crawl.TextID, store *index.Store) ([]index.Repeat, er
 		}
 		blocks := text.Blocks()
 		for j, block := range blocks {
-			atEdge := len(blocks) > 2 && (j < edgeBlocks || j >= len(blocks)-edgeBlocks) && block.Kind == extract.Prose
-			count(block.Kind, block.Text, atEdge || block.Kind == extract.LinkList)
+			atEdge := len(blocks) > 2 && (j < edge || j >= len(blocks)-edge) && block.Kind == extract.Prose
+			framing := atEdge || block.Kind == extract.LinkList
+			count(index.RepeatOf(block).Kind, block.Text, framing)
+			if items := index.MenuItems(block); framing && len(items) > 1 {
+				for _, item := range items {
+					count(index.MenuItem, item, false)
+				}
+			}
 		}
 	}
 
@@ -59,7 +71,7 @@ func findBoilerplate(ids []crawl.TextID, store *index.Store) ([]index.Repeat, er
 	// since a source may hold several sites.
 	var repeats []index.Repeat
 	for repeat, t := range tallies {
-		if t.pages >= 3 && t.pages*5 >= len(sample)*4 || t.framing >= max(5, len(sample)/5) {
+		if t.pages >= 3 && t.pages*5 >= len(sample)*4 || t.framing >= fewestFraming {
 			repeats = append(repeats, index.Repeat{Kind: repeat.Kind, Text: strings.Clone(repeat.Text)})
 		}
 	}

@@ -23,11 +23,12 @@ func gatherLinkTexts(pages []*crawl.Page, original []int32) []incoming {
 	}
 	all := make([]incoming, len(pages))
 	var links []link
+	others := -1
 	for i, page := range pages {
 		if original[i] != int32(i) {
 			continue
 		}
-		links = links[:0]
+		links, others = links[:0], others+1
 		for address, text := range page.Links.All() {
 			if len(text) == 0 {
 				continue
@@ -52,7 +53,27 @@ func gatherLinkTexts(pages []*crawl.Page, original []int32) []incoming {
 			}
 		}
 	}
+	inMenu := max(3, (others*4+4)/5)
+	for i, in := range all {
+		if bytes.Count(in, []byte{0}) >= inMenu {
+			all[i] = in.markMenus(inMenu)
+		}
+	}
 	return all
+}
+
+// menuMark begins a text that stands for all the links of a menu. No text holds one of its own.
+const menuMark = "\x01"
+
+// markMenus replaces each wording that this many pages use with one marked text.
+func (in incoming) markMenus(pages int) (marked incoming) {
+	for _, link := range in.texts() {
+		if link.Pages >= pages {
+			link.Text, link.Pages = menuMark+link.Text, 1
+		}
+		marked = append(marked, strings.Repeat(link.Text+"\x00", link.Pages)...)
+	}
+	return marked
 }
 
 // targetsByURL maps each way of linking to a page to the number that it is indexed under.
@@ -99,6 +120,10 @@ func (in incoming) texts() []index.LinkText {
 	slices.Sort(all)
 	var texts []index.LinkText
 	for i, text := range all {
+		if wording, inMenu := strings.CutPrefix(text, menuMark); inMenu {
+			texts = append(texts, index.LinkText{Text: wording})
+			continue
+		}
 		if i == 0 || text != all[i-1] {
 			texts = append(texts, index.LinkText{Text: text})
 		}

@@ -14,7 +14,7 @@ const (
 	Heading              // h1 to h6
 	Term                 // the term that a definition list defines
 	LinkList             // little but link text, as in a table of contents
-	Footer               // inside the page's own footer
+	Footer               // inside the page's own footer, or what its class or id calls a menu
 	Nav                  // inside a navigation menu
 	RowLabel             // the start of a table's row, which tends to name what the row is about
 )

@@ -23,12 +23,15 @@ type element struct {
 	layout  layout
 	context context
 	id      string // of a <section> that has had no heading yet
+	frame   frame
+	first   int32 // the number of its first span
 }
 
 // span is a Block whose text is still in the reader's buffer.
 type span struct {
 	Block
 	start, end int
+	linked     int // bytes of link text
 }
 
 // A reader makes one pass over the tokens. It builds no tree, which would cost twice the time
@@ -129,6 +132,9 @@ func (r *reader) startTag(t *token) {
 	if (el.context^r.now)&(inHidden|inNav|inFooter) != 0 {
 		r.endBlock()
 	}
+	if el.layout == block {
+		el.frame, el.first = frameOf(attrs), int32(len(r.spans))
+	}
 	if tag == atom.Section {
 		el.id = id
 	}
@@ -175,6 +181,7 @@ func (r *reader) endTag(tag atom.Atom) {
 		if r.open[i].family == family {
 			if layout == block {
 				r.endBlock()
+				r.endFrame(&r.open[i])
 			}
 			r.popTo(i)
 			return
@@ -228,7 +235,7 @@ func (r *reader) endBlock() {
 		case Term:
 			b.ID = r.blockID
 		}
-		r.spans = append(r.spans, span{b, start + len(text) - len(trimmed), start + len(text)})
+		r.spans = append(r.spans, span{b, start + len(text) - len(trimmed), start + len(text), r.linked})
 		r.blockID, r.blockIDAt, r.rowStart = "", 0, false
 	}
 	r.text = append(r.text, ' ') // parts the words of a link that holds several blocks

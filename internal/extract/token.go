@@ -19,6 +19,8 @@ type token struct {
 // attributes holds those of a start tag that matter to its text and links. One that is absent is nil.
 type attributes struct {
 	id, name, href, src, rel, role, lang, xmlLang, alt, content, httpEquiv, hidden, style []byte
+
+	class []byte // of a block element only: a page has many more on its spans
 }
 
 // set keeps the first value given for a key in lower case.
@@ -51,6 +53,8 @@ func (a *attributes) set(key, value []byte) {
 		field = &a.hidden
 	case "style":
 		field = &a.style
+	case "class":
+		field = &a.class
 	}
 	if field != nil && *field == nil {
 		if *field = value; value == nil {
@@ -106,8 +110,9 @@ func (s *scanner) fromLibrary() bool {
 		s.tag, s.attrs = atom.Lookup(s.name), attributes{}
 		for more {
 			var key, value []byte
-			key, value, more = z.TagAttr()
-			s.attrs.set(key, value)
+			if key, value, more = z.TagAttr(); s.keeps(key) {
+				s.attrs.set(key, value)
+			}
 		}
 	default:
 		return false
@@ -122,6 +127,8 @@ func (s *scanner) fromLibrary() bool {
 	}
 	return true
 }
+
+func (s *scanner) keeps(key []byte) bool { return string(key) != "class" || layoutOf(s.tag) == block }
 
 // notRawText says that the element just started holds markup after all.
 func (s *scanner) notRawText() { s.library = nil }
@@ -174,7 +181,7 @@ func (s *scanner) tidyTag() bool {
 		if end < 2 {
 			return false
 		}
-		if value := rest[2:end]; string(key) != "class" {
+		if value := rest[2:end]; s.keeps(key) {
 			if bytes.ContainsAny(value, "&\r\x00") {
 				return false
 			}

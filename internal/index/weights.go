@@ -22,6 +22,9 @@ const (
 	RowLabelBoost = 3
 	LinkTextBoost = 24
 
+	// A menu's link is one mention, not the opinion of every page that carries the menu.
+	menuLinkBoost = 1
+
 	// Examples repeat names without saying anything about them.
 	codeWeight = 0.5
 	// Words in a table of contents are about the pages that it leads to.
@@ -51,7 +54,7 @@ type Page struct {
 // A LinkText is a wording that other pages use when they link to a page.
 type LinkText struct {
 	Text  string
-	Pages int
+	Pages int // 0 for the wording of a menu, which nearly every page has
 }
 
 // A Field is a run of a page's text whose words all weigh the same.
@@ -93,7 +96,7 @@ func TitleParts(title string) []string {
 // BlockField weighs a block of a page's text.
 func BlockField(block extract.Block, boilerplate Boilerplate) Field {
 	switch {
-	case block.Kind == extract.Footer || boilerplate[Repeat{block.Kind, block.Text}]:
+	case block.Kind == extract.Footer || boilerplate.has(block):
 		return Field{Text: block.Text}
 	case block.Kind == extract.Heading:
 		return Field{block.Text, 1, HeadingBoost}
@@ -111,29 +114,10 @@ func BlockField(block extract.Block, boilerplate Boilerplate) Field {
 
 // Field weighs a link text. Many pages that say the same count for less than their number.
 func (l LinkText) Field() Field {
-	return Field{l.Text, 0, LinkTextBoost * float32(math.Sqrt(float64(l.Pages)))}
-}
-
-// A Repeat is a text that a source has on page after page. Its kind is part of it: "Pricing" in
-// every menu says nothing against the one page that has it as a heading.
-type Repeat struct {
-	Kind extract.Kind `json:"kind"`
-	Text string       `json:"text"`
-}
-
-// TitlePart is the kind of a Repeat in titles.
-const TitlePart = extract.RowLabel + 1
-
-// Boilerplate is a source's set of repeats.
-type Boilerplate map[Repeat]bool
-
-// NewBoilerplate returns the set of these repeats.
-func NewBoilerplate(repeats []Repeat) Boilerplate {
-	set := Boilerplate{}
-	for _, repeat := range repeats {
-		set[repeat] = true
+	if l.Pages == 0 {
+		return Field{l.Text, 0, menuLinkBoost}
 	}
-	return set
+	return Field{l.Text, 0, LinkTextBoost * float32(math.Sqrt(float64(l.Pages)))}
 }
 
 // Title returns a page's title or, if it has none, the last part of its URL.

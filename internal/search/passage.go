@@ -116,8 +116,9 @@ func (m *marker) bestBlock(o *outline) (best index.Span, bestHeading int, ok boo
 // leadBlock returns the block that introduces a page.
 func (o *outline) leadBlock() (index.Span, bool) {
 	isSentence := func(span *index.Span) bool { return isProse(span) && span.End-span.Start > leadWords }
-	// Boilerplate is shown only by a page that has nothing else.
-	for _, accept := range []func(*index.Span) bool{isSentence, isProse, isOwn, o.hasMatch} {
+	// Boilerplate is shown only by a page that has nothing else but headings.
+	isRepeatedProse := func(span *index.Span) bool { return span.Kind() <= extract.Code && o.hasMatch(span) }
+	for _, accept := range []func(*index.Span) bool{isSentence, isProse, isRepeatedProse, isOwn, o.hasMatch} {
 		for span := o.layout.Before(); span.Next(); {
 			if accept(&span) {
 				return span, true

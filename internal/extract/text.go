@@ -62,21 +62,28 @@ func endsUnspaced(text []byte) bool {
 
 // Unwrap returns a block's text on one line, with single spaces between its words.
 func Unwrap(text string) string {
+	if strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\t') < 0 && !strings.Contains(text, "  ") {
+		return strings.Trim(text, " ") // as nearly every block is
+	}
 	var line strings.Builder
 	line.Grow(len(text))
-	var last rune
 	for part := range strings.Lines(text) {
 		first := true
 		for word := range strings.FieldsSeq(part) {
-			if next, _ := utf8.DecodeRuneInString(word); line.Len() > 0 && (!first || !analyze.RunsOn(last) || !analyze.RunsOn(next)) {
+			if line.Len() > 0 && (!first || !runTogether(line.String(), word)) {
 				line.WriteByte(' ')
 			}
 			line.WriteString(word)
-			last, _ = utf8.DecodeLastRuneInString(word)
 			first = false
 		}
 	}
 	return line.String()
+}
+
+func runTogether(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return analyze.RunsOn(last) && analyze.RunsOn(next)
 }
 
 // oneLine returns raw as a single trimmed line.

@@ -2,7 +2,9 @@ package extract
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // longestTitleLine is the longest first line, in bytes, that is taken for a text file's title.
@@ -25,7 +27,7 @@ func Plain(text []byte) *Document {
 	}
 	for line := range bytes.Lines(withLineFeeds(text)) {
 		start := len(paragraph)
-		paragraph = appendText(paragraph, start, line, true)
+		paragraph = appendText(paragraph, start, withoutColours(line), true)
 		paragraph = paragraph[:start+len(bytes.TrimRight(paragraph[start:], " \t\n"))]
 		if len(paragraph) == start {
 			endParagraph()
@@ -58,3 +60,13 @@ func withLineFeeds(text []byte) []byte {
 	}
 	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
+
+// withoutColours drops the colour codes of a saved log, whose ends would stick to its words.
+func withoutColours(line []byte) []byte {
+	if bytes.IndexByte(line, '\x1b') < 0 {
+		return line
+	}
+	return colourCode().ReplaceAll(line, nil)
+}
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;:]*[mK]`) })

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/term"
 	"golang.org/x/text/width"
@@ -46,9 +47,19 @@ func styleOf(out io.Writer) style {
 	return s
 }
 
+// inert keeps a page's text from acting on a terminal, or from reversing the rest of its line.
+func inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, printable.String(text))
+}
+
 // paint makes text safe to print, and colours it.
 func (s style) paint(colour, text string) string {
-	if text = printable.String(text); !s.colour || text == "" {
+	if text = inert(text); !s.colour || text == "" {
 		return text
 	}
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
@@ -106,11 +117,11 @@ func (s style) marked(result search.Result, start, end int) string {
 	var text strings.Builder
 	for _, mark := range result.Marks {
 		if from, to := max(mark.Start, start), min(mark.End, end); from < to {
-			text.WriteString(printable.String(result.Snippet[start:from]) + s.paint(highlight, result.Snippet[from:to]))
+			text.WriteString(inert(result.Snippet[start:from]) + s.paint(highlight, result.Snippet[from:to]))
 			start = to
 		}
 	}
-	return text.String() + printable.String(result.Snippet[start:end])
+	return text.String() + inert(result.Snippet[start:end])
 }
 
 // lineEnd returns where to break the line of text that begins at start.

@@ -15,6 +15,9 @@ func TestMatchesAreHighlightedAndTextStaysText(t *testing.T) {
 	if got := (style{}).marked(result, 0, 13); got != "a%1B[2J red fox" {
 		t.Errorf("plain: %q", got)
 	}
+	if got := (style{}).paint(bold, "a\u202eb"); got != "ab" {
+		t.Errorf("a title: %q", got)
+	}
 	if got := (style{colour: true}).link("http://h.test/\x07", "t"); got != "\x1b]8;;http://h.test/%07\x1b\\t\x1b]8;;\x1b\\" {
 		t.Errorf("a link: %q", got)
 	}

@@ -43,7 +43,7 @@ type Document struct {
 	Links     []Link // of a, area, frame and iframe elements, in order, without those into the page itself
 	Base      string // the href of <base>
 	Canonical string // the href of <link rel=canonical>
-	Refresh   string // where <meta http-equiv=refresh> leads
+	Refresh   string // where <meta http-equiv=refresh> leads, if it does so soon; a slow one is a link
 	NoIndex   bool   // from a robots meta tag
 	NoFollow  bool
 }

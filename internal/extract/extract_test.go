@@ -68,6 +68,12 @@ func TestHTMLHead(t *testing.T) {
 	}
 }
 
+func TestSlowRefreshIsOnlyALink(t *testing.T) {
+	if doc := HTML([]byte(`<meta http-equiv=refresh content="600;url=next">`)); doc.Refresh != "" || doc.Links[0].Href != "next" {
+		t.Errorf("got %+v", doc)
+	}
+}
+
 func TestVisibleText(t *testing.T) {
 	doc := HTML([]byte(`<title>T</title><nav>menu</nav><p hidden>no<p>yes <b style="display: none">no</b>`))
 	if got := doc.VisibleText(); got != "T\nmenu\nyes" {

@@ -3,11 +3,15 @@ package extract
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 )
+
+// longestForward is the most seconds that a page waits if it is only there to lead to another.
+const longestForward = 30
 
 // note records what a start tag says about other pages, or about this one as a whole.
 func (r *reader) note(tag atom.Atom, attrs *attributes, selfClosing bool) {
@@ -55,11 +59,17 @@ func noteMeta(doc *Document, attrs *attributes) {
 	case is(attrs.httpEquiv, "content-language") && doc.Lang == "":
 		doc.Lang = string(attrs.content)
 	case is(attrs.httpEquiv, "refresh"):
+		var seconds int
+		_, _ = fmt.Sscanf(string(attrs.content), "%d", &seconds) // none is zero
 		target := strings.TrimLeft(string(attrs.content), "0123456789.;, \t\n")
 		if key, value, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
 			target = value
 		}
-		doc.Refresh = strings.Trim(target, "'\" \t\n")
+		if target = strings.Trim(target, "'\" \t\n"); seconds <= longestForward {
+			doc.Refresh = target
+		} else if target != "" {
+			doc.Links = append(doc.Links, Link{Href: target})
+		}
 	}
 }
 

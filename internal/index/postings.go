@@ -1,6 +1,9 @@
 package index
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // pagesPerMark is how many pages' positions lie between two marks.
 const pagesPerMark = 32
@@ -60,8 +63,11 @@ func (p *Postings) Seek(i, page int) (int, bool) {
 	return i, i < p.Len() && p.Page(i) == page
 }
 
-// Positions appends the term's positions in the i-th page to positions.
-func (p *Postings) Positions(i int, positions []int32) []int32 {
+// AllPositions is a limit that no page reaches.
+const AllPositions = math.MaxInt32
+
+// Positions appends the term's first positions in the i-th page, up to a limit.
+func (p *Postings) Positions(i, limit int, positions []int32) []int32 {
 	marks := p.file.read(p.marks, marksSize(p.Len()))
 	first := p.marks + len(marks)
 	start, end, mark := first, p.end, i/pagesPerMark
@@ -80,7 +86,7 @@ func (p *Postings) Positions(i int, positions []int32) []int32 {
 		return append(positions, head>>1)
 	}
 	var position, gap int32
-	for gaps, at := data[first:skipPositions(data, at)], 0; at < len(gaps); {
+	for gaps, at := data[first:skipPositions(data, at)], 0; at < len(gaps) && limit > 0; limit-- {
 		gap, at = numberAt(gaps, at)
 		position += gap
 		positions = append(positions, position)

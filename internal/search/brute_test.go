@@ -127,6 +127,9 @@ func bruteSearch(pages []*brutePage, q *query.Query) []*bruteHit {
 				if m.body+m.boost > 0 {
 					own[word]++
 				}
+				if word != "" {
+					m.starts = m.starts[:min(len(m.starts), rerankMentions)]
+				}
 				starts[i] = append(starts[i], m.starts...)
 				if c.Title && m.starts[0] >= index.TitleEnd {
 					delete(matches[i], word)

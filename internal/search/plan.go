@@ -163,7 +163,6 @@ func (s *snapshot) stems(term string, stemmed bool) map[string]string {
 }
 
 func findForms(seg segment, c *clause, stem string) []form {
-	var forms []form
 	words := []string{c.Term}
 	if stem != "" {
 		words = seg.Forms(stem)
@@ -171,6 +170,7 @@ func findForms(seg segment, c *clause, stem string) []form {
 			words = append(words, stem)
 		}
 	}
+	forms := make([]form, 0, len(words))
 	for _, word := range words {
 		if term, ok := seg.Lookup(word); ok && word != "" {
 			forms = append(forms, form{word: word, term: term})

@@ -34,7 +34,7 @@ func inTitle(seg segment, list *index.Postings) index.Postings {
 	var pages index.Postings
 	var positions []int32
 	for i := range list.Len() {
-		if positions = list.Positions(i, positions[:0]); positions[0] < index.TitleEnd && !seg.IsDeleted(list.Page(i)) {
+		if positions = list.Positions(i, 1, positions[:0]); positions[0] < index.TitleEnd && !seg.IsDeleted(list.Page(i)) {
 			pages.Append(list.Page(i), index.Weight(list.Body[i]), index.Weight(list.Boost[i]))
 		}
 	}
@@ -74,13 +74,13 @@ pages:
 
 // lineUp returns the positions where the sequence starts in one page, which is at[n] in slot n.
 func (m *match) lineUp(c *clause, at []int, starts, scratch []int32) (_, _ []int32) {
-	starts = m.slots[0].Positions(at[0], starts)
+	starts = m.slots[0].Positions(at[0], index.AllPositions, starts)
 	if c.Title {
 		end, _ := slices.BinarySearch(starts, index.TitleEnd)
 		starts = starts[:end]
 	}
 	for n := 1; n < len(m.slots) && len(starts) > 0; n++ {
-		scratch = m.slots[n].Positions(at[n], scratch[:0])
+		scratch = m.slots[n].Positions(at[n], index.AllPositions, scratch[:0])
 		starts = followedBy(starts, scratch, c.Sequence[n].Offset)
 	}
 	return starts, scratch
@@ -107,12 +107,13 @@ func followedBy(starts, next []int32, offset int32) []int32 {
 type locator struct{ list, scratch []int32 }
 
 // locate returns, in order and in the memory of positions, where a clause starts in a hit's page.
-func (l *locator) locate(c *clause, h hit, positions []int32) []int32 {
+// The limit is for each form of a word.
+func (l *locator) locate(c *clause, h hit, limit int, positions []int32) []int32 {
 	m, page := &c.matches[h.segment], int(h.page)
 	positions = positions[:0]
 	for n := range m.forms {
 		if i, ok := m.forms[n].postings.Seek(0, page); ok {
-			l.list = m.forms[n].postings.Positions(i, l.list[:0])
+			l.list = m.forms[n].postings.Positions(i, limit, l.list[:0])
 			positions = merge(positions, l.list)
 		}
 	}

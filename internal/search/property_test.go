@@ -35,6 +35,9 @@ func randomPage(random *rand.Rand) string {
 		tag := []string{"p", "p", "h2", "dt", "pre", "footer"}[random.IntN(6)]
 		page += fmt.Sprintf("<%s>%s</%[1]s><a href=%[3]d.html>%s</a>", tag, randomWords(random, 12), random.IntN(randomPages), randomWords(random, 2))
 	}
+	if random.IntN(10) == 0 {
+		page += "<p>" + strings.Repeat("the red ", rerankMentions) + "fox"
+	}
 	return page
 }
 

@@ -67,9 +67,9 @@ func (r *reranker) reward(h hit, pairs []pair) float32 {
 			continue
 		}
 		if located != pair.first {
-			r.first = r.locate(pair.first, h, r.first)
+			r.first = r.locate(pair.first, h, rerankMentions, r.first)
 		}
-		r.second = r.locate(pair.second, h, r.second)
+		r.second = r.locate(pair.second, h, rerankMentions, r.second)
 		h.score += saturate(pair.weight, k1*float32(len(followedBy(r.first, r.second, pair.first.Width()))))
 		r.first, r.second, located = r.second, r.first, pair.second
 	}

@@ -69,7 +69,7 @@ func (d *describer) describe(h hit) Result {
 	}
 	for n, c := range d.clauses {
 		if d.positions[n] = d.positions[n][:0]; c.Role != query.Excluded && !c.IsSmall() {
-			d.positions[n] = d.locate(c, h, d.positions[n])
+			d.positions[n] = d.locate(c, h, index.AllPositions, d.positions[n])
 		}
 	}
 	url := string(seg.URL(int(h.page)))

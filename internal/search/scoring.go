@@ -31,6 +31,10 @@ const (
 // rerankDepth is how many of the best pages have their positions read for adjacent words.
 const rerankDepth = 16
 
+// rerankMentions is how many of a word's positions are read in each. A page with more is either
+// about the word or huge, and in a huge page neighbours come by chance.
+const rerankMentions = 64
+
 // weightValues holds index.Weight.Value for every byte.
 var weightValues = func() (values [256]float32) {
 	for w := range values {

@@ -64,16 +64,22 @@ func (p *plan) pickBest(number int, pages []tally, excluded uint64, depth int, f
 	}
 	filtered := len(p.query.Sites)+len(p.query.NotSites) > 0
 	best := make([]rankKey, 0, min(2*depth, seg.Pages))
+	if !onlyFilters {
+		floor = max(floor, math.SmallestNonzeroFloat32)
+	}
+	// Nearly every page fails the first test, so the processor seldom guesses wrong. Adding the
+	// bonus by a branch would make it guess for each.
+	wanted, bonus := p.wanted, [2]float32{0, p.allWordsBonus}
 	for page := range pages {
-		t := &pages[page]
-		score := t.score + p.allWordsBonus
-		if score < floor || t.has&needed == 0 && !onlyFilters {
+		t, hasAll := &pages[page], 0
+		if t.has&wanted == wanted {
+			hasAll = 1
+		}
+		score := t.score + bonus[hasAll]
+		if score < floor {
 			continue
 		}
-		if t.has&p.wanted != p.wanted {
-			score = t.score
-		}
-		if score < floor || t.has&(p.required|excluded) != p.required || seg.IsDeleted(page) ||
+		if t.has&needed == 0 && !onlyFilters || t.has&(p.required|excluded) != p.required || seg.IsDeleted(page) ||
 			filtered && !p.query.Allows(string(seg.URL(page))) {
 			continue
 		}

@@ -29,12 +29,16 @@ prints each page's terms, and answers queries with the three best pages.
   URLFILE   lists start URLs, each followed by its hop limit:
                 http://example.com/ 3
   MAXPAGES  is the page limit for the whole run (hop limits are in the file)
-  SEED      seeds the walk; the same seed gives the same walk`
+  SEED      seeds the walk; the same seed gives the same walk
+
+It also keeps a saved index of your folders and sites: see index, search and serve.`
 
 const classicExamples = `  webSearch demo                        try it offline, on a built-in web
   webSearch urls.txt 50 12345           index up to 50 pages, then ask for queries
   webSearch urls.txt 50 -7 <queries.txt >results.txt
-  webSearch --dialect python3 urls.txt 50 12345`
+  webSearch --dialect python3 urls.txt 50 12345
+  webSearch index ~/manuals             save an index of a folder, or of a site
+  webSearch search write ahead log      search it`
 
 type classicOptions struct {
 	dialect string

@@ -140,13 +140,13 @@ func (s *searcher) answer(ctx context.Context, text string) error {
 func (s *searcher) answerLines(ctx context.Context) error {
 	lines := bufio.NewScanner(decode.Text(s.streams.In))
 	lines.Split(anyLineEnd())
-	number := 1
+	number, asked := 1, false
 	for ; lines.Scan(); number++ {
 		text := strings.TrimSpace(lines.Text())
 		if text == "" {
 			continue
 		}
-		if !s.json {
+		if asked = true; !s.json {
 			printQueryHeading(s.streams.Out, text)
 		}
 		if err := s.answer(ctx, text); errors.Is(err, query.ErrTooLong) {
@@ -157,6 +157,9 @@ func (s *searcher) answerLines(ctx context.Context) error {
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("line %d: %w", number, query.ErrTooLong)
+	}
+	if !asked && lines.Err() == nil {
+		s.streams.warnLine("no query was given, as an argument or on standard input")
 	}
 	return lines.Err()
 }

@@ -27,7 +27,7 @@ func Explain(reader *index.Reader, page string) (Explanation, error) {
 			return Explanation{}, err
 		}
 		e := explain(catalog, urlIn(source.Spec, page))
-		if e.Source == "" && IsSite(source.Location) && best.Source == "" && origin(page) == origin(catalog.Scope) {
+		if e.Source == "" && IsSite(source.Location) && best.Source == "" && hostOf(page) == hostOf(catalog.Scope) {
 			best.Detail = "it is outside " + catalog.Scope + ", the part of that site which was crawled"
 		}
 		if e.Found {
@@ -39,7 +39,7 @@ func Explain(reader *index.Reader, page string) (Explanation, error) {
 	return best, nil
 }
 
-func origin(address string) string {
+func hostOf(address string) string {
 	_, rest, _ := strings.Cut(address, "://")
 	host, _, _ := strings.Cut(rest, "/")
 	return host
@@ -53,12 +53,12 @@ func urlIn(spec index.Spec, page string) string {
 	root := crawl.FolderURL(spec.Location, spec.Options)
 	if relative, err := filepath.Rel(spec.Location, page); err == nil && filepath.IsAbs(page) && filepath.IsLocal(relative) {
 		if relative == "." { // the source is one file
-			return crawl.FolderURL(filepath.Dir(page), spec.Options) + crawl.EscapePath(filepath.Base(page))
+			return crawl.FolderURL(filepath.Dir(page), spec.Options) + weburl.EscapePath(filepath.Base(page))
 		}
-		return root + crawl.EscapePath(filepath.ToSlash(relative))
+		return root + weburl.EscapePath(filepath.ToSlash(relative))
 	}
 	if normalRoot, _ := weburl.Normalize(root); strings.HasPrefix(page, normalRoot) {
-		return root + crawl.EscapePath(looseURL(page[len(normalRoot):]))
+		return root + weburl.EscapePath(looseURL(page[len(normalRoot):]))
 	}
 	return page
 }

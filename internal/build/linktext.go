@@ -3,12 +3,12 @@ package build
 import (
 	"bytes"
 	"hash/fnv"
-	"net/url"
 	"slices"
 	"strings"
 
 	"websearch/internal/crawl"
 	"websearch/internal/index"
+	"websearch/internal/weburl"
 )
 
 // incoming is the texts of the links to one page, each ended by a NUL, which no text holds.
@@ -100,10 +100,7 @@ func targetsByURL(pages []*crawl.Page, original []int32) map[string]int32 {
 // looseURL drops what does not change which file a URL names: its query, and its choice of escapes.
 func looseURL(address string) string {
 	address, _, _ = strings.Cut(address, "?")
-	if unescaped, err := url.PathUnescape(address); err == nil {
-		return unescaped
-	}
-	return address
+	return weburl.Unescape(address)
 }
 
 func (in incoming) signature() uint64 {

@@ -96,13 +96,8 @@ func (b *browser) follow(ctx context.Context, typed string) (Page, error) {
 
 var errNotText = errors.New("it is not HTML or plain text")
 
-func originOf(address string) string {
-	root, _ := weburl.NewBase(address, "").Resolve("/")
-	return strings.TrimSuffix(root, "/")
-}
-
 func (b *browser) origin(address string) *origin {
-	name := originOf(address)
+	name := weburl.Origin(address)
 	if b.origins[name] == nil {
 		b.origins[name] = &origin{}
 	}
@@ -111,7 +106,7 @@ func (b *browser) origin(address string) *origin {
 
 // get requests a normalized URL, if and when robots.txt allows.
 func (b *browser) get(ctx context.Context, address string) (*fetch.Response, error) {
-	site, name := b.origin(address), originOf(address)
+	site, name := b.origin(address), weburl.Origin(address)
 	if site.rules == nil && site.refusal == nil {
 		site.rules, site.refusal = robots.Load(name, func(file *url.URL) (*fetch.Response, error) {
 			return b.send(ctx, fetch.Request{URL: file})
@@ -136,7 +131,7 @@ func (b *browser) get(ctx context.Context, address string) (*fetch.Response, err
 		return nil, errors.New("the URL is malformed")
 	}
 	return b.send(ctx, fetch.Request{URL: target, WantBody: func(r *fetch.Response) bool {
-		kind := mediaType(r.Header.Get("Content-Type"))
+		kind := fetch.MediaType(r.Header.Get("Content-Type"))
 		return r.Status < 300 && (kind == "" || kind == "text/html" || kind == "application/xhtml+xml" || kind == "text/plain")
 	}})
 }
@@ -147,11 +142,6 @@ func (b *browser) send(ctx context.Context, request fetch.Request) (*fetch.Respo
 		request.URL.User = site.user
 	}
 	return b.client.Get(ctx, request)
-}
-
-func mediaType(contentType string) string {
-	kind, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(kind))
 }
 
 func (b *browser) readFile(name string) (Page, error) {
@@ -168,14 +158,14 @@ func (b *browser) readFile(name string) (Page, error) {
 
 func fileURL(name string) (string, error) {
 	absolute, err := filepath.Abs(name)
-	address, _ := weburl.Normalize("file://" + (&url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}).EscapedPath())
+	address, _ := weburl.Normalize(weburl.FileURL(absolute))
 	return address, err
 }
 
 // browserPage reads the text that a browser would show, and the links that it would follow.
 func browserPage(address string, body []byte, contentType string) Page {
 	text := decode.Page(body, contentType)
-	if mediaType(contentType) == "text/plain" {
+	if fetch.MediaType(contentType) == "text/plain" {
 		return Page{URL: address, Terms: terms(text)}
 	}
 	doc := extract.HTML(text)

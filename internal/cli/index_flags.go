@@ -57,8 +57,7 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]build.Job, er
 		}
 		job := build.Job{Spec: index.Spec{Location: location}}
 		if build.IsSite(location) {
-			origin, _ := weburl.NewBase(location, "").Resolve("/")
-			origins, job.Header = append(origins, origin), header.Clone()
+			origins, job.Header = append(origins, weburl.Origin(location)), header.Clone()
 			if authorization != "" {
 				job.Header.Set("Authorization", authorization)
 			}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -68,19 +67,9 @@ func Folder(ctx context.Context, root string, options Options, session Session) 
 func FolderURL(root string, options Options) string {
 	address := options.BaseURL
 	if address == "" {
-		address = FileURL(root)
+		address = weburl.FileURL(root)
 	}
 	return strings.TrimSuffix(address, "/") + "/"
-}
-
-// FileURL returns the file:// URL of an absolute path.
-func FileURL(absolute string) string {
-	return "file://" + EscapePath("/"+strings.TrimPrefix(filepath.ToSlash(absolute), "/"))
-}
-
-// EscapePath writes a path with forward slashes as part of a URL.
-func EscapePath(slashed string) string {
-	return (&url.URL{Path: slashed}).EscapedPath()
 }
 
 func (f *folder) path(relative string) string {
@@ -88,7 +77,7 @@ func (f *folder) path(relative string) string {
 }
 
 func (f *folder) skip(relative, reason string) {
-	f.pages = append(f.pages, &Page{URL: f.rootURL + EscapePath(relative), State: Skipped, Reason: reason})
+	f.pages = append(f.pages, &Page{URL: f.rootURL + weburl.EscapePath(relative), State: Skipped, Reason: reason})
 }
 
 // walk lists the folder at relative, which is empty or ends in a slash.
@@ -97,7 +86,7 @@ func (f *folder) walk(ctx context.Context, relative string) error {
 	if err != nil && relative == "" {
 		return errors.New(cause(err))
 	} else if err != nil {
-		f.keepBelow(f.rootURL+EscapePath(relative), cause(err))
+		f.keepBelow(f.rootURL+weburl.EscapePath(relative), cause(err))
 		return nil
 	}
 	for _, entry := range entries {
@@ -146,7 +135,7 @@ func (f *folder) addFile(relative string, mode fs.FileMode) {
 		return
 	}
 	f.files = append(f.files, file{relative, len(f.pages)})
-	f.pages = append(f.pages, &Page{URL: f.rootURL + EscapePath(relative), Target: target})
+	f.pages = append(f.pages, &Page{URL: f.rootURL + weburl.EscapePath(relative), Target: target})
 }
 
 // followLink returns the URL of the file that a symbolic link leads to, or why it is not followed.
@@ -167,7 +156,7 @@ func (f *folder) followLink(relative string) (target, reason string) {
 	if strings.Contains("/"+inside, "/.") || f.options.excluded(inside) != "" {
 		return "", "a link to a file that is left out"
 	}
-	return f.rootURL + EscapePath(inside), ""
+	return f.rootURL + weburl.EscapePath(inside), ""
 }
 
 // readFile fills in a file's page. Only a failure to save it is an error.
@@ -229,9 +218,7 @@ func (f *folder) noteLinks(page *Page, doc *extract.Document) {
 		address, _ := base.Resolve(href)
 		return address
 	}
-	scheme, rest, _ := strings.Cut(f.rootURL, "://")
-	host, _, _ := strings.Cut(rest, "/")
-	origin := scheme + "://" + host + "/"
+	origin := weburl.Origin(f.rootURL) + "/"
 	var links []Link
 	for _, link := range doc.Links {
 		if link.Text == "" || f.options.BaseURL == "" && strings.HasPrefix(link.Href, "http") && strings.Contains(link.Href, "://") {

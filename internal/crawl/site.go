@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"websearch/internal/robots"
+	"websearch/internal/weburl"
 )
 
 // Defaults for the Options of a site.
@@ -58,7 +59,7 @@ func crawlSite(parent context.Context, start string, header http.Header, options
 	session.Resumed = worthResuming(session)
 	s := &site{options: options, session: session, timing: waits, began: time.Now()}
 	connections := min(max(cmp.Or(options.Concurrency, DefaultConcurrency), 1), maxConcurrency)
-	s.host = newHost(originOf(start), header, connections, waits, stop)
+	s.host = newHost(weburl.Origin(start), header, connections, waits, stop)
 	defer s.host.client.Close()
 
 	result, err := s.crawl(ctx, start)

@@ -1,13 +1,16 @@
 package crawl
 
-import "websearch/internal/extract"
+import (
+	"websearch/internal/extract"
+	"websearch/internal/weburl"
+)
 
 // gist digests the words of a page in any order, without numbers and without the words of its
 // address, which are all that the pages of a trap differ in. It is never zero.
 func gist(address string, doc *extract.Document) uint64 {
 	var own []uint64
 	var filter uint64 // spares most words the search of own
-	eachWord(unescape(address[len(originOf(address)):]), func(word uint64) {
+	eachWord(weburl.Unescape(address[len(weburl.Origin(address)):]), func(word uint64) {
 		own, filter = append(own, word), filter|1<<(word>>58)
 	})
 	var sum uint64

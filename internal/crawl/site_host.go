@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"websearch/internal/fetch"
+	"websearch/internal/weburl"
 )
 
 // retries is how many more times a request is made after a failure that may pass.
@@ -73,7 +74,7 @@ func (h *host) request(address string, condition http.Header, wantBody func(*fet
 		return fetch.Request{}, errors.New("its URL is malformed")
 	}
 	request := fetch.Request{URL: parsed, Header: condition, WantBody: wantBody}
-	if len(h.header) > 0 && h.trusts(originOf(address)) {
+	if len(h.header) > 0 && h.trusts(weburl.Origin(address)) {
 		request.Header = maps.Clone(h.header)
 		maps.Copy(request.Header, condition)
 	}

@@ -15,7 +15,7 @@ func (sc *scope) own(address string) (string, bool) {
 	if rest, ok := strings.CutPrefix(address, sc.origin); ok && strings.HasPrefix(rest, "/") {
 		return address, true
 	}
-	if rest, ok := strings.CutPrefix(address, "http:"); ok && "https:"+originOf(address)[len("http:"):] == sc.origin {
+	if rest, ok := strings.CutPrefix(address, "http:"); ok && "https:"+weburl.Origin(address)[len("http:"):] == sc.origin {
 		return "https:" + rest, true
 	}
 	return address, false
@@ -39,7 +39,7 @@ func (sc *scope) plainlyElsewhere(href string) bool {
 	if !strings.HasPrefix(href, "https://") && !strings.HasPrefix(href, "http://") {
 		return false
 	}
-	_, host, _ := strings.Cut(originOf(href), "://")
+	_, host, _ := strings.Cut(weburl.Origin(href), "://")
 	_, ours, _ := strings.Cut(sc.origin, "://")
 	return host != "" && host != ours && strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") == ""
 }

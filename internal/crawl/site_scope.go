@@ -3,10 +3,11 @@ package crawl
 import (
 	"bytes"
 	"cmp"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
+
+	"websearch/internal/weburl"
 )
 
 // A scope is the part of a host that a crawl covers.
@@ -23,7 +24,7 @@ type scope struct {
 func newScope(trail []*Page, options Options) scope {
 	start := trail[len(trail)-1]
 	address := withoutQuery(start.URL)
-	sc := scope{origin: originOf(address), prefix: address[:strings.LastIndexByte(address, '/')+1], start: start.URL}
+	sc := scope{origin: weburl.Origin(address), prefix: address[:strings.LastIndexByte(address, '/')+1], start: start.URL}
 	folder := address + "/"
 	isFolder := slices.ContainsFunc(trail, func(p *Page) bool { return p.URL == folder })
 	for link := range start.Links.All() {
@@ -39,7 +40,7 @@ func newScope(trail []*Page, options Options) scope {
 // rooted adds, for each glob that is written as a whole URL or path, the same glob from the scope's folder.
 func (sc *scope) rooted(globs []string) []string {
 	all := slices.Clone(globs)
-	folder := unescape(sc.prefix[len(sc.origin)+1:])
+	folder := weburl.Unescape(sc.prefix[len(sc.origin)+1:])
 	for _, glob := range globs {
 		whole := strings.TrimPrefix(strings.TrimPrefix(glob, sc.origin), "/")
 		if rest, ok := strings.CutPrefix(whole, folder); ok && glob != rest {
@@ -64,7 +65,7 @@ func (sc *scope) excluded(address string) string {
 		return ""
 	}
 	name := sc.below(address)
-	return cmp.Or(sc.globs.excluded(unescape(withoutQuery(name))), sc.globs.excluded(unescape(name)))
+	return cmp.Or(sc.globs.excluded(weburl.Unescape(withoutQuery(name))), sc.globs.excluded(weburl.Unescape(name)))
 }
 
 // unwanted returns why the globs keep a page out of the index, or "".
@@ -73,13 +74,13 @@ func (sc *scope) unwanted(address string) string {
 		return reason
 	}
 	name := sc.below(address)
-	if sc.globs.notIncluded(unescape(withoutQuery(name))) == "" {
+	if sc.globs.notIncluded(weburl.Unescape(withoutQuery(name))) == "" {
 		return ""
 	}
 	if name == "" && slices.ContainsFunc(sc.globs.Include, func(glob string) bool { return strings.Trim(glob, "/*") == "" }) {
 		return "" // the folder's own page has no name for a glob to match
 	}
-	return sc.globs.notIncluded(unescape(name))
+	return sc.globs.notIncluded(weburl.Unescape(name))
 }
 
 // Reasons for which a URL is never requested.
@@ -116,21 +117,7 @@ func namesOtherFile(address string) bool {
 	return false
 }
 
-// originOf returns the scheme, host and port of a normalized URL.
-func originOf(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	host, _, _ := strings.Cut(rest, "/")
-	return address[:min(len(address), len(scheme)+len("://")+len(host))]
-}
-
 func withoutQuery(address string) string {
 	address, _, _ = strings.Cut(address, "?")
 	return address
-}
-
-func unescape(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
-	}
-	return text
 }

@@ -11,6 +11,7 @@ import (
 
 	"websearch/internal/fetch"
 	"websearch/internal/robots"
+	"websearch/internal/weburl"
 )
 
 // land follows the start URL to where it leads, and takes the scope from there. It returns the
@@ -18,7 +19,7 @@ import (
 func (s *site) land(ctx context.Context, start string) ([]*Page, error) {
 	var trail []*Page
 	for address := start; ; {
-		if origin := originOf(address); origin != s.scope.origin {
+		if origin := weburl.Origin(address); origin != s.scope.origin {
 			s.scope.origin = origin
 			if err := s.loadRobots(ctx); err != nil {
 				return nil, err
@@ -36,7 +37,7 @@ func (s *site) land(ctx context.Context, start string) ([]*Page, error) {
 		switch {
 		case leadsToSignIn(start, address):
 			return nil, s.needsCredentials(got.page.URL, "the start page redirects to a sign-in page, "+withoutQuery(address))
-		case !related(originOf(got.page.URL), originOf(address)):
+		case !related(weburl.Origin(got.page.URL), weburl.Origin(address)):
 			return nil, fmt.Errorf("the start page redirects to another host; if that is the site you want, index %s", address)
 		case slices.ContainsFunc(trail, func(p *Page) bool { return p.URL == address }):
 			return nil, errors.New("the start page " + reasonLoop)
@@ -85,7 +86,7 @@ func (s *site) needsCredentials(address, what string) error {
 	switch {
 	case len(s.host.header) == 0:
 		return fmt.Errorf("%s: credentials are needed; give them in the URL or with --header", what)
-	case !s.host.trusts(originOf(address)):
+	case !s.host.trusts(weburl.Origin(address)):
 		return fmt.Errorf("%s: credentials are needed, and those given go to %s only; index %s instead", what, s.host.trusted, address)
 	}
 	return fmt.Errorf("%s: other credentials are needed, since those given were refused", what)
@@ -129,9 +130,9 @@ func leadsToSignIn(from, to string) bool {
 	if saysWhereToReturn(to) && !saysWhereToReturn(from) {
 		return true
 	}
-	path := strings.ToLower(withoutQuery(to)[len(originOf(to)):])
+	path := strings.ToLower(withoutQuery(to)[len(weburl.Origin(to)):])
 	names := strings.Split(strings.Trim(path, "/"), "/")
-	if last := len(names) - 1; originOf(from) == originOf(to) && !strings.Contains(to, "?") {
+	if last := len(names) - 1; weburl.Origin(from) == weburl.Origin(to) && !strings.Contains(to, "?") {
 		if last > 0 && strings.HasPrefix(names[last], "index.") {
 			last--
 		}
@@ -140,7 +141,7 @@ func leadsToSignIn(from, to string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		switch name, _, _ = strings.Cut(name, "."); name {
 		case "login", "log-in", "logon", "signin", "sign-in", "sign_in", "sso", "authorize", "wp-login":
-			return !strings.Contains(strings.ToLower(from[len(originOf(from)):]), "/"+name)
+			return !strings.Contains(strings.ToLower(from[len(weburl.Origin(from)):]), "/"+name)
 		}
 		return false
 	})
@@ -151,7 +152,7 @@ func saysWhereToReturn(address string) bool {
 	for parameter := range strings.SplitSeq(query, "&") {
 		switch key, value, _ := strings.Cut(parameter, "="); key {
 		case "next", "continue", "return", "return_to", "returnto", "returnurl", "redirect_uri", "redirect_to":
-			return strings.Contains(unescape(value), "/")
+			return strings.Contains(weburl.Unescape(value), "/")
 		}
 	}
 	return false

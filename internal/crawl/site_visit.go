@@ -205,9 +205,8 @@ func refuseBody(address string, response *fetch.Response) string {
 
 // formatOf goes by the Content-Type, and by the name where servers are known not to tell.
 func formatOf(address string, header http.Header) format {
-	mediaType, _, _ := strings.Cut(header.Get("Content-Type"), ";")
 	byName := formatOfName(withoutQuery(address))
-	switch strings.ToLower(strings.TrimSpace(mediaType)) {
+	switch fetch.MediaType(header.Get("Content-Type")) {
 	case "text/html", "application/xhtml+xml":
 		return formatHTML
 	case "text/markdown", "text/x-markdown":

@@ -4,12 +4,12 @@ import (
 	"encoding/binary"
 	"hash/fnv"
 	"math"
-	"net/url"
 	"path"
 	"strings"
 
 	"websearch/internal/analyze"
 	"websearch/internal/extract"
+	"websearch/internal/weburl"
 )
 
 // The weights of BM25F's fields, against 1 for a word of prose. They are applied as pages are
@@ -125,11 +125,7 @@ func Title(title, address string) string {
 	if title != "" {
 		return title
 	}
-	name := path.Base(address)
-	if unescaped, err := url.PathUnescape(name); err == nil {
-		name = strings.ToValidUTF8(unescaped, "\ufffd")
-	}
-	return name
+	return strings.ToValidUTF8(weburl.Unescape(path.Base(address)), "\ufffd")
 }
 
 // IsName reports whether a field with this many words is listed under its NameKey.

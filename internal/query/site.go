@@ -1,9 +1,10 @@
 package query
 
 import (
-	"net/url"
 	"slices"
 	"strings"
+
+	"websearch/internal/weburl"
 )
 
 // A Site is the operand of site:, in lower case.
@@ -22,10 +23,7 @@ func SplitURL(address string) (host, path string) {
 	if _, rest, ok := strings.Cut(address, "://"); ok {
 		address = rest
 	}
-	if unescaped, err := url.PathUnescape(address); err == nil {
-		address = unescaped
-	}
-	address = strings.ToLower(address)
+	address = strings.ToLower(weburl.Unescape(address))
 	if slash := strings.IndexByte(address, '/'); slash >= 0 {
 		return address[:slash], address[slash:]
 	}

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"websearch/internal/crawl"
 	"websearch/internal/query"
 	"websearch/internal/search"
+	"websearch/internal/weburl"
 )
 
 func TestEmptyPageFollowsTheIndex(t *testing.T) {
@@ -125,7 +125,7 @@ func TestOnlyStoredTextIsServed(t *testing.T) {
 	check(t, os.WriteFile(unindexed, []byte("private"), 0o600))
 	check(t, os.Remove(filepath.Join(s.dir, "birds", "heron.html")))
 	s.get(stored).is(200, "sticklebacks")
-	for _, address := range []string{crawl.FileURL(unindexed), unindexed, ""} {
+	for _, address := range []string{weburl.FileURL(unindexed), unindexed, ""} {
 		s.get("/page?url="+url.QueryEscape(address)).is(404, "not in the index")
 	}
 	s.get("/static/..%2Ftemplates%2Flayout.html").is(404)

@@ -2,7 +2,6 @@
 package weburl
 
 import (
-	"net/url"
 	"strings"
 	"sync"
 
@@ -37,11 +36,7 @@ func Credentials(address string) string {
 	if err != nil || parsed.Username()+parsed.Password() == "" {
 		return ""
 	}
-	credentials := parsed.Username() + ":" + parsed.Password()
-	if unescaped, err := url.PathUnescape(normalizeEscapes(credentials)); err == nil {
-		return unescaped
-	}
-	return credentials
+	return Unescape(normalizeEscapes(parsed.Username() + ":" + parsed.Password()))
 }
 
 // NewBase takes a page's normalized URL and the href of its <base> element, which may be empty.

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"websearch/internal/crawl"
+	"websearch/internal/weburl"
 )
 
 // configuration takes the address and the root. Other paths are below nginx's prefix.
@@ -90,7 +90,7 @@ func (n *Server) WriteSitemap() error {
 	var list []byte
 	err := fs.WalkDir(os.DirFS(n.root), ".", func(path string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, ".html") {
-			list = fmt.Appendln(list, n.URL+crawl.EscapePath(path))
+			list = fmt.Appendln(list, n.URL+weburl.EscapePath(path))
 		}
 		return err
 	})

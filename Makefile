@@ -32,7 +32,7 @@ lint:
 	golangci-lint run
 
 bench-classic:
-	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/classic ./internal/lab
+	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/classroom/classic ./internal/classroom/lab
 
 dist:
 	@command -v zip >/dev/null || { echo "make dist needs zip, for the Windows archives" >&2; exit 1; }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/extract"
 	"websearch/internal/index"
 )
@@ -22,8 +22,8 @@ const (
 
 // findBoilerplate returns, in order, the texts of the menus, footers and site names that a
 // source repeats without marking them as such.
-func findBoilerplate(ids []crawl.TextID, store *index.Store) ([]index.Repeat, error) {
-	slices.SortFunc(ids, func(a, b crawl.TextID) int { return bytes.Compare(a[:], b[:]) })
+func findBoilerplate(ids []doc.ID, store *index.Store) ([]index.Repeat, error) {
+	slices.SortFunc(ids, func(a, b doc.ID) int { return bytes.Compare(a[:], b[:]) })
 	sample := ids[:min(len(ids), sampleSize)]
 
 	// Two pages may share a paragraph by chance, so only their outermost ones count.

@@ -15,8 +15,11 @@ import (
 	"strings"
 	"time"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/source"
+	"websearch/internal/source/folder"
+	"websearch/internal/source/site"
 )
 
 // Step is a part of a run.
@@ -39,7 +42,7 @@ type Job struct {
 type Report struct {
 	Pages                            int // that can now be found
 	Added, Changed, Removed, Skipped int
-	Failed                           []*crawl.Page
+	Failed                           []*source.Page
 	Notes                            []string
 	Repaired                         bool // damaged files were rebuilt
 }
@@ -98,8 +101,8 @@ func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err err
 }
 
 func gather(ctx context.Context, job Job, before *index.Catalog, store *index.Store) (*index.Catalog, error) {
-	session := crawl.Session{
-		Previous: make(map[string]*crawl.Page, len(before.Pages)),
+	session := source.Session{
+		Previous: make(map[string]*source.Page, len(before.Pages)),
 		Resumed:  store.Resumed,
 		Save:     store.Save,
 		Progress: func(done, known int) { job.Progress(Gathering, done, known) },
@@ -109,22 +112,22 @@ func gather(ctx context.Context, job Job, before *index.Catalog, store *index.St
 			session.Previous[page.URL] = page
 		}
 	}
-	var result crawl.Result
+	var result source.Result
 	var err error
 	if IsSite(job.Location) {
-		result, err = crawl.Site(ctx, job.Location, job.Header, job.Options, session)
+		result, err = site.Crawl(ctx, job.Location, job.Header, job.Options, session)
 	} else {
-		result, err = crawl.Folder(ctx, job.Location, job.Options, session)
+		result, err = folder.Read(ctx, job.Location, job.Options, session)
 	}
-	slices.SortFunc(result.Pages, func(a, b *crawl.Page) int { return strings.Compare(a.URL, b.URL) })
+	slices.SortFunc(result.Pages, func(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) })
 	return &index.Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err
 }
 
-func hasText(page *crawl.Page) bool { return page.Text != crawl.TextID{} }
+func hasText(page *source.Page) bool { return page.Text != doc.ID{} }
 
 func sameCatalog(a, b *index.Catalog) bool {
 	return a.Spec.Equal(b.Spec) && a.Scope == b.Scope && slices.Equal(a.Notes, b.Notes) &&
-		slices.EqualFunc(a.Pages, b.Pages, func(p, q *crawl.Page) bool {
+		slices.EqualFunc(a.Pages, b.Pages, func(p, q *source.Page) bool {
 			return p == q || p.URL == q.URL && p.State == q.State && p.Reason == q.Reason && p.Referrer == q.Referrer &&
 				p.Target == q.Target && p.ETag == q.ETag && p.Modified == q.Modified && p.Text == q.Text &&
 				p.Gist == q.Gist && bytes.Equal(p.Links, q.Links)
@@ -143,13 +146,13 @@ func nothingToIndex(catalog *index.Catalog) error {
 }
 
 // count works out the totals: whatever is not found, failed or redirected was skipped.
-func (r *Report) count(found int, pages []*crawl.Page) {
+func (r *Report) count(found int, pages []*source.Page) {
 	r.Pages, r.Skipped = found, -found
 	for _, page := range pages {
-		if page.State == crawl.Failed {
+		if page.State == source.Failed {
 			r.Failed = append(r.Failed, page)
 		}
-		if hasText(page) || page.State == crawl.Fetched || page.State == crawl.Skipped {
+		if hasText(page) || page.State == source.Fetched || page.State == source.Skipped {
 			r.Skipped++
 		}
 	}

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
+	"websearch/internal/source"
 )
 
 // originals returns, for each page, the number of the page that its text is indexed under, or
 // -1 if it has no text. Among identical pages that is the one which they call canonical, or else
 // the one with the shortest URL. The pages are in URL order.
-func originals(pages []*crawl.Page) []int32 {
+func originals(pages []*source.Page) []int32 {
 	canonical := make([]bool, len(pages))
 	for _, page := range pages {
 		if page.Target == "" || !hasText(page) {
@@ -20,14 +21,14 @@ func originals(pages []*crawl.Page) []int32 {
 			canonical[target] = true
 		}
 	}
-	best := make(map[crawl.TextID]int32, len(pages))
+	best := make(map[doc.ID]int32, len(pages))
 	for i, page := range pages {
 		j, seen := best[page.Text]
 		if !seen || canonical[i] && !canonical[j] || canonical[i] == canonical[j] && len(page.URL) < len(pages[j].URL) {
 			best[page.Text] = int32(i)
 		}
 	}
-	best[crawl.TextID{}] = -1
+	best[doc.ID{}] = -1
 	numbers := make([]int32, len(pages))
 	for i, page := range pages {
 		numbers[i] = best[page.Text]
@@ -39,10 +40,10 @@ func originals(pages []*crawl.Page) []int32 {
 const longestChain = 20
 
 // follow returns the number of the page that a URL ends up at, or -1.
-func follow(pages []*crawl.Page, address string) int {
+func follow(pages []*source.Page, address string) int {
 	for range longestChain {
 		i := find(pages, address)
-		if i < 0 || pages[i].State != crawl.Redirected {
+		if i < 0 || pages[i].State != source.Redirected {
 			return i
 		}
 		address = pages[i].Target
@@ -50,8 +51,8 @@ func follow(pages []*crawl.Page, address string) int {
 	return -1
 }
 
-func find(pages []*crawl.Page, address string) int {
-	i, found := slices.BinarySearchFunc(pages, address, func(page *crawl.Page, address string) int {
+func find(pages []*source.Page, address string) int {
+	i, found := slices.BinarySearchFunc(pages, address, func(page *source.Page, address string) int {
 		return strings.Compare(page.URL, address)
 	})
 	if !found {

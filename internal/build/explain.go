@@ -4,8 +4,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"websearch/internal/crawl"
 	"websearch/internal/index"
+	"websearch/internal/source"
+	"websearch/internal/source/folder"
 	"websearch/internal/weburl"
 )
 
@@ -50,10 +51,10 @@ func urlIn(spec index.Spec, page string) string {
 	if IsSite(spec.Location) {
 		return page
 	}
-	root := crawl.FolderURL(spec.Location, spec.Options)
+	root := folder.URL(spec.Location, spec.Options)
 	if relative, err := filepath.Rel(spec.Location, page); err == nil && filepath.IsAbs(page) && filepath.IsLocal(relative) {
 		if relative == "." { // the source is one file
-			return crawl.FolderURL(filepath.Dir(page), spec.Options) + weburl.EscapePath(filepath.Base(page))
+			return folder.URL(filepath.Dir(page), spec.Options) + weburl.EscapePath(filepath.Base(page))
 		}
 		return root + weburl.EscapePath(filepath.ToSlash(relative))
 	}
@@ -71,7 +72,7 @@ func explain(catalog *index.Catalog, address string) Explanation {
 	}
 	page := pages[i]
 	switch original := originals(pages)[i]; {
-	case page.State == crawl.Redirected:
+	case page.State == source.Redirected:
 		target := follow(pages, address)
 		e.Found, e.Detail = target >= 0 && hasText(pages[target]), "it redirects to "+page.Target
 		if page.Reason != "" {
@@ -85,9 +86,9 @@ func explain(catalog *index.Catalog, address string) Explanation {
 		e.Found, e.Detail = true, "an earlier copy is kept: "+page.Reason
 	case original >= 0:
 		e.Found = true
-	case page.State == crawl.Fetched:
+	case page.State == source.Fetched:
 		e.Detail = "it has no text"
-	case page.State == crawl.Failed:
+	case page.State == source.Failed:
 		e.Detail, e.Referrer = "it failed: "+page.Reason, page.Referrer
 	default:
 		e.Detail, e.Referrer = "it was skipped: "+page.Reason, page.Referrer
@@ -105,7 +106,7 @@ func explainUnknown(catalog *index.Catalog, address string) Explanation {
 		e.Detail = strings.Join(append([]string{"no crawled page or sitemap links to it"}, catalog.Notes...), "; ")
 		return e
 	}
-	root := crawl.FolderURL(e.Source, catalog.Spec.Options)
+	root := folder.URL(e.Source, catalog.Spec.Options)
 	if !strings.HasPrefix(address, root) {
 		return Explanation{}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"websearch/internal/crawl"
 	"websearch/internal/index"
+	"websearch/internal/source"
 	"websearch/internal/weburl"
 )
 
@@ -15,7 +15,7 @@ import (
 type incoming []byte
 
 // gatherLinkTexts returns what other pages call each page, once for each linking page and text.
-func gatherLinkTexts(pages []*crawl.Page, original []int32) []incoming {
+func gatherLinkTexts(pages []*source.Page, original []int32) []incoming {
 	targets := targetsByURL(pages, original)
 	type link struct {
 		target int32
@@ -77,10 +77,10 @@ func (in incoming) markMenus(pages int) (marked incoming) {
 }
 
 // targetsByURL maps each way of linking to a page to the number that it is indexed under.
-func targetsByURL(pages []*crawl.Page, original []int32) map[string]int32 {
+func targetsByURL(pages []*source.Page, original []int32) map[string]int32 {
 	targets := make(map[string]int32, len(pages))
 	for i, page := range pages {
-		if page.State == crawl.Redirected {
+		if page.State == source.Redirected {
 			i = follow(pages, page.URL)
 		}
 		if i < 0 || original[i] < 0 {

@@ -1,13 +1,13 @@
 package build
 
 import (
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/index"
 )
 
 // Pages calls yield with each page of a source as it was indexed. A page's Text is valid until
 // the source is closed.
-func Pages(source *index.OpenSource, yield func(page index.Page, id crawl.TextID, boilerplate index.Boilerplate) error) error {
+func Pages(source *index.OpenSource, yield func(page index.Page, id doc.ID, boilerplate index.Boilerplate) error) error {
 	catalog, err := source.ReadCatalog()
 	if err != nil {
 		return err

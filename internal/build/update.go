@@ -8,9 +8,10 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/parallel"
+	"websearch/internal/source"
 )
 
 const (
@@ -28,7 +29,7 @@ type update struct {
 	progress func(step Step, done, total int)
 	report   *Report
 
-	pages       []*crawl.Page
+	pages       []*source.Page
 	original    []int32
 	linkTexts   []incoming
 	boilerplate index.Boilerplate
@@ -47,7 +48,7 @@ type survivor struct {
 func (u *update) run(ctx context.Context, before, after *index.Catalog) (segments []index.SegmentInfo, err error) {
 	u.pages, u.original = after.Pages, originals(after.Pages)
 	u.linkTexts = gatherLinkTexts(u.pages, u.original)
-	var ids []crawl.TextID
+	var ids []doc.ID
 	for i, page := range u.pages {
 		if u.original[i] == int32(i) {
 			ids = append(ids, page.Text)

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"websearch/internal/classic"
+	"websearch/internal/classroom/classic"
 	"websearch/internal/fetch"
 	"websearch/internal/version"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"websearch/internal/classic"
-	"websearch/internal/classic/demo"
+	"websearch/internal/classroom/classic"
+	"websearch/internal/classroom/classic/demo"
 )
 
 func newDemoCommand(streams Streams) *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"websearch/internal/build"
-	"websearch/internal/crawl"
 	"websearch/internal/index"
 	"websearch/internal/printable"
+	"websearch/internal/source"
 	"websearch/internal/weburl"
 )
 
@@ -24,7 +24,7 @@ const mostConnections = 256
 
 // sourceFlags are the flags of `index` that describe a source.
 type sourceFlags struct {
-	crawl.Options
+	source.Options
 	maxDepth int
 	headers  []string
 }
@@ -135,7 +135,7 @@ func (f *sourceFlags) withSaved(flags *pflag.FlagSet, jobs []build.Job, saved []
 	return jobs
 }
 
-func (f *sourceFlags) apply(flag string, options *crawl.Options, site bool) {
+func (f *sourceFlags) apply(flag string, options *source.Options, site bool) {
 	switch {
 	case flag == "include":
 		options.Include = f.Include

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"websearch/internal/classroom/lab"
 	"websearch/internal/fetch"
-	"websearch/internal/lab"
 )
 
 func newLabCommand(streams Streams) *cobra.Command {

@@ -11,9 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"websearch/internal/build"
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/printable"
+	"websearch/internal/source"
 )
 
 func newStatusCommand(streams Streams) *cobra.Command {
@@ -102,19 +103,19 @@ func pageStatus(out io.Writer, reader *index.Reader, arg string) error {
 	return nil
 }
 
-func sourceStatus(out io.Writer, source *index.OpenSource) error {
-	catalog, err := source.ReadCatalog()
+func sourceStatus(out io.Writer, open *index.OpenSource) error {
+	catalog, err := open.ReadCatalog()
 	if err != nil {
 		return err
 	}
-	if flags := optionFlags(source.Options); len(flags) > 0 {
+	if flags := optionFlags(open.Options); len(flags) > 0 {
 		fmt.Fprintf(out, "  options: %s\n", printable.String(strings.Join(flags, " ")))
 	}
 	for _, note := range catalog.Notes {
 		fmt.Fprintf(out, "  %s\n", printable.String(note))
 	}
 	for _, page := range catalog.Pages {
-		if page.State == crawl.Failed {
+		if page.State == source.Failed {
 			printFailure(out, page)
 		}
 	}
@@ -122,7 +123,7 @@ func sourceStatus(out io.Writer, source *index.OpenSource) error {
 }
 
 // optionFlags writes options as the flags that set them.
-func optionFlags(o crawl.Options) (flags []string) {
+func optionFlags(o source.Options) (flags []string) {
 	add := func(set bool, format string, value any) {
 		if set {
 			flags = append(flags, fmt.Sprintf(format, value))
@@ -144,9 +145,9 @@ func optionFlags(o crawl.Options) (flags []string) {
 	return flags
 }
 
-func printFailure(out io.Writer, page *crawl.Page) {
+func printFailure(out io.Writer, page *source.Page) {
 	line := page.URL + ": " + page.Reason
-	if page.Text != (crawl.TextID{}) {
+	if page.Text != (doc.ID{}) {
 		line += "; the earlier copy is kept"
 	}
 	if page.Referrer != "" {

@@ -10,7 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
+	"websearch/internal/source"
 )
 
 // catalogChunk is about how many bytes of a catalog are compressed together.
@@ -19,11 +20,11 @@ const catalogChunk = 256 << 10
 // A Catalog is what a refresh and `status` need to know about a source, and a search does not.
 // Its file is a string of JSON for all but the pages, then the pages in strings that are zstd frames.
 type Catalog struct {
-	Spec        Spec          `json:"spec"` // a second copy, in case the manifest is damaged
-	Scope       string        `json:"scope,omitempty"`
-	Notes       []string      `json:"notes,omitempty"`
-	Boilerplate []Repeat      `json:"boilerplate,omitempty"`
-	Pages       []*crawl.Page `json:"-"` // in URL order
+	Spec        Spec           `json:"spec"` // a second copy, in case the manifest is damaged
+	Scope       string         `json:"scope,omitempty"`
+	Notes       []string       `json:"notes,omitempty"`
+	Boilerplate []Repeat       `json:"boilerplate,omitempty"`
+	Pages       []*source.Page `json:"-"` // in URL order
 }
 
 // WriteCatalog writes a catalog for Put to commit.
@@ -71,7 +72,7 @@ func (s *OpenSource) ReadCatalog() (*Catalog, error) {
 	})
 }
 
-func appendPage(out []byte, page *crawl.Page) []byte {
+func appendPage(out []byte, page *source.Page) []byte {
 	out = append(appendNumber(out, int(page.State)), page.Text[:]...)
 	out = binary.LittleEndian.AppendUint64(out, page.Gist)
 	for _, field := range []string{page.URL, page.Reason, page.Referrer, page.Target, page.ETag, page.Modified} {
@@ -80,8 +81,8 @@ func appendPage(out []byte, page *crawl.Page) []byte {
 	return appendString(out, page.Links)
 }
 
-func readPage(c *cursor) *crawl.Page {
-	page := &crawl.Page{State: crawl.State(c.number()), Text: crawl.TextID(c.take(len(crawl.TextID{})))}
+func readPage(c *cursor) *source.Page {
+	page := &source.Page{State: source.State(c.number()), Text: doc.ID(c.take(len(doc.ID{})))}
 	page.Gist = binary.LittleEndian.Uint64(c.take(8))
 	for _, field := range []*string{&page.URL, &page.Reason, &page.Referrer, &page.Target, &page.ETag, &page.Modified} {
 		*field = c.string()

@@ -14,8 +14,9 @@ import (
 
 	"go.uber.org/goleak"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/extract"
+	"websearch/internal/source"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -34,9 +35,9 @@ func newWriter(t testing.TB) *Writer {
 	return w
 }
 
-func never(crawl.TextID) bool { return false }
+func never(doc.ID) bool { return false }
 
-func writeOnePage(t testing.TB, w *Writer, text Text, id crawl.TextID) SegmentInfo {
+func writeOnePage(t testing.TB, w *Writer, text Text, id doc.ID) SegmentInfo {
 	out, err := w.NewSegment("en", 0, nil)
 	must(t, err)
 	out.Add(Page{URL: "u", Text: text}, id, 7)
@@ -46,7 +47,7 @@ func writeOnePage(t testing.TB, w *Writer, text Text, id crawl.TextID) SegmentIn
 }
 
 // teaSegment writes the package comment's example, and returns the file's bytes.
-func teaSegment(t testing.TB) (data []byte, id crawl.TextID, text Text) {
+func teaSegment(t testing.TB) (data []byte, id doc.ID, text Text) {
 	w := newWriter(t)
 	id, text = encodeText(&extract.Document{Title: "?", Blocks: []extract.Block{{Text: "tea tea"}}}, never)
 	data, err := os.ReadFile(filepath.Join(w.dir, writeOnePage(t, w, text, id).Name))
@@ -95,46 +96,46 @@ func TestWeights(t *testing.T) {
 
 func TestTextRoundTrip(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	doc := &extract.Document{Title: "T", Lang: "de-AT"}
+	d := &extract.Document{Title: "T", Lang: "de-AT"}
 	for range 400 {
-		doc.Blocks = append(doc.Blocks, extract.Block{
+		d.Blocks = append(d.Blocks, extract.Block{
 			Kind: extract.Kind(random.IntN(6)), Continued: random.IntN(2) == 0,
 			ID: strings.Repeat("\x00i", random.IntN(2)), Text: strings.Repeat("ü ", 1+random.IntN(200)),
 		})
 	}
-	_, text := encodeText(doc, never)
-	if title, lang, _ := text.Head(); title != "T" || lang != "de" || !reflect.DeepEqual(text.Blocks(), doc.Blocks) {
+	_, text := encodeText(d, never)
+	if title, lang, _ := text.Head(); title != "T" || lang != "de" || !reflect.DeepEqual(text.Blocks(), d.Blocks) {
 		t.Fatalf("the text of %q in %q changed", title, lang)
 	}
 	w := newWriter(t)
-	segment, err := openSegment(w.dir, writeOnePage(t, w, text, crawl.TextID{}))
+	segment, err := openSegment(w.dir, writeOnePage(t, w, text, doc.ID{}))
 	must(t, err)
 	defer segment.Close()
 	var reader BlockReader
 	segment.OpenPage(0, &reader)
-	for _, n := range random.Perm(len(doc.Blocks)) {
-		if got := reader.Block(n); got != doc.Blocks[n] {
+	for _, n := range random.Perm(len(d.Blocks)) {
+		if got := reader.Block(n); got != d.Blocks[n] {
 			t.Fatalf("block %d is %+v", n, got)
 		}
 	}
 }
 
 func TestJournalSurvivesBeingCutAnywhere(t *testing.T) {
-	w, source := newWriter(t), &OpenSource{Source: Source{Spec: Spec{Location: "http://h.test/"}}}
-	store, err := w.OpenStore(source, true)
+	w, open := newWriter(t), &OpenSource{Source: Source{Spec: Spec{Location: "http://h.test/"}}}
+	store, err := w.OpenStore(open, true)
 	must(t, err)
 	var ends []int64
 	for _, name := range []string{"a", "b"} {
-		page := &crawl.Page{URL: name, ETag: name, Links: crawl.PackLinks([]crawl.Link{{URL: "c", Text: "see"}})}
-		must(t, store.Save(page, extract.Plain([]byte(name))))
+		page := &source.Page{URL: name, ETag: name, Links: source.PackLinks([]source.Link{{URL: "c", Text: "see"}})}
+		must(t, store.Save(page, extract.ToDoc(extract.Plain([]byte(name)))))
 		ends = append(ends, store.size)
 	}
 	must(t, store.Close(false))
-	whole, err := os.ReadFile(w.journalPath(source.Location))
+	whole, err := os.ReadFile(w.journalPath(open.Location))
 	must(t, err)
 	for cut := range int64(len(whole)) + 1 {
-		must(t, os.WriteFile(w.journalPath(source.Location), whole[:cut], 0o600))
-		store, err := w.OpenStore(source, true)
+		must(t, os.WriteFile(w.journalPath(open.Location), whole[:cut], 0o600))
+		store, err := w.OpenStore(open, true)
 		must(t, err)
 		for i, name := range []string{"a", "b"} {
 			page := store.Resumed[name]
@@ -175,7 +176,7 @@ func TestNewerFormatIsLeftAlone(t *testing.T) {
 func FuzzRecords(f *testing.F) {
 	_, _, text := teaSegment(f)
 	f.Add([]byte(text))
-	f.Add(appendPage(nil, &crawl.Page{URL: "u", Links: crawl.PackLinks([]crawl.Link{{URL: "a", Text: "b"}})}))
+	f.Add(appendPage(nil, &source.Page{URL: "u", Links: source.PackLinks([]source.Link{{URL: "a", Text: "b"}})}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, decode := range []func(){
 			func() { Text(data).Blocks() },

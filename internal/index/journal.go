@@ -13,8 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/extract"
+	"websearch/internal/source"
 )
 
 // journalLife is how long an interrupted crawl can be carried on. After that its pages are stale.
@@ -27,14 +28,14 @@ const recordHead = 8
 // interrupted crawl carry on. A record is its size and CRC-32 (uint32s), a page, then a Text or nothing.
 type Store struct {
 	// Resumed holds the pages that an interrupted run saved.
-	Resumed map[string]*crawl.Page
+	Resumed map[string]*source.Page
 
 	journal   *os.File
 	resumable bool
 
 	mu    sync.Mutex
 	size  int64
-	texts map[crawl.TextID]StoredText
+	texts map[doc.ID]StoredText
 }
 
 // A StoredText says where a text is, and what is needed to plan segments without reading it.
@@ -53,11 +54,11 @@ func (w *Writer) journalPath(location string) string {
 }
 
 // OpenStore opens the store of a source, whose segments must stay open while it is used.
-func (w *Writer) OpenStore(source *OpenSource, resumable bool) (*Store, error) {
-	s := &Store{Resumed: map[string]*crawl.Page{}, resumable: resumable, texts: map[crawl.TextID]StoredText{}}
+func (w *Writer) OpenStore(open *OpenSource, resumable bool) (*Store, error) {
+	s := &Store{Resumed: map[string]*source.Page{}, resumable: resumable, texts: map[doc.ID]StoredText{}}
 	var err error
 	if resumable {
-		s.journal, err = os.OpenFile(w.journalPath(source.Location), os.O_RDWR|os.O_CREATE, 0o600)
+		s.journal, err = os.OpenFile(w.journalPath(open.Location), os.O_RDWR|os.O_CREATE, 0o600)
 	} else {
 		s.journal, err = w.createFile(scratchSuffix)
 	}
@@ -65,7 +66,7 @@ func (w *Writer) OpenStore(source *OpenSource, resumable bool) (*Store, error) {
 		return nil, err
 	}
 	err = Guard(func() error {
-		for _, segment := range source.Open {
+		for _, segment := range open.Open {
 			for page := range segment.Pages {
 				id, _ := segment.Identity(page)
 				_, _, size := segment.Text(page).Head()
@@ -98,9 +99,9 @@ func (s *Store) replay() error {
 		}
 		c := cursor(record)
 		page := readPage(&c)
-		page.Links = append(crawl.Links(nil), page.Links...) // or it would hold the whole record in memory
+		page.Links = append(source.Links(nil), page.Links...) // or it would hold the whole record in memory
 		s.noteRecord(page.Text, recordHead+len(record), Text(c))
-		if s.Has(page.Text) || page.Text == (crawl.TextID{}) {
+		if s.Has(page.Text) || page.Text == (doc.ID{}) {
 			s.Resumed[page.URL] = page
 		}
 	}
@@ -108,7 +109,7 @@ func (s *Store) replay() error {
 }
 
 // noteRecord accounts for a record of this size that ends with text.
-func (s *Store) noteRecord(id crawl.TextID, size int, text Text) {
+func (s *Store) noteRecord(id doc.ID, size int, text Text) {
 	s.size += int64(size)
 	if len(text) > 0 {
 		_, lang, inflated := text.Head()
@@ -116,11 +117,11 @@ func (s *Store) noteRecord(id crawl.TextID, size int, text Text) {
 	}
 }
 
-// Save is a crawl.Session's Save.
-func (s *Store) Save(page *crawl.Page, doc *extract.Document) error {
+// Save is a source.Session's Save.
+func (s *Store) Save(page *source.Page, d *doc.Document) error {
 	var text Text
-	if doc != nil {
-		page.Text, text = encodeText(doc, s.Has)
+	if d != nil {
+		page.Text, text = encodeText(extract.FromDoc(d), s.Has)
 	}
 	if !s.resumable && text == nil {
 		return nil
@@ -143,13 +144,13 @@ func (s *Store) Save(page *crawl.Page, doc *extract.Document) error {
 }
 
 // Has reports whether a text is in the store.
-func (s *Store) Has(id crawl.TextID) bool {
+func (s *Store) Has(id doc.ID) bool {
 	_, ok := s.Find(id)
 	return ok
 }
 
 // Find says where a text is.
-func (s *Store) Find(id crawl.TextID) (StoredText, bool) {
+func (s *Store) Find(id doc.ID) (StoredText, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stored, ok := s.texts[id]
@@ -157,7 +158,7 @@ func (s *Store) Find(id crawl.TextID) (StoredText, bool) {
 }
 
 // Load reads a text that is in the store. Call it under Guard.
-func (s *Store) Load(id crawl.TextID) (Text, error) {
+func (s *Store) Load(id doc.ID) (Text, error) {
 	stored, _ := s.Find(id)
 	if stored.segment != nil {
 		return stored.segment.Text(int(stored.at)), nil

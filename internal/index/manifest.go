@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"websearch/internal/crawl"
+	"websearch/internal/source"
 )
 
 // FormatVersion is the version of every file that this release writes.
@@ -42,9 +42,9 @@ type Manifest struct {
 
 // A Spec is what a user asked to have indexed.
 type Spec struct {
-	Location string        `json:"location"` // an absolute path, or a URL without credentials
-	Options  crawl.Options `json:"options"`
-	Private  bool          `json:"private,omitempty"` // it was crawled with credentials
+	Location string         `json:"location"` // an absolute path, or a URL without credentials
+	Options  source.Options `json:"options"`
+	Private  bool           `json:"private,omitempty"` // it was crawled with credentials
 }
 
 // Equal reports whether two specs would be saved the same.

@@ -28,7 +28,7 @@ import (
 	"encoding/binary"
 	"path/filepath"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 )
 
 const (
@@ -36,8 +36,8 @@ const (
 	MaxSegmentPages = 1<<16 - 1
 
 	footerSize   = 12
-	wordsPerUnit = 64                      // of a page's length
-	identitySize = len(crawl.TextID{}) + 8 // and a signature
+	wordsPerUnit = 64                // of a page's length
+	identitySize = len(doc.ID{}) + 8 // and a signature
 )
 
 // A Segment reads one segment file. Its methods panic on damage, so call them under Guard.
@@ -91,9 +91,9 @@ func (s *Segment) URL(page int) []byte { return s.item(s.urlEnds, page) }
 func (s *Segment) Lengths() []byte { return s.file.read(s.lengths, s.Pages) }
 
 // Identity returns the id of a page's text, and the signature that it was added with.
-func (s *Segment) Identity(page int) (crawl.TextID, uint64) {
+func (s *Segment) Identity(page int) (doc.ID, uint64) {
 	head := s.file.read(s.recordStart(page), identitySize)
-	return crawl.TextID(head), binary.LittleEndian.Uint64(head[len(crawl.TextID{}):])
+	return doc.ID(head), binary.LittleEndian.Uint64(head[len(doc.ID{}):])
 }
 
 // Text returns a page's text.

@@ -3,7 +3,7 @@ package index
 import (
 	"encoding/binary"
 
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 )
 
 // A SegmentWriter writes one segment. It holds the postings in memory, about as many bytes as
@@ -34,7 +34,7 @@ func (w *Writer) NewSegment(lang string, size int, boilerplate Boilerplate) (*Se
 
 // Add adds the next page in URL order. The signature is any digest of its link texts, by which a
 // later run can tell that they have changed. Call it under Guard.
-func (s *SegmentWriter) Add(page Page, id crawl.TextID, signature uint64) {
+func (s *SegmentWriter) Add(page Page, id doc.ID, signature uint64) {
 	layout, length := s.inverter.addPage(len(s.lengths), page, s.boilerplate)
 	s.out.add(appendString(binary.LittleEndian.AppendUint64(id[:], signature), layout))
 	s.out.add(page.Text)

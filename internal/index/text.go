@@ -9,8 +9,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"websearch/internal/analyze"
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/extract"
+	"websearch/internal/format"
 )
 
 // chunkSize is about how much text is compressed together. A snippet inflates one or two chunks,
@@ -45,7 +46,7 @@ var encoder = sync.OnceValue(func() *zstd.Encoder {
 })
 
 var decoder = sync.OnceValue(func() *zstd.Decoder {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(4*crawl.MaxPageSize))
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(4*format.MaxSize))
 	return decoder
 })
 
@@ -53,17 +54,17 @@ var scratchBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // encodeText returns the identity of a document's text and, unless have knows that identity,
 // the text to store. Menus are left out. A document with no text has the zero identity.
-func encodeText(doc *extract.Document, have func(crawl.TextID) bool) (crawl.TextID, Text) {
+func encodeText(d *extract.Document, have func(doc.ID) bool) (doc.ID, Text) {
 	scratch, _ := scratchBuffers.Get().(*[]byte)
 	defer scratchBuffers.Put(scratch)
 
 	type chunk struct{ blocks, end int }
-	plain := appendString(appendString((*scratch)[:0], doc.Name()), language(doc))
+	plain := appendString(appendString((*scratch)[:0], d.Name()), language(d))
 	head := len(plain)
 	var chunks []chunk
 	start, blocks := head, 0
-	onlyMenus := !hasContent(doc) // then the menus are what the page is for
-	for _, block := range doc.Blocks {
+	onlyMenus := !hasContent(d) // then the menus are what the page is for
+	for _, block := range d.Blocks {
 		kind := int(block.Kind)
 		if block.Kind == extract.Nav {
 			if !onlyMenus {
@@ -88,11 +89,11 @@ func encodeText(doc *extract.Document, have func(crawl.TextID) bool) (crawl.Text
 		chunks = append(chunks, chunk{blocks, len(plain)})
 	}
 	*scratch = plain
-	if len(chunks) == 0 && doc.Title == "" {
-		return crawl.TextID{}, nil
+	if len(chunks) == 0 && d.Title == "" {
+		return doc.ID{}, nil
 	}
 	sum := sha256.Sum256(plain)
-	id := crawl.TextID(sum[:len(crawl.TextID{})])
+	id := doc.ID(sum[:len(doc.ID{})])
 	if have(id) {
 		return id, nil
 	}
@@ -108,8 +109,8 @@ func encodeText(doc *extract.Document, have func(crawl.TextID) bool) (crawl.Text
 	return id, append(appendString(nil, table), plain[frames:]...)
 }
 
-func hasContent(doc *extract.Document) bool {
-	for _, block := range doc.Blocks {
+func hasContent(d *extract.Document) bool {
+	for _, block := range d.Blocks {
 		if block.Kind != extract.Nav && block.Kind != extract.Footer {
 			return true
 		}
@@ -117,15 +118,15 @@ func hasContent(doc *extract.Document) bool {
 	return false
 }
 
-func language(doc *extract.Document) string {
+func language(d *extract.Document) string {
 	var sample strings.Builder
-	for i := 0; doc.Lang == "" && i < len(doc.Blocks) && sample.Len() < languageSample; i++ {
-		if block := doc.Blocks[i]; block.Kind <= extract.Code {
+	for i := 0; d.Lang == "" && i < len(d.Blocks) && sample.Len() < languageSample; i++ {
+		if block := d.Blocks[i]; block.Kind <= extract.Code {
 			sample.WriteString(block.Text)
 			sample.WriteByte(' ')
 		}
 	}
-	return analyze.Language(doc.Lang, sample.String())
+	return analyze.Language(d.Lang, sample.String())
 }
 
 // Head returns the title, the language, and the size of the blocks when inflated.

@@ -170,7 +170,7 @@ func TestServerDown(t *testing.T) {
 	c := connect(t, server.URL+"/docs", environment())
 	server.Close()
 	_, sourcesErr := c.Sources(t.Context())
-	_, pageErr := c.Page(t.Context(), "http://h.test/a.txt", "")
+	_, pageErr := c.Page(t.Context(), search.PageRequest{URL: "http://h.test/a.txt", Query: ""})
 	_, publishErr := c.Publish(t.Context(), newLibrary(t).put("http://h.test/", map[string]string{"a.txt": "word"}).job())
 	for _, err := range []error{searchError(t, c), sourcesErr, pageErr, publishErr} {
 		wantError(t, err, "no answer from "+server.URL)

@@ -151,12 +151,12 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 
 	t.Run("stored page", func(t *testing.T) {
 		const url = "https://www.docs.test:8443/v2/docs/api.html"
-		want, err := local.Page(t.Context(), url, "flush")
+		want, err := local.Page(t.Context(), search.PageRequest{URL: url, Query: "flush"})
 		must(t, err)
-		if got, err := c.Page(t.Context(), url, "flush"); !reflect.DeepEqual(got, want) {
+		if got, err := c.Page(t.Context(), search.PageRequest{URL: url, Query: "flush"}); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v, want %+v", got, err, want)
 		}
-		if _, err := c.Page(t.Context(), url+"x", ""); !errors.Is(err, search.ErrNoPage) {
+		if _, err := c.Page(t.Context(), search.PageRequest{URL: url + "x", Query: ""}); !errors.Is(err, search.ErrNoPage) {
 			t.Errorf("an unknown page gives %v", err)
 		}
 	})

@@ -173,7 +173,8 @@ func (c *Cluster) nearest(ctx context.Context, typo string) (string, error) {
 }
 
 // Page implements search.Engine. Of several pages with one URL, it returns the latest.
-func (c *Cluster) Page(ctx context.Context, url, queryText string) (*search.Page, error) {
+func (c *Cluster) Page(ctx context.Context, request search.PageRequest) (*search.Page, error) {
+	url, queryText := request.URL, request.Query
 	q, err := query.Parse(queryText)
 	if err != nil {
 		return nil, err
@@ -190,7 +191,7 @@ func (c *Cluster) Page(ctx context.Context, url, queryText string) (*search.Page
 		if err != nil {
 			return nil, err
 		}
-		return &search.Page{URL: doc.URL, Title: doc.Title, Source: doc.Source, Blocks: search.MarkBlocks(q, doc.Lang, page.Blocks)}, nil
+		return search.NewPage(q, doc.URL, doc.Source, doc.Title, doc.Lang, page.Blocks), nil
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"websearch/internal/build"
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/index"
 )
 
@@ -131,7 +131,7 @@ func eachBatch(job Job, total int, send func([]item) error) error {
 	size := 0
 	for i := range job.Sources {
 		source := &job.Sources[i]
-		err := build.Pages(source, func(page index.Page, id crawl.TextID, boilerplate index.Boilerplate) error {
+		err := build.Pages(source, func(page index.Page, id doc.ID, boilerplate index.Boilerplate) error {
 			doc, err := e.encode(page, boilerplate)
 			if err != nil {
 				return err

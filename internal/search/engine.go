@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"websearch/internal/extract"
+	"websearch/internal/doc"
 )
 
 // An Engine is something to search: an index on this machine, or a cluster. It is safe for
@@ -14,8 +14,8 @@ import (
 type Engine interface {
 	// Search fails with query.ErrTooLong for a query over the limit.
 	Search(ctx context.Context, request Request) (*Response, error)
-	// Page returns the stored text of a result, with the matches of a query marked, or ErrNoPage.
-	Page(ctx context.Context, url, queryText string) (*Page, error)
+	// Page returns a stored copy, or ErrNoPage.
+	Page(ctx context.Context, request PageRequest) (*Page, error)
 	Sources(ctx context.Context) ([]Source, error)
 	Close() error
 }
@@ -23,12 +23,17 @@ type Engine interface {
 // ErrNoPage means that no page is stored under a URL.
 var ErrNoPage = errors.New("that page is not in the index")
 
+// MaxCount is how far results are counted.
+const MaxCount = 1000
+
 // A Request asks for one page of results.
 type Request struct {
 	Query  string
 	Top    int    // how many results
 	Offset int    // how many to pass over first
 	Source string // if set, the location of the one source to search
+	Typing bool   // the last word is unfinished: if it ends in "*", its other forms match as well
+	Count  bool   // count the results, which takes longer than finding the best
 }
 
 // A Response is what `search --json` prints.
@@ -36,43 +41,71 @@ type Response struct {
 	Query      string   `json:"query"`
 	Suggestion string   `json:"suggestion,omitempty"`
 	Missing    []string `json:"missing,omitempty"` // words, as typed, that no page has
-	Notes      []string `json:"notes,omitempty"`   // limits that the query reached
-	Results    []Result `json:"results"`           // never nil
-	More       bool     `json:"-"`                 // there are results after these
+	Notes      []string `json:"notes,omitempty"`   // limits that the query reached, and sources that could not answer
+	Count      int      `json:"count"`             // of all results, up to MaxCount, if the request asked
+	CountCut   bool     `json:"count_is_lower_bound,omitempty"`
+	Results    []Result `json:"results"` // never nil
+	More       bool     `json:"-"`       // there are results after these
 }
 
 // A Result is a page and its best passage. All of its strings are plain text.
 type Result struct {
-	URL     string  `json:"url"`
-	Link    string  `json:"link"` // URL with a fragment that leads to the passage
-	Title   string  `json:"title"`
-	Section string  `json:"section"`
-	Snippet string  `json:"snippet"`
-	Score   float64 `json:"score"`
+	URL     string   `json:"url"`
+	Link    string   `json:"link"` // URL with a fragment that leads to the passage
+	Title   string   `json:"title"`
+	Section string   `json:"section"`
+	Snippet string   `json:"snippet"`
+	Score   float64  `json:"score"`
+	Source  string   `json:"source"` // its location
+	Type    doc.Type `json:"type"`
+	Page    int      `json:"page,omitempty"`    // the passage's page, slide or sheet
+	Missing []string `json:"missing,omitempty"` // words of the query, as typed, that this page lacks
 
-	Marks  []Mark `json:"-"` // the matches in Snippet
-	Source string `json:"-"`
-	Block  int    `json:"-"` // where the passage is in Page.Blocks
+	Marks        []Mark `json:"-"` // the matches in Snippet
+	TitleMarks   []Mark `json:"-"`
+	SectionMarks []Mark `json:"-"`
+	Passage      string `json:"-"` // the PassageKey of the passage's block, or ""
 }
 
 // A Mark is a match, as byte offsets. Marks come in order and do not overlap.
 type Mark struct{ Start, End int }
 
-// A Page is a page's stored text.
-type Page struct {
-	URL, Title, Source string
-	Blocks             []Block
+// A PageRequest asks for a stored copy.
+type PageRequest struct {
+	URL    string // without a fragment: the page's own, or that of a copy or a redirect that it stands for
+	Source string // whose copy is preferred, if several sources have the URL
+	Query  string // whose matches are marked
+	Typing bool
 }
 
-// A Block is a block of a page with its matches.
-type Block struct {
-	extract.Block
-	Marks []Mark
+// A Page is a stored copy.
+type Page struct {
+	URL, Source string
+	*doc.Document
+
+	TitleMarks []Mark          // in Heading()
+	Marks      [][]Mark        // for each block
+	Targets    map[Href]Target // where each link of the blocks leads, unless that is nowhere
+}
+
+// An Href is a link as a span has it.
+type Href struct {
+	Style doc.Style
+	Text  string
+}
+
+// A Target is where a link leads. Its URL may have any scheme.
+type Target struct {
+	URL      string // absolute, without a fragment; the stored page's own if there is one
+	Fragment string // unescaped
+	Source   string // that stores the page, or "" if none does
 }
 
 // A Source describes a folder or site that can be searched.
 type Source struct {
 	Location string
+	BaseURL  string // of a folder, what its pages' URLs begin with in place of its path, if anything
 	Pages    int
 	Updated  time.Time
+	Damaged  bool // some of its pages cannot be searched until it is indexed again
 }

@@ -123,14 +123,15 @@ func (l *Local) Sources(context.Context) ([]Source, error) {
 	return use(l, func(s *snapshot) ([]Source, error) {
 		var sources []Source
 		for _, source := range s.reader.Sources {
-			sources = append(sources, Source{source.Location, source.Pages(), source.Updated})
+			sources = append(sources, Source{Location: source.Location, BaseURL: source.Options.BaseURL, Pages: source.Pages(), Updated: source.Updated})
 		}
 		return sources, nil
 	})
 }
 
 // Page implements Engine.
-func (l *Local) Page(_ context.Context, url, queryText string) (*Page, error) {
+func (l *Local) Page(_ context.Context, request PageRequest) (*Page, error) {
+	url, queryText := request.URL, request.Query
 	q, err := query.Parse(queryText)
 	if err != nil {
 		return nil, err
@@ -141,7 +142,7 @@ func (l *Local) Page(_ context.Context, url, queryText string) (*Page, error) {
 			if page < seg.Pages && string(seg.URL(page)) == url && !seg.IsDeleted(page) {
 				text := seg.Text(page)
 				title, _, _ := text.Head()
-				return &Page{url, index.Title(title, url), seg.source, MarkBlocks(q, seg.Lang, text.Blocks())}, nil
+				return NewPage(q, url, seg.source, index.Title(title, url), seg.Lang, text.Blocks()), nil
 			}
 		}
 		return nil, ErrNoPage

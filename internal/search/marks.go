@@ -53,13 +53,13 @@ func textMarker(q *query.Query, lang string) *marker {
 	return newMarker(clauses, slices.Repeat([]float32{1}, len(clauses)), lang)
 }
 
-// MarkBlocks marks a query's matches in a page's blocks.
-func MarkBlocks(q *query.Query, lang string, blocks []extract.Block) []Block {
-	m, marked := textMarker(q, lang), make([]Block, len(blocks))
-	for i, block := range blocks {
-		marked[i] = Block{block, m.marks(m.find(block.Text))}
+// NewPage marks a query's matches in a page's blocks.
+func NewPage(q *query.Query, url, source, title, lang string, blocks []extract.Block) *Page {
+	m, page := textMarker(q, lang), &Page{URL: url, Source: source, Document: extract.ToDoc(&extract.Document{Title: title, Blocks: blocks})}
+	for _, block := range blocks {
+		page.Marks = append(page.Marks, m.marks(m.find(block.Text)))
 	}
-	return marked
+	return page
 }
 
 // find returns the matches in text, in the order of their starts. Small words are not matches.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"websearch/internal/build"
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/query"
 )
@@ -75,7 +75,7 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 		s.parallel, mostSegments = seed%2 == 0, max(mostSegments, len(s.segments))
 		sawDeleted = sawDeleted || slices.ContainsFunc(s.segments, func(seg segment) bool { return seg.Live < seg.Pages })
 		var pages []*brutePage
-		must(t, build.Pages(&s.reader.Sources[0], func(page index.Page, _ crawl.TextID, boilerplate index.Boilerplate) error {
+		must(t, build.Pages(&s.reader.Sources[0], func(page index.Page, _ doc.ID, boilerplate index.Boilerplate) error {
 			pages = append(pages, readBrutePage(page, boilerplate))
 			return nil
 		}))

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"websearch/internal/analyze"
-	"websearch/internal/crawl"
+	"websearch/internal/doc"
 	"websearch/internal/index"
 )
 
@@ -59,7 +59,7 @@ func (p *plan) dropCopies(hits []hit) []hit {
 	if len(p.reader.Sources) == 1 {
 		return hits
 	}
-	ids, urls := map[crawl.TextID]bool{}, map[string]bool{}
+	ids, urls := map[doc.ID]bool{}, map[string]bool{}
 	return slices.DeleteFunc(hits, func(h hit) bool {
 		id, _ := p.segments[h.segment].Identity(int(h.page))
 		url := string(p.segments[h.segment].URL(int(h.page)))

@@ -143,13 +143,13 @@ func TestEngineFollowsItsIndex(t *testing.T) {
 	for _, word := range []string{"first", "second"} {
 		l.update(map[string]string{"a.html": "<p>the " + word})
 		time.Sleep(checkInterval + time.Millisecond)
-		page, err := engine.Page(t.Context(), site+"a.html", word)
+		page, err := engine.Page(t.Context(), PageRequest{URL: site + "a.html", Query: word})
 		must(t, err)
-		if b := page.Blocks[0]; b.Text != "the "+word || !slices.Equal(b.Marks, []Mark{{4, len(b.Text)}}) {
+		if b := page.Blocks[0]; b.Text != "the "+word || !slices.Equal(page.Marks[0], []Mark{{4, len(b.Text)}}) {
 			t.Errorf("got %+v", b)
 		}
 	}
-	if _, err := engine.Page(t.Context(), site+"b.html", ""); !errors.Is(err, ErrNoPage) {
+	if _, err := engine.Page(t.Context(), PageRequest{URL: site + "b.html", Query: ""}); !errors.Is(err, ErrNoPage) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -30,8 +30,8 @@ func (m *marker) describe(result *Result, o *outline) {
 		block := o.read(heading)
 		result.Section, id = extract.Unwrap(block.Text), block.ID
 	}
-	result.Block = best.Block
 	block := o.read(best.Block)
+	result.Passage = PassageKey(block.Text)
 	if block.Kind == extract.Term && block.ID != "" {
 		id = block.ID // one function among the hundreds under a heading
 	}

@@ -179,7 +179,7 @@ func newResultView(result search.Result, sourceName string, here address) result
 	v := resultView{
 		Title: result.Title, Snippet: marked(result.Snippet, result.Marks),
 		Source: sourceName, Place: place(result.URL, result.Source, sourceName),
-		Href: "/page?url=" + url.QueryEscape(result.URL) + "&" + here.encode() + "#" + blockID(result.Block),
+		Href: "/page?url=" + url.QueryEscape(result.URL) + "&" + here.encode() + "#" + blockID(result.Passage),
 	}
 	if !strings.HasPrefix(result.Title, result.Section) {
 		v.Section = marked(result.Section, nil)

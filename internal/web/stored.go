@@ -4,9 +4,9 @@ import (
 	"context"
 	"html/template"
 	"net/url"
-	"strconv"
 	"strings"
 
+	"websearch/internal/doc"
 	"websearch/internal/extract"
 	"websearch/internal/search"
 )
@@ -31,7 +31,7 @@ func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) er
 	if open, word := openEnded(v.Query); back.typing && isTelling(word) {
 		queryText = open
 	}
-	page, err := h.engine.Page(ctx, params.Get("url"), queryText)
+	page, err := h.engine.Page(ctx, search.PageRequest{URL: params.Get("url"), Query: queryText})
 	if err != nil {
 		return err
 	}
@@ -42,18 +42,18 @@ func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) er
 	}
 	title := titleBlock(page)
 	if title >= 0 {
-		v.Stored.Heading, v.Stored.HeadingID = marked(page.Blocks[title].Text, page.Blocks[title].Marks), blockID(title)
+		v.Stored.Heading, v.Stored.HeadingID = marked(page.Blocks[title].Text, page.Marks[title]), blockID(search.PassageKey(page.Blocks[title].Text))
 	}
-	v.Stored.Text = storedText(page.Blocks, title)
+	v.Stored.Text = storedText(extract.FromDoc(page.Document).Blocks, page.Marks, title)
 	return nil
 }
 
-func blockID(block int) string { return "b" + strconv.Itoa(block) }
+func blockID(key string) string { return "b" + key }
 
 // titleBlock returns the heading that repeats the page's title, or -1.
 func titleBlock(page *search.Page) int {
 	for i, block := range page.Blocks {
-		if block.Kind == extract.Heading {
+		if block.Kind == doc.Heading {
 			if continued := i+1 < len(page.Blocks) && page.Blocks[i+1].Continued; !continued && strings.HasPrefix(page.Title, block.Text) {
 				return i
 			}
@@ -65,18 +65,18 @@ func titleBlock(page *search.Page) int {
 
 // storedText writes every block but one, each with an id that a result can link to. A page can have
 // tens of thousands, so no template is run for each.
-func storedText(blocks []search.Block, skip int) template.HTML {
+func storedText(blocks []extract.Block, marks [][]search.Mark, skip int) template.HTML {
 	var out strings.Builder
 	for i := 0; i < len(blocks); i++ {
 		if i == skip {
 			continue
 		}
 		tag, attributes := element(blocks[i].Kind)
-		out.WriteString("<" + tag + attributes + ` dir="auto" id="` + blockID(i) + `">`)
-		out.WriteString(string(marked(blocks[i].Text, blocks[i].Marks)))
+		out.WriteString("<" + tag + attributes + ` dir="auto" id="` + blockID(search.PassageKey(blocks[i].Text)) + `">`)
+		out.WriteString(string(marked(blocks[i].Text, marks[i])))
 		for i+1 < len(blocks) && blocks[i+1].Continued {
 			i++
-			out.WriteString(`<span id="` + blockID(i) + `">` + string(marked(blocks[i].Text, blocks[i].Marks)) + "</span>")
+			out.WriteString(`<span id="` + blockID(search.PassageKey(blocks[i].Text)) + `">` + string(marked(blocks[i].Text, marks[i])) + "</span>")
 		}
 		out.WriteString("</" + tag + ">\n")
 	}

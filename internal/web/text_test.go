@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -19,7 +18,7 @@ func TestStoredTextSurvivesHTML(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", " ", "<", ">", "&", "&amp;", `"`, "'", "</p>", "<mark>", "<!--", "é", "新"}
 	for range 300 {
-		blocks := make([]search.Block, r.IntN(8))
+		blocks, marks := make([]extract.Block, r.IntN(8)), make([][]search.Mark, 8)
 		var want, wantMarked string
 		for i := range blocks {
 			b := &blocks[i]
@@ -27,13 +26,13 @@ func TestStoredTextSurvivesHTML(t *testing.T) {
 			for range 1 + r.IntN(6) {
 				piece := pieces[r.IntN(len(pieces))]
 				if r.IntN(3) == 0 {
-					b.Marks, wantMarked = append(b.Marks, search.Mark{Start: len(b.Text), End: len(b.Text + piece)}), wantMarked+piece
+					marks[i], wantMarked = append(marks[i], search.Mark{Start: len(b.Text), End: len(b.Text + piece)}), wantMarked+piece
 				}
 				b.Text += piece
 			}
 			want += b.Text
 		}
-		source := string(storedText(blocks, -1))
+		source := string(storedText(blocks, marks, -1))
 		page, err := html.Parse(strings.NewReader(source))
 		check(t, err)
 		var got, gotMarked string
@@ -44,7 +43,7 @@ func TestStoredTextSurvivesHTML(t *testing.T) {
 			} else if node.Type == html.ElementNode && slices.Contains([]string{"p", "pre", "h2"}, node.Data) {
 				got += textOf(node)
 			}
-			if slices.Contains(node.Attr, html.Attribute{Key: "id", Val: "b" + strconv.Itoa(ids)}) {
+			if ids < len(blocks) && slices.Contains(node.Attr, html.Attribute{Key: "id", Val: blockID(search.PassageKey(blocks[ids].Text))}) {
 				ids++
 			}
 		}

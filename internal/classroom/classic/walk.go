@@ -1,0 +1,158 @@
+// Package classic is the classroom search engine: a random walk, a trie for each page, and
+// TF-IDF queries. Its standard output is that of the original C program, byte for byte.
+package classic
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"sync"
+
+	"websearch/internal/classroom/trie"
+	"websearch/internal/printable"
+)
+
+// Page is what the walk needs to know of one page.
+type Page struct {
+	URL     string // where it was found, if the dialect does not go by the URL as written
+	LeftOut bool   // it is neither printed nor counted
+	// Terms yields the terms in order. It is run twice, the second time while the next page is read.
+	Terms iter.Seq[[]byte]
+	Links []string // in order, repeats kept
+	// SkippedRelative is set if the page has relative links, and they are not among Links.
+	SkippedRelative bool
+	Warnings        []string // about what the page lost
+}
+
+// ReadFunc reads one page. An error means that it could not be reached.
+type ReadFunc func(ctx context.Context, url string) (Page, error)
+
+// Walk is a crawl to be made.
+type Walk struct {
+	Starts   []Start
+	MaxPages int
+	Seed     uint32
+	Read     ReadFunc
+	Warn     func(message string)
+}
+
+// walker is a Walk under way.
+type walker struct {
+	Walk
+	out    *bufio.Writer
+	random *random
+	pages  []indexedPage
+	seen   map[string]*exits
+
+	// A page's trie is built while the next page is read.
+	builder  trie.Builder
+	building sync.WaitGroup
+
+	explainedRelative bool
+}
+
+// exits is what is kept of a page in case the walk comes back to it.
+type exits struct {
+	links           []string
+	skippedRelative bool
+}
+
+// Run makes the walk, printing each new page and its terms to out, and returns the index.
+func (w Walk) Run(ctx context.Context, out io.Writer) (*Index, error) {
+	walker := &walker{
+		Walk:   w,
+		out:    bufio.NewWriterSize(out, 64<<10),
+		random: newRandom(w.Seed),
+		seen:   map[string]*exits{},
+	}
+	defer walker.building.Wait()
+
+	fmt.Fprintln(walker.out, "Indexing...")
+	if err := walker.out.Flush(); err != nil {
+		return nil, err
+	}
+	for _, start := range w.Starts {
+		if walker.full() {
+			break
+		}
+		if err := walker.walkFrom(ctx, start); err != nil {
+			return nil, err
+		}
+	}
+	return &Index{walker.pages}, nil
+}
+
+func (w *walker) full() bool { return len(w.pages) >= w.MaxPages }
+
+func (w *walker) walkFrom(ctx context.Context, start Start) error {
+	url := start.URL
+	for hops := start.Hops; ; hops-- {
+		page, err := w.visit(ctx, url)
+		if err != nil || hops <= 0 || w.full() {
+			return err
+		}
+		if len(page.links) == 0 {
+			if page.skippedRelative && !w.explainedRelative {
+				w.explainedRelative = true
+				w.Warn(url + ": the walk ends here, because it follows only links that begin http:// or https://, and this page's are relative (--dialect browser follows them)")
+			}
+			return nil
+		}
+		url = printable.String(page.links[w.random.pick(len(page.links))])
+	}
+}
+
+// visit indexes and prints a page, unless that has been done.
+func (w *walker) visit(ctx context.Context, url string) (*exits, error) {
+	if page, ok := w.seen[url]; ok {
+		return page, ctx.Err()
+	}
+	page, err := w.Read(ctx, url)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		page = Page{Terms: terms(nil), Warnings: []string{fmt.Sprintf("failed, so it has no terms: %v", err)}}
+	}
+
+	found := cmp.Or(page.URL, url)
+	if w.seen[found] == nil {
+		if !page.LeftOut {
+			if err := w.print(found, page.Terms); err != nil {
+				return nil, err
+			}
+			w.index(found, page.Terms)
+		}
+		for _, warning := range page.Warnings {
+			w.Warn(found + ": " + printable.String(warning))
+		}
+		w.seen[found] = &exits{page.Links, page.SkippedRelative}
+	}
+	w.seen[url] = w.seen[found]
+	return w.seen[url], nil
+}
+
+func (w *walker) print(url string, terms iter.Seq[[]byte]) error {
+	// A bufio.Writer keeps its first error for Flush.
+	fmt.Fprintln(w.out, url)
+	for term := range terms {
+		line := append(append(w.out.AvailableBuffer(), '\t'), term...)
+		_, _ = w.out.Write(append(line, '\n'))
+	}
+	return w.out.Flush()
+}
+
+func (w *walker) index(url string, terms iter.Seq[[]byte]) {
+	w.building.Wait()
+	w.pages = append(w.pages, indexedPage{url: url})
+	page := &w.pages[len(w.pages)-1]
+	w.building.Go(func() {
+		for term := range terms {
+			w.builder.Add(term)
+		}
+		page.terms = w.builder.Build()
+	})
+}

@@ -1,0 +1,36 @@
+package doc
+
+import (
+	"cmp"
+	"path"
+	"strings"
+	"unicode"
+
+	"websearch/internal/weburl"
+)
+
+// longestExtension has room for ".markdown".
+const longestExtension = 9
+
+// NameOf returns the Name of the page at an address: "Sourdough starter", "v1.2" or "printf.3".
+// A folder's index page goes by the folder's name.
+func NameOf(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	folder, file := path.Split(strings.TrimSuffix(address, "/"))
+	name := file
+	if strings.HasSuffix(folder, "//") { // a host, whose ending is no extension
+		return Line(name)
+	}
+	name = strings.TrimSuffix(name, ".gz")
+	if ext := path.Ext(name); ext != name && len(ext) <= longestExtension && !strings.HasSuffix(address, "/") &&
+		len(ext) > 1 && unicode.IsLetter(rune(ext[1])) && !strings.ContainsAny(ext, "% ") {
+		name = strings.TrimSuffix(name, ext)
+	}
+	if name == "index" && file != name && folder != "" {
+		return cmp.Or(NameOf(folder), name)
+	}
+	return Line(weburl.Unescape(name))
+}
+
+// Heading returns what a document is listed as: its title or, if it has none, its name.
+func (d *Document) Heading() string { return cmp.Or(d.Title, d.Name) }

@@ -1,0 +1,84 @@
+// Package source is the contract between a place that pages come from and the index that it feeds.
+// Each folder below it is one kind of place.
+package source
+
+import "websearch/internal/doc"
+
+// State is what became of a URL. Saved indexes hold these numbers.
+type State uint8
+
+// The states of a page.
+const (
+	Fetched    State = 0 // it was read; Text names what it says
+	Redirected State = 1 // it leads to Target
+	Skipped    State = 2 // it was left out, for Cause
+	Failed     State = 3 // it could not be read, for Cause; Text is set if an earlier copy is kept
+)
+
+// A Cause is why a page was skipped or failed. Code goes by it, and never by the Reason's words.
+// Saved indexes hold these numbers.
+type Cause uint8
+
+// The causes.
+const (
+	Other       Cause = 0
+	ByOption    Cause = 1  // --include or --exclude leaves it out
+	HiddenName  Cause = 2  // its name begins with a dot
+	UnknownType Cause = 3  // no reader takes it
+	NoText      Cause = 4  // it is blank, or a scan
+	TooLarge    Cause = 5  // it is over a limit of size
+	Locked      Cause = 6  // it needs a password
+	Damaged     Cause = 7  // its reader could not make sense of it, or ran out of time
+	Forbidden   Cause = 8  // the file's permissions or the server refuse it
+	Gone        Cause = 9  // the server says that there is no such page
+	Unreachable Cause = 10 // it may come back: a time-out, a server's error, a disk's
+	Notice      Cause = 11 // it has turned into the same notice as other pages
+	Robots      Cause = 12 // robots.txt forbids it
+	NoIndex     Cause = 13 // it asks not to be indexed
+	Limit       Cause = 14 // a limit of the crawl was met before it
+	Trap        Cause = 15 // it is among URLs that have no end
+	NotAFile    Cause = 16 // a device, or a link that is broken or leads out of the folder
+)
+
+// A Page is what a source knows about one URL. Every page with a Text is searchable.
+type Page struct {
+	URL      string // normalized, without credentials
+	State    State
+	Cause    Cause
+	Reason   string // the cause in words, with its details
+	Referrer string // a page that links here
+	Inside   string // the URL of the file that holds it, if that holds several pages
+	Target   string // where a redirect leads, or the URL that a fetched page calls canonical
+	ETag     string // for a file, its size and time
+	Modified string // the Last-Modified header
+	Reader   string // what read it, or refused to; see format.IsCurrent
+	Links    Links
+	Text     doc.ID
+	Gist     uint64 // of a site's page, a digest of its wording; saved, since a refresh finds traps by it
+}
+
+// A Session connects one run over a source to the index that it feeds.
+type Session struct {
+	// Previous holds the pages of the last finished run, by URL. They must not be changed; return
+	// one as it is, or a copy with its Text and Links, to keep it in the index.
+	Previous map[string]*Page
+
+	// Resumed holds the pages that an interrupted run passed to Save, to be used likewise.
+	Resumed map[string]*Page
+
+	// Save records a page so that a later run finds it in Resumed. Given a document, it stores the
+	// text and sets page.Text, which stays zero if there is no text. It may be called concurrently.
+	// An error, such as a full disk, ends the run.
+	Save func(page *Page, d *doc.Document) error
+
+	// Progress is told how many URLs are done and how many are known. It is cheap, and may be
+	// called concurrently.
+	Progress func(done, known int)
+}
+
+// A Result is the whole of a source after a run. A page that is not in it leaves the index.
+type Result struct {
+	Pages []*Page  // one for each URL, in any order
+	Notes []string // for the user: limits that were reached, traps, and the like
+	Scope string   // for a site, the URL prefix that was crawled
+}

@@ -1,0 +1,152 @@
+package site
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"websearch/internal/source"
+)
+
+func number(r *http.Request, key string) int {
+	n, _ := strconv.Atoi(r.URL.Query().Get(key))
+	return n
+}
+
+func TestTrapsEnd(t *testing.T) {
+	for _, c := range []struct {
+		name, note string
+		most       int
+		page       func(r *http.Request) string
+	}{
+		{"a longer path", "repeats itself", 10, func(*http.Request) string { return linking(fmt.Sprint("w", rand.Int()), "more/") }},
+		{"a longer path of new names", "folders deep", 50, func(r *http.Request) string {
+			return linking(fmt.Sprint("w", len(r.URL.Path)), fmt.Sprint("d", len(r.URL.Path), "/"))
+		}},
+		{"one page at every path", "endless paths", 1500, func(*http.Request) string {
+			return linking("Not here", "a/", "b/", "c/", "d/", "e/", "f/", "g/", "h/")
+		}},
+		{"branching paths with new words", "trap", 2500, func(*http.Request) string {
+			return linking(fmt.Sprint("w", rand.Int()), "a/", "b/", "c/")
+		}},
+		{"a longer URL", "2,048 bytes", 30, func(r *http.Request) string {
+			return linking(fmt.Sprint("w", rand.Int()), "?"+r.URL.RawQuery+strings.Repeat("x", 100))
+		}},
+		{"pages past the last", "endless query strings", 120, func(r *http.Request) string {
+			return linking("No results", fmt.Sprint("?page=", number(r, "page")+1))
+		}},
+		{"a counter", "trap", 1100, func(r *http.Request) string {
+			return linking(fmt.Sprint("Page ", number(r, "n")), fmt.Sprint("?n=", number(r, "n")+1))
+		}},
+		{"echoed tokens", "endless query strings", 1100, func(r *http.Request) string {
+			token := func() string { return fmt.Sprintf("?token=%x", rand.Int()) }
+			return linking("You asked for "+r.URL.RawQuery, token(), token(), token())
+		}},
+		{"filters", "endless query strings", 2500, func(r *http.Request) string {
+			var hrefs []string
+			for _, key := range "abcdefgh" {
+				hrefs = append(hrefs, fmt.Sprintf("?%s&%c=1", r.URL.RawQuery, key))
+			}
+			return linking(fmt.Sprint("product", rand.Int()), hrefs...)
+		}},
+		{"a calendar", "endless paths", 4000, func(r *http.Request) string {
+			month, err := time.Parse("/trap/2006/01", r.URL.Path)
+			if len(r.URL.Path) > len("/trap/2006/01") {
+				return "No events on " + r.URL.Path
+			} else if err != nil {
+				month = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+			}
+			hrefs := []string{month.AddDate(0, 1, 0).Format("/trap/2006/01"), month.AddDate(0, -1, 0).Format("/trap/2006/01")}
+			for day := range 28 {
+				hrefs = append(hrefs, month.AddDate(0, 0, day).Format("/trap/2006/01/02"))
+			}
+			return linking(month.Format("January 2006"), hrefs...)
+		}},
+		{"branching queries with new words", "lead only to more", 5100, func(*http.Request) string {
+			return linking(fmt.Sprint("w", rand.Int()), fmt.Sprint("?s=", rand.Int()), fmt.Sprint("?s=", rand.Int()), "/trap/?s=0")
+		}},
+		{"a chain with new words", "endless chain", 5100, func(r *http.Request) string {
+			return linking(fmt.Sprint("w", number(r, "n")+1, "x"), fmt.Sprint("?n=", number(r, "n")+1))
+		}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			w := newWeb(t, map[string]string{"/": linking("home", "trap/", "a"), "/a": linking("a", "b"), "/b": "b"})
+			w.generate(c.page)
+			w.options.MaxPages = 10_000 // only so that a miss is quick
+			w.crawl("/")
+			w.wantNote(c.note)
+			w.wantPage("/b", source.Fetched, "")
+			t.Log(len(w.fetched()))
+			if len(w.fetched()) > c.most {
+				t.Errorf("%d requests, want at most %d", len(w.fetched()), c.most)
+			}
+		})
+	}
+}
+
+func TestTrapDoesNotGrowOnRefresh(t *testing.T) {
+	w := newWeb(t, map[string]string{"/": linking("home", "?n=0")})
+	for n := range 300 {
+		w.page(fmt.Sprint("/?n=", n), linking("No results", fmt.Sprint("?n=", n+1)))
+	}
+	w.crawl("/")
+	w.wantNote("endless query strings")
+	first := w.result
+	if w.crawl("/"); !reflect.DeepEqual(w.result, first) || w.bodies > 0 {
+		t.Errorf("%d URLs, then %d with %d downloads", len(first.Pages), len(w.result.Pages), w.bodies)
+	}
+}
+
+func TestLargeSitesAreNotTraps(t *testing.T) {
+	const size = 1200 // more than a trap is allowed
+	list := func(text, item string) func(r *http.Request) string {
+		return func(r *http.Request) string {
+			page := number(r, "page")
+			if r.URL.Path != "/" || r.URL.Query().Has("id") {
+				return fmt.Sprintf(text, r.URL.RequestURI()[strings.LastIndexAny(r.URL.RequestURI(), "=/")+1:])
+			}
+			return linking(fmt.Sprint("Page ", page), fmt.Sprint("/?page=", min(page+1, size)),
+				fmt.Sprint(item, 2*page), fmt.Sprint(item, 2*page+1))
+		}
+	}
+	for name, c := range map[string]struct {
+		pages int
+		page  func(r *http.Request) string
+	}{
+		"pages of text": {size + 1, func(r *http.Request) string {
+			return linking(fmt.Sprint("story", number(r, "page")), fmt.Sprint("/?page=", min(number(r, "page")+1, size)))
+		}},
+		"a chain of pages that differ by a number": {size + 1, func(r *http.Request) string {
+			n, _ := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/p/"))
+			return linking(fmt.Sprint("Page ", n), fmt.Sprint("/p/", min(n+1, size)))
+		}},
+		"a tree of articles on one path": {7000, func(r *http.Request) string {
+			var hrefs []string
+			for id := 8*number(r, "id") + 1; id < min(8*number(r, "id")+9, 7000); id++ {
+				hrefs = append(hrefs, fmt.Sprint("/?id=", id))
+			}
+			return linking(fmt.Sprint("article", number(r, "id")), hrefs...)
+		}},
+		"a list of articles on one path":          {3 * (size + 1), list("article%s", "/?id=")},
+		"a list of items that differ by a number": {3 * (size + 1), list("Item %s", "/item?id=")},
+		"a tree of pages that differ by a number": {3 * size, func(r *http.Request) string {
+			n, _ := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/p/"))
+			return linking(fmt.Sprint("Page ", n), fmt.Sprint("/p/", min(2*n+1, 3*size-1)), fmt.Sprint("/p/", min(2*n+2, 3*size-1)))
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWeb(t, nil)
+			w.generate(c.page)
+			w.crawl("/")
+			w.wantNote("")
+			if len(w.indexed()) != c.pages {
+				t.Errorf("%d pages, want %d", len(w.indexed()), c.pages)
+			}
+		})
+	}
+}

@@ -1,0 +1,263 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"websearch/internal/doc"
+	"websearch/internal/source"
+)
+
+// A walk goes through a site breadth first. It takes in the pages in one fixed order, and only then
+// decides which links count, so the result is that of a crawl with one connection. The fetching
+// runs ahead of it, in any order. A walk belongs to one goroutine.
+type walk struct {
+	*site
+	nodes map[string]*node // nil for a URL outside the scope
+	order []*node          // all that are in the result, as they were found
+	depth int              // of the current level
+	level queue            // the URLs at that depth
+	next  queue            // and those one link further
+
+	jobs    chan *node
+	answers chan answer
+	busy    int     // jobs without an answer
+	pending int     // URLs that have been started and not yet taken in
+	early   []*node // answered before their turn
+	ahead   []*node // their links, to fetch while there is nothing else
+	guessed int     // URLs from ahead that the walk has not come to
+
+	texts     map[doc.ID]bool
+	maxPages  int
+	done      int
+	known     int
+	traps     traps
+	notes     []string
+	overflown bool // there were more URLs than could be held
+
+	// mayHaveMissedLinks is set when a sitemap or a new page could not be read.
+	mayHaveMissedLinks bool
+}
+
+// A node is a URL in the scope.
+type node struct {
+	url      string
+	referrer string
+	parent   *node        // the page that links here, if a page does
+	page     *source.Page // the answer, or nil
+	reason   string
+	depth    int
+	hops     int // redirects that led here
+	state    nodeState
+	started  bool
+	trail    trail
+}
+
+type nodeState uint8
+
+const (
+	unreached nodeState = iota // known only from looking ahead
+	held                       // refused for the way it was reached; another way may do
+	refused
+	queued
+	taken
+)
+
+type answer struct {
+	node *node
+	page *source.Page
+}
+
+type queue struct {
+	nodes          []*node
+	started, taken int // how far along each has got
+}
+
+func newWalk(s *site, landing []*source.Page) *walk {
+	workers := cap(s.host.buffers) + spareWorkers
+	w := &walk{
+		site: s, nodes: make(map[string]*node, len(s.session.Previous)), texts: map[doc.ID]bool{},
+		jobs: make(chan *node, workers), answers: make(chan answer, workers),
+		maxPages: cmp.Or(s.options.MaxPages, DefaultMaxPages), traps: traps{gists: map[uint64]bool{}},
+	}
+	var n *node
+	for _, page := range landing {
+		n = &node{url: page.URL, page: page, started: true, state: taken}
+		w.nodes[n.url], w.order = n, append(w.order, n)
+	}
+	n.state, w.level.nodes, w.pending, w.known = queued, []*node{n}, 1, 1
+	return w
+}
+
+// run walks until no URL is left, the page limit is reached or ctx ends.
+func (w *walk) run(ctx context.Context) {
+	for ctx.Err() == nil {
+		head := w.head()
+		if head == nil || len(w.texts) >= w.maxPages {
+			return
+		}
+		if head.page != nil {
+			w.take(head)
+			w.session.Progress(w.done, min(w.known, w.done+w.maxPages-len(w.texts)))
+			continue
+		}
+		w.dispatch(head)
+		select {
+		case a := <-w.answers:
+			w.busy--
+			if a.node.page = a.page; a.node != head && w.options.MaxPages == 0 {
+				w.early = append(w.early, a.node)
+			}
+		case <-ctx.Done():
+		}
+	}
+}
+
+// head returns the URL whose turn it is, or nil at the end.
+func (w *walk) head() *node {
+	for {
+		for q := &w.level; q.taken < len(q.nodes); q.taken++ {
+			if n := q.nodes[q.taken]; n.state == queued {
+				return n
+			}
+		}
+		if len(w.next.nodes) == 0 {
+			return nil
+		}
+		w.level, w.next = w.next, queue{}
+		w.depth++
+	}
+}
+
+func (w *walk) tooDeep(depth int) bool {
+	return w.options.MaxDepth != nil && depth > *w.options.MaxDepth
+}
+
+// take makes a page part of the result, and queues what it leads to.
+func (w *walk) take(n *node) {
+	page := n.page
+	n.state = taken
+	w.pending--
+	w.done++
+	hasText := page.Text != doc.ID{}
+	isCopy := hasText && w.texts[page.Text]
+	if hasText {
+		w.texts[page.Text] = true
+	}
+	if page.State == source.Failed && !isGone(page) && page.Gist == 0 && page.Target == "" { // never yet read
+		w.mayHaveMissedLinks = true
+	}
+	// A redirect that fails this time still has its Target, and neither text nor links.
+	if page.Target != "" && (page.State == source.Redirected || page.State == source.Failed && !hasText && page.Gist == 0) {
+		w.followRedirect(n)
+		return
+	}
+	var found []*node
+	for link := range page.Links.All() {
+		target, seen := w.nodes[string(link)]
+		if !seen {
+			target = w.add(string(link))
+		}
+		if target != nil && target.state <= held && target.parent != n {
+			w.reach(target, n, n.url)
+			if target.state == held {
+				found = append(found, target)
+			}
+		}
+	}
+	w.traps.judge(&w.scope, n, isCopy, found)
+	for _, target := range found {
+		if w.tooDeep(n.depth + 1) {
+			target.reason = fmt.Sprintf("%s%d", reasonDepth, *w.options.MaxDepth)
+		} else if target.reason = w.traps.refusal(&w.scope, n, target.url, w.options.MaxDepth == nil); target.reason == "" {
+			w.enqueue(target, &w.next, n.depth+1)
+		}
+	}
+}
+
+// add makes the node for a URL that is new, unless it is outside the scope.
+func (w *walk) add(address string) *node {
+	if len(w.order) >= 2*max(w.maxPages, DefaultMaxPages) {
+		w.overflown = true
+		return nil
+	}
+	var n *node
+	if w.scope.holds(address) {
+		n = &node{url: address}
+	}
+	w.nodes[address] = n
+	return n
+}
+
+// reach notes the way to a node that is not queued. It leaves it refused, or held for the caller to queue.
+func (w *walk) reach(n, parent *node, referrer string) {
+	n.parent = parent
+	if n.state == held {
+		return
+	}
+	if n.started {
+		w.guessed--
+	}
+	w.order, n.referrer, n.state = append(w.order, n), referrer, held
+	if n.reason = w.refusal(n.url); n.reason != "" {
+		n.state = refused
+	}
+}
+
+func (w *walk) enqueue(n *node, q *queue, depth int) {
+	if n.state != queued {
+		w.known++
+		if n.started {
+			w.pending++
+		}
+	}
+	n.state, n.depth, q.nodes = queued, depth, append(q.nodes, n)
+}
+
+// followRedirect queues a redirect's target in its place: at its depth, and with its referrer.
+func (w *walk) followRedirect(n *node) {
+	target, seen := w.nodes[n.page.Target]
+	if !seen {
+		target = w.add(n.page.Target)
+	}
+	if target != nil && target.state <= held {
+		w.reach(target, n.parent, n.referrer)
+	}
+	switch {
+	case target == nil:
+	case target.state == held && n.hops >= maxRedirects:
+		target.reason = reasonAfterRedirects
+	case target.state == held:
+		target.hops = n.hops + 1
+		w.enqueue(target, &w.level, n.depth)
+	case target.state == queued && target.depth > n.depth:
+		w.enqueue(target, &w.level, n.depth)
+	}
+}
+
+// seed queues a URL that no page links to.
+func (w *walk) seed(address, referrer string) {
+	n, seen := w.nodes[address]
+	if !seen {
+		n = w.add(address)
+	}
+	if n == nil || n.state > held {
+		return
+	}
+	if w.reach(n, nil, referrer); n.state == held {
+		w.enqueue(n, &w.level, w.depth)
+	}
+}
+
+// cutShort reports whether a limit on the number of pages left some unvisited.
+func (w *walk) cutShort() bool { return w.overflown || w.head() != nil }
+
+// metDepthLimit reports whether --max-depth has left out a linked page, or allows only the start page.
+func (w *walk) metDepthLimit() bool {
+	return w.tooDeep(1) || slices.ContainsFunc(w.order, func(n *node) bool {
+		return n.state == held && strings.HasPrefix(n.reason, reasonDepth)
+	})
+}

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"websearch/internal/htmltoken"
 )
 
 // searchDepth bounds how far up the open elements an end tag looks for its partner, which keeps
@@ -69,7 +71,7 @@ func readHTML(page []byte, fromMarkdown bool) *Document {
 	defer readers.Put(r)
 	*r = reader{doc: &Document{}, open: r.open[:0], text: r.text[:0], spans: r.spans[:0]}
 
-	s := scanner{rest: page}
+	s := scanner{Scanner: htmltoken.NewScanner(page)}
 	var isClosed map[atom.Atom]bool
 	if fromMarkdown {
 		isClosed = closedRawTags(page)

@@ -22,7 +22,7 @@ const (
 
 // findBoilerplate returns, in order, the texts of the menus, footers and site names that a
 // source repeats without marking them as such.
-func findBoilerplate(ids []doc.ID, store *index.Store) ([]index.Repeat, error) {
+func findBoilerplate(ids []doc.ID, store *textStore) ([]index.Repeat, error) {
 	slices.SortFunc(ids, func(a, b doc.ID) int { return bytes.Compare(a[:], b[:]) })
 	sample := ids[:min(len(ids), sampleSize)]
 

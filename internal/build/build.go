@@ -33,7 +33,7 @@ const (
 
 // A Job is one source to add or refresh.
 type Job struct {
-	index.Spec
+	Spec
 	Header   http.Header                      // sent to a site, and never saved
 	Progress func(step Step, done, total int) // called concurrently
 }
@@ -47,11 +47,6 @@ type Report struct {
 	Repaired                         bool // damaged files were rebuilt
 }
 
-// IsSite tells a site's location from a folder's.
-func IsSite(location string) bool {
-	return strings.HasPrefix(location, "http://") || strings.HasPrefix(location, "https://")
-}
-
 // Run gathers a source and commits it. After an error the index is as it was.
 func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err error) {
 	// Without its credentials a site may answer 404 or a login page, and lose every page.
@@ -60,18 +55,18 @@ func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err err
 			"to refresh it, name it again with its --header or its user and password (or remove it first, if it needs none now)")
 	}
 	job.Private = len(job.Header) > 0
-	old, whole := &index.OpenSource{Source: index.Source{Spec: job.Spec}}, true
+	old, whole := &index.OpenSource{Source: index.Source{Location: job.Location}}, true
 	if i := slices.IndexFunc(w.Sources(), func(s index.Source) bool { return s.Location == job.Location }); i >= 0 {
 		if old, whole, err = w.OpenIntact(w.Sources()[i]); err != nil {
 			return nil, err
 		}
 	}
 	defer func() { err = errors.Join(err, old.Close()) }()
-	before, err := old.ReadCatalog()
+	before, err := ReadCatalog(old)
 	if err != nil {
 		return nil, err
 	}
-	store, err := w.OpenStore(old, IsSite(job.Location))
+	store, err := openStore(w, old, IsSite(job.Location))
 	if err != nil {
 		return nil, err
 	}
@@ -81,8 +76,8 @@ func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err err
 	if err != nil {
 		return nil, err
 	}
-	source := old.Source
-	source.Spec, source.Updated = job.Spec, time.Now().UTC().Truncate(time.Second)
+	source := job.applyTo(old.Source)
+	source.Updated = time.Now().UTC().Truncate(time.Second)
 	report = &Report{Notes: after.Notes, Repaired: !whole}
 	if !whole || !sameCatalog(before, after) {
 		u := update{writer: w, store: store, old: old.Open, progress: job.Progress, report: report}
@@ -92,7 +87,7 @@ func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err err
 		if source.Pages() == 0 && old.Catalog.Name == "" {
 			return nil, nothingToIndex(after)
 		}
-		if source.Catalog, err = w.WriteCatalog(after); err != nil {
+		if source.Catalog, err = writeCatalog(w, after); err != nil {
 			return nil, err
 		}
 	}
@@ -100,7 +95,7 @@ func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err err
 	return report, w.Put(source)
 }
 
-func gather(ctx context.Context, job Job, before *index.Catalog, store *index.Store) (*index.Catalog, error) {
+func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*Catalog, error) {
 	session := source.Session{
 		Previous: make(map[string]*source.Page, len(before.Pages)),
 		Resumed:  store.Resumed,
@@ -120,22 +115,20 @@ func gather(ctx context.Context, job Job, before *index.Catalog, store *index.St
 		result, err = folder.Read(ctx, job.Location, job.Options, session)
 	}
 	slices.SortFunc(result.Pages, func(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) })
-	return &index.Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err
+	return &Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err
 }
 
 func hasText(page *source.Page) bool { return page.Text != doc.ID{} }
 
-func sameCatalog(a, b *index.Catalog) bool {
-	return a.Spec.Equal(b.Spec) && a.Scope == b.Scope && slices.Equal(a.Notes, b.Notes) &&
+func sameCatalog(a, b *Catalog) bool {
+	return a.Spec.equal(b.Spec) && a.Scope == b.Scope && slices.Equal(a.Notes, b.Notes) &&
 		slices.EqualFunc(a.Pages, b.Pages, func(p, q *source.Page) bool {
-			return p == q || p.URL == q.URL && p.State == q.State && p.Reason == q.Reason && p.Referrer == q.Referrer &&
-				p.Target == q.Target && p.ETag == q.ETag && p.Modified == q.Modified && p.Text == q.Text &&
-				p.Gist == q.Gist && bytes.Equal(p.Links, q.Links)
+			return p == q || bytes.Equal(appendPage(nil, p), appendPage(nil, q))
 		})
 }
 
 // nothingToIndex explains why a new source has no page, by the first one that was left out.
-func nothingToIndex(catalog *index.Catalog) error {
+func nothingToIndex(catalog *Catalog) error {
 	message := "found no HTML, Markdown or plain text to index"
 	for _, page := range catalog.Pages {
 		if page.Reason != "" {

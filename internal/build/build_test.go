@@ -48,7 +48,7 @@ func (p project) write(page int, content string) {
 // run refreshes the folder, and returns how many pages had to be indexed.
 func (p project) run() (report *Report, indexed int) {
 	totals := make(chan int, 1)
-	report, err := Run(p.t.Context(), p.writer, Job{Spec: index.Spec{Location: p.folder}, Progress: func(step Step, done, total int) {
+	report, err := Run(p.t.Context(), p.writer, Job{Spec: Spec{Location: p.folder}, Progress: func(step Step, done, total int) {
 		if step == Indexing && done == total {
 			totals <- total
 		}
@@ -108,7 +108,7 @@ func TestCancelledRunChangesNothing(t *testing.T) {
 	}
 	for _, at := range []Step{Gathering, Indexing} {
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := Run(ctx, p.writer, Job{Spec: index.Spec{Location: p.folder}, Progress: func(step Step, _, _ int) {
+		_, err := Run(ctx, p.writer, Job{Spec: Spec{Location: p.folder}, Progress: func(step Step, _, _ int) {
 			if step == at {
 				cancel()
 			}

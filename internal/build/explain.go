@@ -23,11 +23,11 @@ func Explain(reader *index.Reader, page string) (Explanation, error) {
 	best := Explanation{Detail: "no source covers it"}
 	for i := range reader.Sources {
 		source := &reader.Sources[i]
-		catalog, err := source.ReadCatalog()
+		catalog, err := ReadCatalog(source)
 		if err != nil {
 			return Explanation{}, err
 		}
-		e := explain(catalog, urlIn(source.Spec, page))
+		e := explain(catalog, urlIn(catalog.Spec, page))
 		if e.Source == "" && IsSite(source.Location) && best.Source == "" && hostOf(page) == hostOf(catalog.Scope) {
 			best.Detail = "it is outside " + catalog.Scope + ", the part of that site which was crawled"
 		}
@@ -47,7 +47,7 @@ func hostOf(address string) string {
 }
 
 // urlIn returns the URL that a source would know a page by.
-func urlIn(spec index.Spec, page string) string {
+func urlIn(spec Spec, page string) string {
 	if IsSite(spec.Location) {
 		return page
 	}
@@ -64,7 +64,7 @@ func urlIn(spec index.Spec, page string) string {
 	return page
 }
 
-func explain(catalog *index.Catalog, address string) Explanation {
+func explain(catalog *Catalog, address string) Explanation {
 	pages, e := catalog.Pages, Explanation{Source: catalog.Spec.Location}
 	i := find(pages, address)
 	if i < 0 {
@@ -97,7 +97,7 @@ func explain(catalog *index.Catalog, address string) Explanation {
 }
 
 // explainUnknown explains a URL that the last run never met.
-func explainUnknown(catalog *index.Catalog, address string) Explanation {
+func explainUnknown(catalog *Catalog, address string) Explanation {
 	e := Explanation{Source: catalog.Spec.Location}
 	if IsSite(e.Source) {
 		if !strings.HasPrefix(address, catalog.Scope) {

@@ -8,7 +8,7 @@ import (
 // Pages calls yield with each page of a source as it was indexed. A page's Text is valid until
 // the source is closed.
 func Pages(source *index.OpenSource, yield func(page index.Page, id doc.ID, boilerplate index.Boilerplate) error) error {
-	catalog, err := source.ReadCatalog()
+	catalog, err := ReadCatalog(source)
 	if err != nil {
 		return err
 	}

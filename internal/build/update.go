@@ -24,7 +24,7 @@ const (
 // An update works out which pages to index, and indexes them.
 type update struct {
 	writer   *index.Writer
-	store    *index.Store
+	store    *textStore
 	old      []*index.Segment
 	progress func(step Step, done, total int)
 	report   *Report
@@ -45,7 +45,7 @@ type survivor struct {
 }
 
 // run returns the source's new list of segments, and sets after's boilerplate.
-func (u *update) run(ctx context.Context, before, after *index.Catalog) (segments []index.SegmentInfo, err error) {
+func (u *update) run(ctx context.Context, before, after *Catalog) (segments []index.SegmentInfo, err error) {
 	u.pages, u.original = after.Pages, originals(after.Pages)
 	u.linkTexts = gatherLinkTexts(u.pages, u.original)
 	var ids []doc.ID

@@ -69,7 +69,10 @@ A source keeps the options that it was last given, but never its credentials.`,
 			if writer.Recovered {
 				streams.warnLine("the index's list of sources was damaged, and has been recovered; each must be indexed again")
 			}
-			err = runJobs(ctx, writer, flags.withSaved(cmd.Flags(), jobs, writer.Sources()), streams)
+			saved, err := build.Specs(writer.Sources())
+			if err == nil {
+				err = runJobs(ctx, writer, flags.withSaved(cmd.Flags(), jobs, saved), streams)
+			}
 			return errors.Join(err, writer.Close())
 		},
 	}

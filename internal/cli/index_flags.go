@@ -13,7 +13,6 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"websearch/internal/build"
-	"websearch/internal/index"
 	"websearch/internal/printable"
 	"websearch/internal/source"
 	"websearch/internal/weburl"
@@ -55,7 +54,7 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]build.Job, er
 		if err != nil {
 			return nil, err
 		}
-		job := build.Job{Spec: index.Spec{Location: location}}
+		job := build.Job{Spec: build.Spec{Location: location}}
 		if build.IsSite(location) {
 			origins, job.Header = append(origins, weburl.Origin(location)), header.Clone()
 			if authorization != "" {
@@ -118,17 +117,17 @@ func (f *sourceFlags) check() (http.Header, error) {
 
 // withSaved gives each job the options that its source has, changed by the flags that were
 // given. With no job, it returns one for every source.
-func (f *sourceFlags) withSaved(flags *pflag.FlagSet, jobs []build.Job, saved []index.Source) []build.Job {
+func (f *sourceFlags) withSaved(flags *pflag.FlagSet, jobs []build.Job, saved []build.Spec) []build.Job {
 	if len(jobs) == 0 {
-		for _, source := range saved {
-			jobs = append(jobs, build.Job{Spec: source.Spec})
+		for _, spec := range saved {
+			jobs = append(jobs, build.Job{Spec: spec})
 		}
 		return jobs
 	}
 	for i := range jobs {
 		job := &jobs[i]
-		if at := slices.IndexFunc(saved, func(s index.Source) bool { return s.Location == job.Location }); at >= 0 {
-			job.Spec = saved[at].Spec
+		if at := slices.IndexFunc(saved, func(s build.Spec) bool { return s.Location == job.Location }); at >= 0 {
+			job.Spec = saved[at]
 		}
 		flags.Visit(func(flag *pflag.Flag) { f.apply(flag.Name, &job.Options, build.IsSite(job.Location)) })
 	}

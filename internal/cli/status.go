@@ -104,11 +104,11 @@ func pageStatus(out io.Writer, reader *index.Reader, arg string) error {
 }
 
 func sourceStatus(out io.Writer, open *index.OpenSource) error {
-	catalog, err := open.ReadCatalog()
+	catalog, err := build.ReadCatalog(open)
 	if err != nil {
 		return err
 	}
-	if flags := optionFlags(open.Options); len(flags) > 0 {
+	if flags := optionFlags(catalog.Spec.Options); len(flags) > 0 {
 		fmt.Fprintf(out, "  options: %s\n", printable.String(strings.Join(flags, " ")))
 	}
 	for _, note := range catalog.Notes {

@@ -2,7 +2,6 @@ package index
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"math/rand/v2"
@@ -16,7 +15,6 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/extract"
-	"websearch/internal/source"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -120,63 +118,11 @@ func TestTextRoundTrip(t *testing.T) {
 	}
 }
 
-func TestJournalSurvivesBeingCutAnywhere(t *testing.T) {
-	w, open := newWriter(t), &OpenSource{Source: Source{Spec: Spec{Location: "http://h.test/"}}}
-	store, err := w.OpenStore(open, true)
-	must(t, err)
-	var ends []int64
-	for _, name := range []string{"a", "b"} {
-		page := &source.Page{URL: name, ETag: name, Links: source.PackLinks([]source.Link{{URL: "c", Text: "see"}})}
-		must(t, store.Save(page, extract.ToDoc(extract.Plain([]byte(name)))))
-		ends = append(ends, store.size)
-	}
-	must(t, store.Close(false))
-	whole, err := os.ReadFile(w.journalPath(open.Location))
-	must(t, err)
-	for cut := range int64(len(whole)) + 1 {
-		must(t, os.WriteFile(w.journalPath(open.Location), whole[:cut], 0o600))
-		store, err := w.OpenStore(open, true)
-		must(t, err)
-		for i, name := range []string{"a", "b"} {
-			page := store.Resumed[name]
-			if (page != nil) != (cut >= ends[i]) {
-				t.Fatalf("cut at %d: page %s is %+v", cut, name, page)
-			}
-			if page != nil {
-				if text, err := store.Load(page.Text); err != nil || text.Blocks()[0].Text != name || page.ETag != name {
-					t.Fatalf("cut at %d: page %s is %+v, %v", cut, name, page, err)
-				}
-			}
-		}
-		must(t, store.Close(false))
-	}
-}
-
-func TestSecondWriterIsRefused(t *testing.T) {
-	if _, err := OpenWriter(newWriter(t).dir); err == nil || !strings.Contains(err.Error(), "another webSearch is writing") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestNewerFormatIsLeftAlone(t *testing.T) {
-	dir := t.TempDir()
-	data, err := encodeManifest(&Manifest{Version: FormatVersion + 1})
-	must(t, cmp.Or(err, os.WriteFile(filepath.Join(dir, manifestName), data, 0o600)))
-	_, readErr := Open(dir)
-	_, writeErr := OpenWriter(dir)
-	for _, err := range []error{readErr, writeErr} {
-		if err == nil || !strings.Contains(err.Error(), "newer webSearch") {
-			t.Errorf("got %v", err)
-		}
-	}
-}
-
 // FuzzRecords feeds the decoders bytes that no checksum has kept out. They may call them
 // damaged, but must not crash.
 func FuzzRecords(f *testing.F) {
 	_, _, text := teaSegment(f)
 	f.Add([]byte(text))
-	f.Add(appendPage(nil, &source.Page{URL: "u", Links: source.PackLinks([]source.Link{{URL: "a", Text: "b"}})}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, decode := range []func(){
 			func() { Text(data).Blocks() },
@@ -184,19 +130,8 @@ func FuzzRecords(f *testing.F) {
 				span := Layout(data).Before()
 				span.Seek(1<<30, new(int))
 			},
-			func() {
-				c := cursor(data)
-				for address := range readPage(&c).Links.All() {
-					if len(address) > len(data) {
-						t.Fatalf("a link of %d bytes", len(address))
-					}
-				}
-			},
 		} {
 			_ = Guard(func() error { decode(); return nil })
-		}
-		if _, err := decodeManifest("m", data); err == nil && !bytes.Contains(data, []byte("version")) {
-			t.Fatalf("%q is a manifest", data)
 		}
 	})
 }

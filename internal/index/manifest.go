@@ -10,12 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"websearch/internal/source"
 )
 
 // FormatVersion is the version of every file that this release writes.
-const FormatVersion = 1
+const FormatVersion = 2
 
 const manifestName = "websearch.manifest"
 
@@ -40,26 +38,14 @@ type Manifest struct {
 	Sources []Source `json:"sources"` // nil until there has been one
 }
 
-// A Spec is what a user asked to have indexed.
-type Spec struct {
-	Location string         `json:"location"` // an absolute path, or a URL without credentials
-	Options  source.Options `json:"options"`
-	Private  bool           `json:"private,omitempty"` // it was crawled with credentials
-}
-
-// Equal reports whether two specs would be saved the same.
-func (s Spec) Equal(other Spec) bool {
-	a, errA := json.Marshal(s)
-	b, errB := json.Marshal(other)
-	return errA == nil && errB == nil && bytes.Equal(a, b)
-}
-
 // A Source is a folder or a site in an index.
 type Source struct {
-	Spec
-	Updated  time.Time     `json:"updated"`
-	Catalog  File          `json:"catalog"`
-	Segments []SegmentInfo `json:"segments"`
+	Location string          `json:"location"`           // an absolute path, or a URL without credentials
+	BaseURL  string          `json:"base_url,omitempty"` // what a folder's addresses begin with, if not file://
+	Spec     json.RawMessage `json:"spec"`               // how it is refreshed, which is not the index's concern
+	Updated  time.Time       `json:"updated"`
+	Catalog  File            `json:"catalog"`
+	Segments []SegmentInfo   `json:"segments"`
 }
 
 // SegmentInfo is all that a search must know about a segment before it opens it.

@@ -58,7 +58,7 @@ func OpenWriter(dir string) (*Writer, error) {
 	if errors.Is(err, ErrNoIndex) {
 		err = w.commit(nil) // from now on, a missing manifest is damage
 	} else if _, damaged := errors.AsType[*DamageError](err); damaged {
-		w.Recovered, err = true, w.commit(recoverSources(dir))
+		w.Recovered, err = true, w.commit([]Source{})
 	}
 	if err != nil {
 		return nil, errors.Join(err, w.lock.Close())

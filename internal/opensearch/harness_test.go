@@ -79,7 +79,7 @@ func (l *library) put(base string, files map[string]string) *library {
 	}
 	writer, err := index.OpenWriter(l.dir)
 	must(l.t, err)
-	spec := index.Spec{Location: l.folders[base], Options: source.Options{BaseURL: base}}
+	spec := build.Spec{Location: l.folders[base], Options: source.Options{BaseURL: base}}
 	_, err = build.Run(l.t.Context(), writer, build.Job{Spec: spec, Progress: func(build.Step, int, int) {}})
 	must(l.t, err)
 	must(l.t, writer.Close())

@@ -48,7 +48,7 @@ func (l *library) update(files map[string]string) {
 	}
 	writer, err := index.OpenWriter(l.dir)
 	must(l.t, err)
-	spec := index.Spec{Location: l.folder, Options: source.Options{BaseURL: site}}
+	spec := build.Spec{Location: l.folder, Options: source.Options{BaseURL: site}}
 	_, err = build.Run(l.t.Context(), writer, build.Job{Spec: spec, Progress: func(build.Step, int, int) {}})
 	must(l.t, err)
 	must(l.t, writer.Close())

@@ -123,7 +123,7 @@ func (l *Local) Sources(context.Context) ([]Source, error) {
 	return use(l, func(s *snapshot) ([]Source, error) {
 		var sources []Source
 		for _, source := range s.reader.Sources {
-			sources = append(sources, Source{Location: source.Location, BaseURL: source.Options.BaseURL, Pages: source.Pages(), Updated: source.Updated})
+			sources = append(sources, Source{Location: source.Location, BaseURL: source.BaseURL, Pages: source.Pages(), Updated: source.Updated})
 		}
 		return sources, nil
 	})

@@ -1,32 +1,25 @@
-package index
+package build
 
 import (
 	"bufio"
-	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"hash/crc32"
 	"io"
 	"os"
-	"path/filepath"
 	"sync"
-	"time"
 
 	"websearch/internal/doc"
-	"websearch/internal/extract"
+	"websearch/internal/index"
 	"websearch/internal/source"
 )
 
-// journalLife is how long an interrupted crawl can be carried on. After that its pages are stale.
-const journalLife = 7 * 24 * time.Hour
-
 const recordHead = 8
 
-// A Store holds the texts of one source, by their ids, while it is being indexed: those in its
+// A textStore holds the texts of one source, by their ids, while it is being indexed: those in its
 // segments, and new ones in a journal. The journal keeps memory bounded and, for a site, lets an
 // interrupted crawl carry on. A record is its size and CRC-32 (uint32s), a page, then a Text or nothing.
-type Store struct {
+type textStore struct {
 	// Resumed holds the pages that an interrupted run saved.
 	Resumed map[string]*source.Page
 
@@ -35,42 +28,37 @@ type Store struct {
 
 	mu    sync.Mutex
 	size  int64
-	texts map[doc.ID]StoredText
+	texts map[doc.ID]storedText
 }
 
-// A StoredText says where a text is, and what is needed to plan segments without reading it.
-type StoredText struct {
+// A storedText says where a text is, and what is needed to plan segments without reading it.
+type storedText struct {
 	Lang string
 	Size int32 // when inflated
 
 	length  int32
-	at      int64    // an offset in the journal, or a page of the segment
-	segment *Segment // nil for the journal
+	at      int64          // an offset in the journal, or a page of the segment
+	segment *index.Segment // nil for the journal
 }
 
-func (w *Writer) journalPath(location string) string {
-	sum := sha256.Sum256([]byte(location))
-	return filepath.Join(w.dir, hex.EncodeToString(sum[:nameDigits/2])+journalSuffix)
-}
-
-// OpenStore opens the store of a source, whose segments must stay open while it is used.
-func (w *Writer) OpenStore(open *OpenSource, resumable bool) (*Store, error) {
-	s := &Store{Resumed: map[string]*source.Page{}, resumable: resumable, texts: map[doc.ID]StoredText{}}
+// openStore opens the store of a source, whose segments must stay open while it is used.
+func openStore(w *index.Writer, open *index.OpenSource, resumable bool) (*textStore, error) {
+	s := &textStore{Resumed: map[string]*source.Page{}, resumable: resumable, texts: map[doc.ID]storedText{}}
 	var err error
 	if resumable {
-		s.journal, err = os.OpenFile(w.journalPath(open.Location), os.O_RDWR|os.O_CREATE, 0o600)
+		s.journal, err = w.OpenJournal(open.Location)
 	} else {
-		s.journal, err = w.createFile(scratchSuffix)
+		s.journal, err = w.CreateScratch()
 	}
 	if err != nil {
 		return nil, err
 	}
-	err = Guard(func() error {
+	err = index.Guard(func() error {
 		for _, segment := range open.Open {
 			for page := range segment.Pages {
 				id, _ := segment.Identity(page)
 				_, _, size := segment.Text(page).Head()
-				s.texts[id] = StoredText{Lang: segment.Lang, Size: int32(size), at: int64(page), segment: segment}
+				s.texts[id] = storedText{Lang: segment.Lang, Size: int32(size), at: int64(page), segment: segment}
 			}
 		}
 		return s.replay()
@@ -82,7 +70,7 @@ func (w *Writer) OpenStore(open *OpenSource, resumable bool) (*Store, error) {
 }
 
 // replay reads the journal as far as it is whole, and cuts off the rest.
-func (s *Store) replay() error {
+func (s *textStore) replay() error {
 	info, err := s.journal.Stat()
 	if err != nil {
 		return err
@@ -90,17 +78,22 @@ func (s *Store) replay() error {
 	in := bufio.NewReader(s.journal)
 	for {
 		var head [recordHead]byte
-		if _, err := io.ReadFull(in, head[:]); err != nil || offsetAt(head[:], 0) == 0 || int64(offsetAt(head[:], 0)) > info.Size() {
+		_, err := io.ReadFull(in, head[:])
+		size := binary.LittleEndian.Uint32(head[:])
+		if err != nil || size == 0 || int64(size) > info.Size() {
 			break
 		}
-		record := make([]byte, offsetAt(head[:], 0))
+		record := make([]byte, size)
 		if _, err := io.ReadFull(in, record); err != nil || crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(head[4:]) {
 			break
 		}
-		c := cursor(record)
-		page := readPage(&c)
+		in := recordReader{rest: record}
+		page := in.page()
+		if in.err != nil {
+			break
+		}
 		page.Links = append(source.Links(nil), page.Links...) // or it would hold the whole record in memory
-		s.noteRecord(page.Text, recordHead+len(record), Text(c))
+		s.noteRecord(page.Text, recordHead+len(record), in.rest)
 		if s.Has(page.Text) || page.Text == (doc.ID{}) {
 			s.Resumed[page.URL] = page
 		}
@@ -109,19 +102,19 @@ func (s *Store) replay() error {
 }
 
 // noteRecord accounts for a record of this size that ends with text.
-func (s *Store) noteRecord(id doc.ID, size int, text Text) {
+func (s *textStore) noteRecord(id doc.ID, size int, text index.Text) {
 	s.size += int64(size)
 	if len(text) > 0 {
 		_, lang, inflated := text.Head()
-		s.texts[id] = StoredText{Lang: lang, Size: int32(inflated), length: int32(len(text)), at: s.size - int64(len(text))}
+		s.texts[id] = storedText{Lang: lang, Size: int32(inflated), length: int32(len(text)), at: s.size - int64(len(text))}
 	}
 }
 
 // Save is a source.Session's Save.
-func (s *Store) Save(page *source.Page, d *doc.Document) error {
-	var text Text
+func (s *textStore) Save(page *source.Page, d *doc.Document) error {
+	var text index.Text
 	if d != nil {
-		page.Text, text = encodeText(extract.FromDoc(d), s.Has)
+		page.Text, text = index.EncodeText(d, s.Has)
 	}
 	if !s.resumable && text == nil {
 		return nil
@@ -144,13 +137,13 @@ func (s *Store) Save(page *source.Page, d *doc.Document) error {
 }
 
 // Has reports whether a text is in the store.
-func (s *Store) Has(id doc.ID) bool {
+func (s *textStore) Has(id doc.ID) bool {
 	_, ok := s.Find(id)
 	return ok
 }
 
 // Find says where a text is.
-func (s *Store) Find(id doc.ID) (StoredText, bool) {
+func (s *textStore) Find(id doc.ID) (storedText, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stored, ok := s.texts[id]
@@ -158,18 +151,18 @@ func (s *Store) Find(id doc.ID) (StoredText, bool) {
 }
 
 // Load reads a text that is in the store. Call it under Guard.
-func (s *Store) Load(id doc.ID) (Text, error) {
+func (s *textStore) Load(id doc.ID) (index.Text, error) {
 	stored, _ := s.Find(id)
 	if stored.segment != nil {
 		return stored.segment.Text(int(stored.at)), nil
 	}
-	text := make(Text, stored.length)
+	text := make(index.Text, stored.length)
 	_, err := s.journal.ReadAt(text, stored.at)
 	return text, err
 }
 
 // Close closes the journal, and deletes it unless a crawl may yet carry on from it.
-func (s *Store) Close(committed bool) error {
+func (s *textStore) Close(committed bool) error {
 	err := s.journal.Close()
 	if committed || !s.resumable {
 		err = errors.Join(err, os.Remove(s.journal.Name()))

@@ -1,0 +1,78 @@
+package build
+
+import (
+	"encoding/json"
+	"io"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"websearch/internal/index"
+	"websearch/internal/source"
+)
+
+// catalogChunk is about how many bytes of a catalog are compressed together.
+const catalogChunk = 256 << 10
+
+// A Catalog is what a refresh and `status` need to know about a source, and a search does not.
+// Its file is a string of JSON for all but the pages, then the pages in strings that are zstd frames.
+type Catalog struct {
+	Spec        Spec           `json:"spec"` // a second copy, in case the manifest is damaged
+	Scope       string         `json:"scope,omitempty"`
+	Notes       []string       `json:"notes,omitempty"`
+	Boilerplate []index.Repeat `json:"boilerplate,omitempty"`
+	Pages       []*source.Page `json:"-"` // in URL order
+}
+
+// The zstd checksum is off because every file has its own. Only bad options make these fail.
+var (
+	encoder = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
+			zstd.WithWindowSize(catalogChunk), zstd.WithEncoderConcurrency(1))
+		return encoder
+	})
+	decoder = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
+		return decoder
+	})
+)
+
+func writeCatalog(w *index.Writer, catalog *Catalog) (index.File, error) {
+	return w.WriteCatalog(func(out io.Writer) error {
+		head, err := json.Marshal(catalog)
+		if err != nil {
+			return err
+		}
+		_, err = out.Write(appendString(nil, head))
+		var plain []byte
+		for i := 0; i < len(catalog.Pages) && err == nil; i++ {
+			if plain = appendPage(plain, catalog.Pages[i]); len(plain) >= catalogChunk || i == len(catalog.Pages)-1 {
+				_, err = out.Write(appendString(nil, encoder().EncodeAll(plain, nil)))
+				plain = plain[:0]
+			}
+		}
+		return err
+	})
+}
+
+// ReadCatalog reads a source's catalog, which is empty if it has none.
+func ReadCatalog(open *index.OpenSource) (*Catalog, error) {
+	catalog := &Catalog{}
+	return catalog, open.ReadCatalog(func(data []byte) error {
+		file := recordReader{rest: data}
+		if json.Unmarshal(file.bytes(), catalog) != nil {
+			return errMalformed
+		}
+		for file.more() {
+			plain, err := decoder().DecodeAll(file.bytes(), nil)
+			chunk := recordReader{rest: plain}
+			for chunk.more() {
+				catalog.Pages = append(catalog.Pages, chunk.page())
+			}
+			if err != nil || chunk.err != nil {
+				return errMalformed
+			}
+		}
+		return file.err
+	})
+}

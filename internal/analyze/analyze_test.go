@@ -62,7 +62,7 @@ func TestFormsOfAWordShareAStem(t *testing.T) {
 		{"en", "installing", "installation"}, {"de", "Häuser", "Haus"}, {"ru", "книги", "книгой"},
 		{"es", "configuración", "configuraciones"}, {"fr", "installée", "installer"},
 	} {
-		if a, b := Stem(c[0], fold(c[1])), Stem(c[0], fold(c[2])); a != b {
+		if a, b := Stem(c[0], Fold(spell(c[1]))), Stem(c[0], Fold(spell(c[2]))); a != b {
 			t.Errorf("%v: %q and %q", c, a, b)
 		}
 	}

@@ -70,43 +70,70 @@ func runeClass(r rune) class {
 
 func isCommonHan(r rune) bool { return r >= 0x4e00 && r <= 0x9fff }
 
-// foldCacheSize bounds the words that a Splitter remembers the folding of.
-const foldCacheSize = 1 << 16
+// A memo remembers what slow conversions made of words.
+type memo map[string][]byte
 
-func (s *Splitter) appendFolded(terms []byte, word string) []byte {
-	from := len(terms)
-	for i := range len(word) {
-		c := word[i]
-		if c >= utf8.RuneSelf {
-			return append(terms[:from], s.foldCached(word)...)
-		}
-		if c-'A' < 26 {
-			c |= 0x20
-		}
-		terms = append(terms, c)
+const memoSize = 1 << 16
+
+func (m *memo) add(word, converted string) []byte {
+	if *m == nil || len(*m) >= memoSize {
+		*m = memo{}
 	}
-	return terms
+	result := []byte(converted)
+	(*m)[strings.Clone(word)] = result
+	return result
 }
 
-func (s *Splitter) foldCached(word string) string {
+func isASCII[T string | []byte](text T) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Splitter) appendSpelled(spellings []byte, word string) []byte {
+	if isASCII(word) {
+		for i := range len(word) {
+			c := word[i]
+			if c-'A' < 26 {
+				c |= 0x20
+			}
+			spellings = append(spellings, c)
+		}
+		return spellings
+	}
 	if r, size := utf8.DecodeRuneInString(word); size == len(word) && isCommonHan(r) {
+		return append(spellings, word...)
+	}
+	spelling, ok := s.spelled[word]
+	if !ok {
+		spelling = s.spelled.add(word, spell(word))
+	}
+	return append(spellings, spelling...)
+}
+
+// spell removes the differences that are no matter of spelling: case, width and ligatures.
+func spell(word string) string {
+	spelling := strings.Map(func(r rune) rune {
+		if r == '\u00ad' || r == ' ' || unicode.Is(unicode.Variation_Selector, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(word))
+	if root, ok := strings.CutSuffix(spelling, "σ"); ok && root != "" {
+		spelling = root + "ς"
+	}
+	return norm.NFC.String(spelling)
+}
+
+// Fold makes a term of a spelling, by removing the differences that people do not type, such as
+// accents. Marks that make a different letter, as in й, ガ or Devanagari, stay.
+func Fold(word string) string {
+	if isASCII(word) {
 		return word
 	}
-	folded, ok := s.folded[word]
-	if !ok {
-		if s.folded == nil || len(s.folded) >= foldCacheSize {
-			s.folded = map[string]string{}
-		}
-		word = strings.Clone(word)
-		folded = fold(word)
-		s.folded[word] = folded
-	}
-	return folded
-}
-
-// fold removes the differences that people do not type: case, width, and accents. Marks that
-// make a different letter, as in й, ガ or Devanagari, stay.
-func fold(word string) string {
 	var out strings.Builder
 	var base rune
 	for _, r := range cases.Fold().String(norm.NFKD.String(word)) {
@@ -138,7 +165,20 @@ func fold(word string) string {
 	if out.Len() == 0 {
 		return word
 	}
-	return norm.NFC.String(out.String())
+	term := norm.NFC.String(out.String())
+	return term[:cutAt(term)]
+}
+
+// cutAt returns how much of a word fits in MaxTerm.
+func cutAt[T string | []byte](word T) int {
+	if len(word) <= MaxTerm {
+		return len(word)
+	}
+	end := MaxTerm
+	for !utf8.RuneStart(word[end]) {
+		end--
+	}
+	return end
 }
 
 func isAccent(base, mark rune) bool {

@@ -129,7 +129,7 @@ func Stem(code, term string) string {
 	env := snowballstem.NewEnv(word)
 	language.stem(env)
 	if word != term {
-		return fold(env.Current())
+		return Fold(env.Current())
 	}
 	return env.Current()
 }
@@ -138,18 +138,8 @@ var foldedEndings = sync.OnceValue(func() map[string]string {
 	folded := map[string]string{}
 	for _, language := range languages {
 		for _, ending := range language.endings {
-			folded[ending] = fold(ending)
+			folded[ending] = Fold(ending)
 		}
 	}
 	return folded
 })
-
-// IsSmallWord lists the words of a question that a good answer need not have.
-func IsSmallWord(term string) bool {
-	switch term {
-	case "a", "an", "the", "of", "to", "in", "on", "and", "or", "is", "are", "for", "s",
-		"how", "what", "why", "where", "when", "which", "do", "does", "i", "my", "can":
-		return true
-	}
-	return false
-}

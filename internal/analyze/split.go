@@ -36,7 +36,7 @@ type Token struct {
 	Kind       Kind
 	Position   int32
 	Start, End int32 // bytes of the text
-	from, to   int32 // bytes of Splitter.terms
+	from, to   int32 // bytes of Splitter.spellings
 }
 
 // TakesPosition reports whether the token is one of the words that a phrase is made of.
@@ -44,19 +44,32 @@ func (t Token) TakesPosition() bool { return t.Kind <= Piece }
 
 // A Splitter splits texts, reusing its memory from one to the next. The zero value is ready.
 type Splitter struct {
-	text     string
-	position int32
-	tokens   []Token
-	terms    []byte
-	folded   map[string]string
+	text      string
+	position  int32
+	tokens    []Token
+	spellings []byte
+	spelled   memo // of words as written
+	folded    memo // of spellings
 }
 
-// Term returns the folded text of a token from the latest Split.
-func (s *Splitter) Term(t Token) []byte { return s.terms[t.from:t.to] }
+// Spelling returns a token from the latest Split in lower case, with its accents.
+func (s *Splitter) Spelling(t Token) []byte { return s.spellings[t.from:t.to] }
+
+// Term returns the Fold of a token's spelling.
+func (s *Splitter) Term(t Token) []byte {
+	spelling := s.Spelling(t)
+	if isASCII(spelling) {
+		return spelling
+	}
+	if term, ok := s.folded[string(spelling)]; ok {
+		return term
+	}
+	return s.folded.add(string(spelling), Fold(string(spelling)))
+}
 
 // Split returns the tokens of text, valid until the next call, and the positions that they take.
 func (s *Splitter) Split(text string) (tokens []Token, positions int) {
-	s.text, s.position, s.tokens, s.terms = text, 0, s.tokens[:0], s.terms[:0]
+	s.text, s.position, s.tokens, s.spellings = text, 0, s.tokens[:0], s.spellings[:0]
 	for i := 0; i < len(text); {
 		switch class := asciiClass(text[i]); {
 		case class == other && text[i] < utf8.RuneSelf:
@@ -74,14 +87,12 @@ func (s *Splitter) Split(text string) (tokens []Token, positions int) {
 }
 
 func (s *Splitter) emit(kind Kind, position int32, start, end, from int) {
-	to := len(s.terms)
+	to := len(s.spellings)
 	if to-from > MaxTerm {
 		if kind > Piece {
 			return
 		}
-		for to = from + MaxTerm; !utf8.RuneStart(s.terms[to]); {
-			to--
-		}
+		to = from + cutAt(s.spellings[from:])
 	}
 	s.tokens = append(s.tokens, Token{kind, position, int32(start), int32(end), int32(from), int32(to)})
 }
@@ -97,9 +108,9 @@ func (s *Splitter) plainWord(start int) int {
 			return s.anyWord(start)
 		}
 	}
-	from := len(s.terms)
-	s.terms = append(s.terms, text[start:end]...)
-	s.terms[from] |= 0x20 // digits have this bit already
+	from := len(s.spellings)
+	s.spellings = append(s.spellings, text[start:end]...)
+	s.spellings[from] |= 0x20 // digits have this bit already
 	s.emit(Word, s.position, start, end, from)
 	s.position++
 	return end
@@ -121,8 +132,8 @@ func (s *Splitter) option(start int) {
 	for end < len(text) && (asciiClass(text[end]) != other || text[end] == '-') {
 		end++
 	}
-	from := len(s.terms)
-	s.terms = s.appendFolded(s.terms, text[start:end])
+	from := len(s.spellings)
+	s.spellings = s.appendSpelled(s.spellings, text[start:end])
 	s.emit(Option, s.position, start, end, from)
 }
 
@@ -135,10 +146,10 @@ func (s *Splitter) anyWord(start int) int {
 		return s.character(start, size)
 	}
 
-	first, position, from := len(s.tokens), s.position, len(s.terms)
+	first, position, from := len(s.tokens), s.position, len(s.spellings)
 	end, joined := start, false
 	for {
-		nameStart, nameFrom, namePosition := end, len(s.terms), s.position
+		nameStart, nameFrom, namePosition := end, len(s.spellings), s.position
 		var snake bool
 		end, snake = s.name(end)
 		joiner := s.joinerAt(end)
@@ -149,13 +160,13 @@ func (s *Splitter) anyWord(start int) int {
 		if joiner == "" {
 			break
 		}
-		s.terms, end = append(s.terms, joiner...), end+len(joiner)
+		s.spellings, end = append(s.spellings, joiner...), end+len(joiner)
 	}
 	if s.position == position {
 		return end // only underscores
 	}
 	if s.endsWithSign(end, "++") { // libstdc++
-		s.terms, end, joined = append(s.terms, "++"...), end+len("++"), true
+		s.spellings, end, joined = append(s.spellings, "++"...), end+len("++"), true
 	}
 	if joined {
 		for i := first; i < len(s.tokens); i++ {
@@ -173,7 +184,7 @@ func (s *Splitter) name(at int) (end int, snake bool) {
 	for {
 		switch class, size := s.classAt(at); class {
 		case underscore:
-			s.terms, at, snake = append(s.terms, '_'), at+size, true
+			s.spellings, at, snake = append(s.spellings, '_'), at+size, true
 		case lower, upper, digit:
 			at = s.word(at)
 			if class, _ := s.classAt(at); class != underscore {
@@ -215,22 +226,22 @@ func (s *Splitter) word(start int) int {
 		}
 		end += size
 	}
-	from := len(s.terms)
-	s.terms = s.appendFolded(s.terms, s.text[start:end])
-	if letters == 1 && len(s.terms) == from+1 { // C, C++ and C# are three words
+	from := len(s.spellings)
+	s.spellings = s.appendSpelled(s.spellings, s.text[start:end])
+	if letters == 1 && len(s.spellings) == from+1 { // C, C++ and C# are three words
 		for _, sign := range []string{"++", "#"} {
 			if s.endsWithSign(end, sign) {
-				s.terms, end = append(s.terms, sign...), end+len(sign)
+				s.spellings, end = append(s.spellings, sign...), end+len(sign)
 				break
 			}
 		}
 	}
 	s.emit(Word, s.position, start, end, from)
-	if capitals > 0 && len(s.terms)-from == end-start && end-start <= MaxTerm {
+	if capitals > 0 && len(s.spellings)-from == end-start && end-start <= MaxTerm {
 		s.humps(start, end, from)
 	}
 	if end-start > 1 && s.text[start]|0x20 == 'v' && s.isVersionAt(start+1, end) {
-		s.tokens = append(s.tokens, Token{Hump, s.position, int32(start + 1), int32(end), int32(from + 1), int32(len(s.terms))})
+		s.tokens = append(s.tokens, Token{Hump, s.position, int32(start + 1), int32(end), int32(from + 1), int32(len(s.spellings))})
 	}
 	s.position++
 	return end
@@ -274,8 +285,8 @@ func (s *Splitter) character(start, size int) int {
 		end += size
 		class, size = s.classAt(end)
 	}
-	from := len(s.terms)
-	s.terms = s.appendFolded(s.terms, s.text[start:end])
+	from := len(s.spellings)
+	s.spellings = s.appendSpelled(s.spellings, s.text[start:end])
 	s.emit(Character, s.position, start, end, from)
 	s.position++
 	// A sequence does not run across punctuation or a space. It does across a line break, which

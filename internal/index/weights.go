@@ -138,7 +138,7 @@ func PageLength(words int) Weight { return NewWeight(float32(words+1) / wordsPer
 // of words does not matter; numbering and small words add nothing. "5.2. Removing a Column" and
 // "how to remove columns" are the same name.
 func NameDigest(word, stem string) uint64 {
-	if analyze.IsSmallWord(word) || strings.Trim(stem, "0123456789") == "" {
+	if analyze.IsSmallWord(analyze.English, word) || strings.Trim(stem, "0123456789") == "" {
 		return 0
 	}
 	hash := fnv.New64a()

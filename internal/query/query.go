@@ -3,6 +3,7 @@
 package query
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,32 +11,27 @@ import (
 	"unicode/utf8"
 
 	"websearch/internal/analyze"
+	"websearch/internal/doc"
 )
 
 const (
 	// MaxLength is the longest query, in bytes: room for a pasted error message.
 	MaxLength = 4096
-	// MaxClauses is how many different words of a query are used.
+	// MaxClauses is how many different words and phrases of a query score. Exclusions are not counted.
 	MaxClauses = 64
 )
 
 // ErrTooLong is the one error that a query can have.
-var ErrTooLong error = tooLong{}
-
-type tooLong struct{}
-
-func (tooLong) Error() string {
-	return fmt.Sprintf("the query is longer than the limit of %d bytes", MaxLength)
-}
+var ErrTooLong = errors.New("the query is longer than the limit")
 
 // Role is what a clause asks of a page.
 type Role uint8
 
 // The roles.
 const (
-	Wanted   Role = iota // pages with every wanted clause come first
+	Wanted   Role = iota // a typed word
 	Required             // a quoted phrase or title:word
-	Optional             // adds to the score only: "the", or "dry-run" beside its two words
+	Optional             // adds to the score only: "dry-run" beside its two words
 	Excluded             // NOT
 )
 
@@ -44,8 +40,11 @@ type Clause struct {
 	Role       Role
 	Text       string // as typed
 	Start, End int    // where Text is in Query.Text
+	Position   int    // of its first word in Query.Words, where it first stands
+	Count      int    // how many times the query has it
 
 	Term     string // folded; empty for a phrase
+	Spelling string // of Term, as typed
 	Stemmed  bool   // other forms of Term match too
 	Prefix   bool   // so does any term that begins with Term
 	Sequence []Slot // the words of a phrase, or the parts of an identifier
@@ -61,27 +60,38 @@ type Slot struct {
 
 // A Query is a parsed query.
 type Query struct {
-	Text     string // cleaned of invisible characters and invalid UTF-8
-	Clauses  []Clause
-	Words    []string // the folded words of the clauses that are not excluded, in order
-	Sites    []Site   // a page must be in one of these, if there are any
-	NotSites []Site
-	Cut      bool // there were more than MaxClauses
+	Text string // cleaned of invisible characters and invalid UTF-8
+	// Clauses has the exclusions first, and then at most MaxClauses others, in the order typed.
+	Clauses []Clause
+	Words   []string // the folded words of the clauses that are not excluded, in order
+	Notes   []string // sentences about parts of the query that are not searched
+	Cut     bool     // there were more than MaxClauses
+
+	// A page must have one of the Sites and one of the Types, where there are any.
+	Sites, NotSites []Site
+	Types, NotTypes []doc.Type
 }
 
 type parser struct {
 	Query
-	splitter analyze.Splitter
+	splitter   analyze.Splitter
+	typing     bool
+	wordStarts []int // where each of Words is in Text
 }
 
 // Parse reads a query.
-func Parse(text string) (*Query, error) {
+func Parse(text string) (*Query, error) { return new(parser).parse(text) }
+
+// ParseTyping reads a query that is still being typed. If its last word ends in "*", that word
+// may well be complete, so its other forms match too.
+func ParseTyping(text string) (*Query, error) { return (&parser{typing: true}).parse(text) }
+
+func (p *parser) parse(text string) (*Query, error) {
 	if len(text) > MaxLength {
-		return nil, ErrTooLong
+		return nil, fmt.Errorf("%w of %d bytes", ErrTooLong, MaxLength)
 	}
-	p := &parser{}
 	p.Text = strings.Map(func(r rune) rune {
-		if r == '\u00ad' || r == '\u200b' || r == '\u2060' || r == '\ufeff' {
+		if doc.IsInvisible(r) {
 			return -1
 		}
 		return r
@@ -89,15 +99,44 @@ func Parse(text string) (*Query, error) {
 	for at := p.skipSpace(0); at < len(p.Text); {
 		at = p.skipSpace(p.item(at))
 	}
-	// A query of nothing but small words, such as "to be", is about those words.
-	if !slices.ContainsFunc(p.Clauses, func(c Clause) bool { return c.Role <= Required }) {
-		for i := range p.Clauses {
-			if c := &p.Clauses[i]; c.IsSmall() {
-				c.Role = Wanted
-			}
-		}
+	if err := p.limit(); err != nil {
+		return nil, err
 	}
 	return &p.Query, nil
+}
+
+// limit puts the exclusions first, and keeps MaxClauses of the rest. What would change which
+// pages may be shown is never dropped, and extra evidence goes before any typed word does.
+func (p *parser) limit() error {
+	var count [Excluded + 1]int
+	for _, c := range p.Clauses {
+		count[c.Role]++
+	}
+	if count[Required] > MaxClauses {
+		return fmt.Errorf("%w of %d phrases and title: words", ErrTooLong, MaxClauses)
+	}
+	room := count
+	room[Wanted] = min(count[Wanted], MaxClauses-room[Required])
+	room[Optional] = MaxClauses - room[Required] - room[Wanted]
+	if p.Cut = room[Wanted] < count[Wanted]; p.Cut {
+		p.Notes = append(p.Notes, fmt.Sprintf("Only the first %d words were used.", room[Wanted]))
+	}
+	var excluded, scoring []Clause
+	for _, c := range p.Clauses {
+		if c.Role == Excluded {
+			excluded = append(excluded, c)
+		} else if room[c.Role] > 0 {
+			room[c.Role]--
+			scoring = append(scoring, c)
+		}
+	}
+	p.Clauses = slices.Concat(excluded, scoring)
+	return nil
+}
+
+// AllowsType reports whether a page passes the query's type: filters.
+func (q *Query) AllowsType(t doc.Type) bool {
+	return (len(q.Types) == 0 || slices.Contains(q.Types, t)) && !slices.Contains(q.NotTypes, t)
 }
 
 func (p *parser) skipSpace(at int) int {
@@ -140,6 +179,7 @@ func (p *parser) item(at int) int {
 	}
 	operator, operand, colon := strings.Cut(p.Text[at:end], ":")
 	_, _, _, phraseFollows := p.phraseAt(end)
+	fileType, isType := doc.TypeNamed(strings.TrimPrefix(operand, "."))
 	switch {
 	case !colon || strings.HasPrefix(operand, ":"): // title::new is a name
 	case strings.EqualFold(operator, "site") && (operand != "" || phraseFollows):
@@ -151,6 +191,13 @@ func (p *parser) item(at int) int {
 			p.NotSites = append(p.NotSites, parseSite(operand))
 		} else {
 			p.Sites = append(p.Sites, parseSite(operand))
+		}
+		return end
+	case strings.EqualFold(operator, "type") && isType:
+		if model.Role == Excluded {
+			p.NotTypes = append(p.NotTypes, fileType)
+		} else {
+			p.Types = append(p.Types, fileType)
 		}
 		return end
 	case strings.EqualFold(operator, "title") && (operand != "" || phraseFollows):
@@ -166,19 +213,17 @@ func (p *parser) item(at int) int {
 }
 
 func (p *parser) add(c Clause, start, end int) {
-	c.Text, c.Start, c.End = p.Text[start:end], start, end
+	c.Text, c.Start, c.End, c.Count = p.Text[start:end], start, end, 1
+	c.Position, _ = slices.BinarySearch(p.wordStarts, start)
 	for i, other := range p.Clauses {
 		if other.Term == c.Term && other.Stemmed == c.Stemmed && other.Prefix == c.Prefix && other.Title == c.Title &&
 			(other.Role == Excluded) == (c.Role == Excluded) && slices.Equal(other.Sequence, c.Sequence) {
+			p.Clauses[i].Count++
 			if other.Role == Optional || c.Role == Required {
 				p.Clauses[i].Role = c.Role
 			}
 			return
 		}
-	}
-	if len(p.Clauses) == MaxClauses {
-		p.Cut = true
-		return
 	}
 	p.Clauses = append(p.Clauses, c)
 }
@@ -203,5 +248,7 @@ func (c *Clause) Width() int32 {
 	return c.Sequence[len(c.Sequence)-1].Offset + 1
 }
 
-// IsSmall reports whether the clause is a word such as "the" or "how", in a query that has others.
-func (c Clause) IsSmall() bool { return c.Role == Optional && c.Stemmed }
+// IsSmall reports whether the clause is an English word such as "the" or "how".
+func (c Clause) IsSmall() bool {
+	return c.Role == Wanted && c.Stemmed && !c.Prefix && analyze.IsSmallWord(analyze.English, c.Term)
+}

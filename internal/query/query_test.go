@@ -32,15 +32,15 @@ func sketch(q *Query) string {
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
-		`Write "ahead LOG" inst* NOT wal`:    "write +[ahead log] inst* !wal",
-		`title:wal NOT Title:"a b" “c d”`:    "+title:wal !title:[a b] +[c d]",
+		`Write "ahead LOG" inst* NOT wal`:    "!wal write +[ahead log] inst*",
+		`title:wal NOT Title:"a b" “c d”`:    "!title:[a b] +title:wal +[c d]",
 		`rebase -i --dry-run`:                "rebase i ?-i dry run ?--dry-run ?[dry run]",
 		`error: x std::map foo( 5" title:`:   "error x std::map[std map] foo 5 title",
 		`ssh_command byId pg_st* title::x`:   "ssh_command[ssh command] byid[by id] pg_st*[pg st] title::x[title x]",
-		`how to vacuum the vacuum`:           "?how ?to vacuum ?the",
-		`to be NOT`:                          "?to be not",
+		`how to vacuum the vacuum`:           "how to vacuum the",
+		`to be NOT`:                          "to be not",
 		`to the`:                             "to the",
-		`a NOT dry-run NOT --force`:          "a ![dry run] !--force",
+		`a NOT dry-run NOT --force`:          "![dry run] !--force a",
 		`新幹線の切符`:                             "[新 幹 線] ?の [切 符] ?[新 幹 線 の 切 符]",
 		"Daten\u00adbank * \"\" site:h.test": "datenbank",
 	} {

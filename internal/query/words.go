@@ -15,12 +15,17 @@ func (p *parser) split(model Clause, start, end int) []analyze.Token {
 	for _, token := range tokens {
 		if token.TakesPosition() && model.Role != Excluded {
 			p.Words = append(p.Words, p.term(token))
+			p.wordStarts = append(p.wordStarts, start+int(token.Start))
 		}
 	}
 	return tokens
 }
 
 func (p *parser) term(token analyze.Token) string { return string(p.splitter.Term(token)) }
+
+func (p *parser) setTerm(c *Clause, token analyze.Token) {
+	c.Term, c.Spelling = p.term(token), string(p.splitter.Spelling(token))
+}
 
 // sequence returns a slot for each of the tokens that takes a position.
 func (p *parser) sequence(tokens []analyze.Token) []Slot {
@@ -39,11 +44,12 @@ func (p *parser) sequence(tokens []analyze.Token) []Slot {
 
 // phrase adds a clause for exactly these words, in this order.
 func (p *parser) phrase(model Clause, start, end int) {
-	switch slots := p.sequence(p.split(model, start, end)); len(slots) {
+	tokens := p.split(model, start, end)
+	switch slots := p.sequence(tokens); len(slots) {
 	case 0:
 		return
 	case 1:
-		model.Term = slots[0].Term
+		p.setTerm(&model, tokens[slices.IndexFunc(tokens, analyze.Token.TakesPosition)])
 	default:
 		model.Sequence = slots
 	}
@@ -66,6 +72,9 @@ func (p *parser) words(model Clause, start, end int) {
 			f.from = last.Start
 		}
 		f.Prefix = c.Term != "" && stars > 0 && strings.Trim(p.Text[start+int(f.to):end-stars], "-.") == ""
+		if f.Prefix && (!p.typing || p.skipSpace(end) < len(p.Text)) {
+			f.Stemmed = false
+		}
 		if tokens[0].Kind == analyze.Option {
 			options = append(options, f)
 		} else {
@@ -89,9 +98,6 @@ func (p *parser) words(model Clause, start, end int) {
 		clauses, options = options[:1], nil
 	}
 	for _, f := range clauses {
-		if f.Role == Wanted && len(all) == 1 && !f.Prefix && analyze.IsSmallWord(f.Term) {
-			f.Role = Optional
-		}
 		p.add(f.Clause, start+int(f.from), start+int(f.to))
 	}
 	for _, f := range options {
@@ -103,15 +109,15 @@ func (p *parser) words(model Clause, start, end int) {
 // word makes a clause from the first tokens, and says how many it used.
 func (p *parser) word(c Clause, tokens []analyze.Token) (Clause, int) {
 	first, used := tokens[0], 1
-	c.Term = p.term(first)
+	p.setTerm(&c, first)
 	switch first.Kind {
 	case analyze.Piece:
 		for used < len(tokens) && tokens[used-1].Kind != analyze.Whole && tokens[used].Kind >= analyze.Piece && tokens[used].Kind != analyze.Option {
 			used++
 		}
-		c.Term, c.Sequence = "", p.sequence(tokens[:used])
+		c.Term, c.Spelling, c.Sequence = "", "", p.sequence(tokens[:used])
 		if last := tokens[used-1]; last.Kind == analyze.Whole { // there is none if it was too long
-			c.Term = p.term(last)
+			p.setTerm(&c, last)
 		}
 	case analyze.Character:
 		for used < len(tokens) && tokens[used].Kind == analyze.Character && tokens[used].Start == tokens[used-1].End &&
@@ -119,7 +125,7 @@ func (p *parser) word(c Clause, tokens []analyze.Token) (Clause, int) {
 			used++
 		}
 		if used > 1 {
-			c.Term, c.Sequence = "", p.sequence(tokens[:used])
+			c.Term, c.Spelling, c.Sequence = "", "", p.sequence(tokens[:used])
 		} else if scriptOf(c.Term) == unicode.Hiragana && len(tokens) > 1 && c.Role == Wanted {
 			c.Role = Optional // a particle, or a verb's ending
 		}

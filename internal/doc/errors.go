@@ -5,8 +5,9 @@ import "errors"
 // The ways in which a file that is not damaged may still give no document. A reader wraps them to
 // add its details.
 var (
-	ErrBinary   = errors.New("holds binary data, not text")
-	ErrNoText   = errors.New("has no text")
-	ErrLocked   = errors.New("needs a password")
-	ErrTooLarge = errors.New("is larger than the limit")
+	ErrUnknownType = errors.New("is of a type that is not read")
+	ErrBinary      = errors.New("holds binary data, not text")
+	ErrNoText      = errors.New("has no text")
+	ErrLocked      = errors.New("needs a password")
+	ErrTooLarge    = errors.New("is larger than the limit")
 )

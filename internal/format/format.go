@@ -1,23 +1,19 @@
-// Package format is the one table from a file's name and media type to its reader.
+// Package format is the one table from a file's name and media type to its reader. A new type is
+// a folder below this one, and a row in table.go.
 package format
 
 import (
-	"bytes"
-	"context"
-	"errors"
-	"io"
+	"fmt"
+	"hash/fnv"
 	"path"
+	"strconv"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
-	"websearch/internal/decode"
 	"websearch/internal/doc"
-	"websearch/internal/extract"
 	"websearch/internal/fetch"
+	"websearch/internal/weburl"
 )
-
-// MaxSize is the largest page that is read, in bytes after decompression.
-const MaxSize = 64 << 20
 
 // A File is what is known of something before it is read.
 type File struct {
@@ -32,83 +28,156 @@ type Item struct {
 	URL string // empty for the file itself; an archive's pages have their own
 	Doc *doc.Document
 	Err error // why an archive's page could not be read
+
+	// Target is set, in place of Doc, if an archive's page leads to another URL.
+	Target string
 }
 
-// ReaderOf names the reader of a file and its version, and reports whether there is one. A page
-// records the name either way.
+// ReaderOf names the reader of a file and its version, and reports whether the file is worth
+// reading. A page records the name either way.
 func ReaderOf(f File) (reader string, ok bool) {
-	t := typeOf(f)
-	return string(t) + "/1", t != ""
+	if r := rowOf(f); r != nil {
+		return r.reader(), true
+	}
+	if mayBeKnownByContent(f) {
+		return "content/" + tableVersion(), true
+	}
+	return "none/" + tableVersion(), false
 }
 
 // IsCurrent reports whether a page that recorded this reader would be read the same way now.
-func IsCurrent(reader string) bool { return strings.HasSuffix(reader, "/1") }
-
-func typeOf(f File) doc.Type {
-	var byName doc.Type
-	name := f.Name
-	if f.Served {
-		name, _, _ = strings.Cut(name, "?")
+func IsCurrent(reader string) bool {
+	name, version, _ := strings.Cut(reader, "/")
+	if r := rowNamed(doc.Type(name)); r != nil {
+		return reader == r.reader()
 	}
-	switch strings.ToLower(path.Ext(name)) {
-	case ".html", ".htm", ".xhtml", ".shtml":
-		byName = doc.HTML
-	case ".md", ".markdown", ".mdown", ".mkd", ".mdx":
-		byName = doc.Markdown
-	case ".txt", ".text", ".rst", ".adoc":
-		byName = doc.Text
-	}
-	switch fetch.MediaType(f.ContentType) {
-	case "text/html", "application/xhtml+xml":
-		return doc.HTML
-	case "text/markdown", "text/x-markdown":
-		return doc.Markdown
-	case "text/plain", "text/x-rst":
-		if byName == doc.Markdown {
-			return byName
-		}
-		return doc.Text
-	case "application/octet-stream":
-		return byName
-	case "":
-		if byName == "" && f.Served {
-			return doc.HTML
-		}
-		return byName
-	}
-	return ""
+	return version == tableVersion()
 }
 
-// Read passes each document of a file to yield, and stops at the first error of either.
-// An error that is not a damaged file's is one of those in doc, or body's.
-func Read(_ context.Context, f File, body io.Reader, yield func(Item) error) error {
-	data, err := io.ReadAll(io.LimitReader(body, MaxSize))
-	if err != nil {
-		return err
+// Limit returns the size in bytes past which a file is refused.
+func Limit(f File) int64 {
+	if r := rowOf(f); r != nil {
+		return r.limit
 	}
-	t, contentType := typeOf(f), f.ContentType
-	if t != doc.HTML && !strings.Contains(strings.ToLower(contentType), "charset") && utf8.Valid(data) {
-		contentType = "text/plain; charset=utf-8" // a <meta> in such a file is only an example
+	return MaxSize
+}
+
+// HasKnownName reports whether the last part of a URL is named like a file that a reader takes.
+func HasKnownName(address string) bool {
+	return rowByExtension(baseName(File{Name: address, Served: true})) != nil
+}
+
+func (r *row) reader() string { return string(r.name) + "/" + strconv.Itoa(r.version) }
+
+var wholeTable struct {
+	once    sync.Once
+	version string
+}
+
+// tableVersion changes with any row. It stands for the reader of a file that any row might take.
+func tableVersion() string {
+	wholeTable.once.Do(func() {
+		digest := fnv.New32a()
+		for _, r := range table {
+			fmt.Fprintln(digest, r.name, r.version, r.extensions, r.mediaTypes)
+		}
+		wholeTable.version = strconv.FormatUint(uint64(digest.Sum32()), 36)
+	})
+	return wholeTable.version
+}
+
+// rowOf returns a file's row, or nil. A server's word counts, unless it is one of those that
+// servers give to any file they do not know.
+func rowOf(f File) *row {
+	mediaType := fetch.MediaType(f.ContentType)
+	if mediaType != "text/plain" && !isVague(mediaType) {
+		if r := rowByMediaType(mediaType); r != nil {
+			return r
+		}
+		if f.AnyText && strings.HasPrefix(mediaType, "text/") {
+			return rowNamed(doc.Text)
+		}
+		return nil
 	}
-	text := decode.Page(data, contentType)
-	if bytes.Count(text[:min(len(text), 1024)], []byte{0}) > 4 { // a stray NUL does turn up in real text
-		return doc.ErrBinary
+	r := rowByName(baseName(f))
+	switch {
+	case mediaType == "text/plain" && (r == nil || r.name == doc.HTML):
+		return rowNamed(doc.Text)
+	case f.Served && mediaType == "" && !isPacked(f) && rowByExtension(baseName(f)) == nil:
+		return rowNamed(doc.HTML)
 	}
-	var old *extract.Document
-	switch t {
-	case doc.Markdown:
-		old, err = extract.Markdown(text)
-	case doc.Text:
-		old = extract.Plain(text)
-	case doc.HTML:
-		old = extract.HTML(text)
-	default:
-		err = errors.New("no reader takes it")
+	return r
+}
+
+func isVague(mediaType string) bool {
+	return mediaType == "" || isGzipType(mediaType) || listed("application/octet-stream binary/octet-stream "+
+		"application/zip application/x-zip-compressed application/download application/x-download application/force-download", mediaType)
+}
+
+func isGzipType(mediaType string) bool {
+	return mediaType == "application/gzip" || mediaType == "application/x-gzip"
+}
+
+// isPacked reports whether a file may be in gzip.
+func isPacked(f File) bool {
+	return strings.EqualFold(path.Ext(lastPart(f)), ".gz") || isGzipType(fetch.MediaType(f.ContentType))
+}
+
+// baseName returns a file's name without its folders and without ".gz".
+func baseName(f File) string {
+	name := lastPart(f)
+	if extension := path.Ext(name); strings.EqualFold(extension, ".gz") {
+		return strings.TrimSuffix(name, extension)
 	}
-	if err != nil {
-		return err
+	return name
+}
+
+func lastPart(f File) string {
+	if !f.Served {
+		return path.Base(f.Name)
 	}
-	d := extract.ToDoc(old)
-	d.Type = t
-	return yield(Item{Doc: d})
+	address, _, _ := strings.Cut(f.Name, "?")
+	return weburl.Unescape(address[strings.LastIndexByte(address, '/')+1:])
+}
+
+func rowByName(name string) *row {
+	if r := rowByExtension(name); r != nil {
+		return r
+	}
+	if beforeQuery, _, found := strings.Cut(name, "?"); found { // as wget saves a URL
+		if r := rowByExtension(beforeQuery); r != nil {
+			return r
+		}
+	}
+	return findRow(func(r *row) bool { return r.named != nil && r.named(name) })
+}
+
+func rowByExtension(name string) *row {
+	extension := strings.ToLower(path.Ext(name))
+	return findRow(func(r *row) bool { return listed(r.extensions, extension) })
+}
+
+func rowByMediaType(mediaType string) *row {
+	return findRow(func(r *row) bool { return listed(r.mediaTypes, mediaType) })
+}
+
+func rowNamed(name doc.Type) *row { return findRow(func(r *row) bool { return r.name == name }) }
+
+func findRow(wanted func(*row) bool) *row {
+	for i := range table {
+		if wanted(&table[i]) {
+			return &table[i]
+		}
+	}
+	return nil
+}
+
+// listed reports whether a list with spaces between its entries has this one.
+func listed(list, entry string) bool {
+	for candidate := range strings.SplitSeq(list, " ") {
+		if candidate == entry {
+			return entry != ""
+		}
+	}
+	return false
 }

@@ -32,7 +32,7 @@ func newScope(trail []*source.Page, options source.Options) scope {
 	for link := range start.Links.All() {
 		isFolder = isFolder || bytes.HasPrefix(link, []byte(folder))
 	}
-	if _, isFile := format.ReaderOf(format.File{Name: address}); isFolder && address != sc.prefix && !isFile && path.Ext(address) != ".php" {
+	if isFolder && address != sc.prefix && !format.HasKnownName(address) && path.Ext(address) != ".php" {
 		sc.prefix = folder
 	}
 	sc.globs = source.Options{Include: sc.rooted(options.Include), Exclude: sc.rooted(options.Exclude)}

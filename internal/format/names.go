@@ -1,0 +1,50 @@
+package format
+
+import (
+	"path"
+	"strings"
+)
+
+// The names that software gives to its prose.
+const proseNames = "readme changelog changes news copyright copying license licence authors contributors " +
+	"credits thanks todo install faq history notice hacking contributing bugs maintainers"
+
+// What a URL that ends so leads to is never read.
+const mediaExtensions = ".png .jpg .jpeg .gif .webp .avif .svg .svgz .ico .bmp .tif .tiff .heic .psd .eps " +
+	".mp3 .m4a .aac .ogg .oga .opus .flac .wav .mp4 .m4v .mov .avi .mkv .webm .ogv .mpg .mpeg .wmv .flv .swf " +
+	".css .woff .woff2 .ttf .otf .eot " +
+	".mobi .xls .ppt .zip .tar .tgz .bz2 .xz .zst .7z .rar .jar .war .whl .deb .rpm .apk .dmg .iso .img .msi .exe .dll .so .wasm"
+
+// Pages that a server makes end so, and wget saves them under the same names.
+const scriptExtensions = ".php .asp .aspx .jsp .cgi .cfm"
+
+// IsMedia reports whether a URL is named like an image, a sound, a film, a font, a style sheet, a
+// program or a bundle of files, so that it is not worth a request.
+func IsMedia(address string) bool {
+	return isMediaName(baseName(File{Name: address, Served: true}))
+}
+
+func isMediaName(name string) bool { return listed(mediaExtensions, strings.ToLower(path.Ext(name))) }
+
+// isProseName takes README, README.Debian, changelog.Debian.amd64 and LICENSE-MIT, but not
+// install.sh or history.db.
+func isProseName(name string) bool {
+	stem, rest := name, ""
+	if end := strings.IndexAny(name, ".-_"); end >= 0 {
+		stem, rest = name[:end], name[end+1:]
+	}
+	if !listed(proseNames, strings.ToLower(stem)) || isMediaName(name) {
+		return false
+	}
+	return rest == "" || stem != strings.ToLower(stem) || strings.HasPrefix(rest, "Debian")
+}
+
+// mayBeKnownByContent reports whether a file that has no row should be opened to see how it begins.
+func mayBeKnownByContent(f File) bool {
+	name := baseName(f)
+	if f.AnyText || f.Served {
+		return f.AnyText
+	}
+	extension := strings.ToLower(path.Ext(name))
+	return extension == "" || strings.Contains(name, "?") || listed(scriptExtensions, extension)
+}

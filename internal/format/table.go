@@ -1,0 +1,48 @@
+package format
+
+import (
+	"context"
+	"io"
+
+	"websearch/internal/doc"
+)
+
+// Limits of size, in bytes after unpacking.
+const (
+	// MaxSize is for the types that are read into memory whole.
+	MaxSize = 64 << 20
+	// maxBook is for those that are mostly pictures, which their readers pass over.
+	maxBook = 2 << 30
+)
+
+// A row is one type of file. Its lists are in lower case, with spaces between the entries.
+type row struct {
+	name       doc.Type
+	version    int // raise it when the reader would make something else of a file, so that pages are read again
+	extensions string
+	named      func(name string) bool // takes the names that no row's extension does
+	mediaTypes string
+	limit      int64
+
+	// A row has one of these. The data that read is given is reused when it returns.
+	read func(ctx context.Context, data []byte, f File) (*doc.Document, error)
+	open func(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, error)
+}
+
+var table = []row{
+	{
+		name: doc.HTML, version: 1, limit: MaxSize, read: readHTML,
+		extensions: ".html .htm .xhtml .shtml",
+		mediaTypes: "text/html application/xhtml+xml",
+	},
+	{
+		name: doc.Markdown, version: 1, limit: MaxSize, read: readMarkdown,
+		extensions: ".md .markdown .mdown .mkd .mdx",
+		mediaTypes: "text/markdown text/x-markdown",
+	},
+	{
+		name: doc.Text, version: 1, limit: MaxSize, read: readText,
+		extensions: ".txt .text .rst .adoc .asciidoc .org", named: isProseName,
+		mediaTypes: "text/plain text/x-rst text/org text/x-org text/asciidoc",
+	},
+}

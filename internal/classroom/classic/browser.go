@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"websearch/internal/decode"
-	"websearch/internal/extract"
+	"websearch/internal/classroom/browse"
 	"websearch/internal/fetch"
 	"websearch/internal/robots"
 	"websearch/internal/weburl"
@@ -60,8 +60,8 @@ func (b *browser) visit(ctx context.Context, address string) (Page, error) {
 // follow reads the page at the end of any redirects. With an error, the page has only its URL.
 func (b *browser) follow(ctx context.Context, typed string) (Page, error) {
 	scheme, rest := cutScheme(typed)
-	address, ok := weburl.Normalize(scheme + "://" + rest)
-	if !ok {
+	address := browse.Normalize(scheme + "://" + rest)
+	if address == "" {
 		return Page{}, errors.New("it is not a valid http, https or file URL")
 	}
 	first := Page{URL: address}
@@ -87,7 +87,7 @@ func (b *browser) follow(ctx context.Context, typed string) (Page, error) {
 		case hops == maxRedirects:
 			return first, fmt.Errorf("it redirects more than %d times", maxRedirects)
 		}
-		if address, ok = weburl.NewBase(address, "").Resolve(location); !ok || !strings.HasPrefix(address, "http") {
+		if address = browse.Resolver(address)(location); !strings.HasPrefix(address, "http") {
 			return first, errors.New("it redirects to an address that is not http or https")
 		}
 	}
@@ -158,32 +158,48 @@ func (b *browser) readFile(name string) (Page, error) {
 
 func fileURL(name string) (string, error) {
 	absolute, err := filepath.Abs(name)
-	address, _ := weburl.Normalize(weburl.FileURL(absolute))
-	return address, err
+	return browse.Normalize(weburl.FileURL(absolute)), err
 }
 
 // browserPage reads the text that a browser would show, and the links that it would follow.
 func browserPage(address string, body []byte, contentType string) Page {
-	text := decode.Page(body, contentType)
+	text := browse.UTF8(body, contentType)
 	if fetch.MediaType(contentType) == "text/plain" {
 		return Page{URL: address, Terms: terms(text)}
 	}
-	doc := extract.HTML(text)
-	page := Page{URL: address, Terms: terms([]byte(doc.VisibleText()))}
-	if doc.Refresh != "" {
-		doc.Links = append(doc.Links, extract.Link{Href: doc.Refresh})
+	shown := browse.HTML(text)
+	base := address
+	if shown.Base != "" {
+		base = cmp.Or(browse.Resolver(address)(shown.Base), address)
 	}
-	base := weburl.NewBase(address, doc.Base)
-	for _, link := range doc.Links {
-		target, ok := base.Resolve(link.Href)
+	page := Page{URL: address, Terms: terms(shown.Text), Resolve: browse.Resolver(base)}
+
+	// Resolving every link in full would cost the base's length for each of them.
+	resolveRoughly := browse.Resolver(shortBase(base))
+	for _, href := range shown.Links {
 		// Only a local page leads to local files, and only to other pages.
-		name, _ := fetch.FilePath(target)
-		extension := strings.ToLower(path.Ext(name))
-		isLocalPage := strings.HasPrefix(address, "file:") && (extension == ".html" || extension == ".htm") &&
-			strings.HasPrefix(target, "file:///")
-		if ok && (strings.HasPrefix(target, "http") || isLocalPage) {
-			page.Links = append(page.Links, target)
+		target := resolveRoughly(href)
+		if strings.HasPrefix(target, "http") || strings.HasPrefix(address, "file:") && isLocalPage(target) {
+			page.Links = append(page.Links, href)
 		}
 	}
 	return page
+}
+
+func isLocalPage(address string) bool {
+	name, _ := fetch.FilePath(address)
+	extension := strings.ToLower(path.Ext(name))
+	return strings.HasPrefix(address, "file:///") && (extension == ".html" || extension == ".htm")
+}
+
+// shortBase returns a short URL from which the same links can be followed as from base.
+func shortBase(base string) string {
+	switch scheme, _, _ := strings.Cut(base, ":"); {
+	case isLocalPage(base):
+		return "file:///page.html"
+	case strings.HasPrefix(base, "file:///"):
+		return "file:///"
+	default:
+		return scheme + "://host/"
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -128,4 +129,20 @@ func TestBrowserKeepsCredentialsToTheirOrigin(t *testing.T) {
 		t.Fatal(err)
 	}
 	crawled{out: out.String()}.check(t, server.URL+"/a\n\ta\n"+other.URL+"/c\n\telsewhere\n", "")
+}
+
+func TestBrowserDoesNotRepeatALongBaseForEachLink(t *testing.T) {
+	const links = 2000
+	base := "http://a.test/" + strings.Repeat("b", 50_000) + "/"
+	body := []byte("<base href=" + base + ">" + strings.Repeat("<a href=x></a>", links))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	page := Browser.PageAt("http://a.test/", body)
+	runtime.ReadMemStats(&after)
+	if len(page.Links) != links || page.Resolve(page.Links[0]) != base+"x" {
+		t.Fatalf("got %d links, or the wrong ones", len(page.Links))
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > uint64(links*len(base)/5) {
+		t.Errorf("allocated %d bytes for a page of %d", used, len(body))
+	}
 }

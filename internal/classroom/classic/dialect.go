@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"websearch/internal/classroom/browse"
 	"websearch/internal/classroom/classic/soup"
-	"websearch/internal/decode"
 )
 
 // maxText is how much of a page's text fits in the original's buffer.
@@ -47,7 +47,7 @@ func (d Dialect) PageAt(address string, body []byte) Page {
 func (d Dialect) Page(body []byte) Page {
 	if d == Python2 {
 		// The helpers are piped the body alone, so the server's Content-Type has no say.
-		body = decode.Page(body, "text/html; charset="+cmp.Or(soup.Charset(body), "windows-1252"))
+		body = browse.UTF8(body, "text/html; charset="+cmp.Or(soup.Charset(body), "windows-1252"))
 	}
 	text := make([]byte, 0, min(len(body), maxText))
 	parsed := soup.Parse(body, func(piece []byte) {

@@ -22,6 +22,8 @@ type Page struct {
 	// Terms yields the terms in order. It is run twice, the second time while the next page is read.
 	Terms iter.Seq[[]byte]
 	Links []string // in order, repeats kept
+	// Resolve, if set, turns one of Links into a URL.
+	Resolve func(link string) string
 	// SkippedRelative is set if the page has relative links, and they are not among Links.
 	SkippedRelative bool
 	Warnings        []string // about what the page lost
@@ -57,7 +59,16 @@ type walker struct {
 // exits is what is kept of a page in case the walk comes back to it.
 type exits struct {
 	links           []string
+	resolve         func(link string) string
 	skippedRelative bool
+}
+
+func (e *exits) link(i int) string {
+	link := e.links[i]
+	if e.resolve != nil {
+		link = e.resolve(link)
+	}
+	return printable.String(link)
 }
 
 // Run makes the walk, printing each new page and its terms to out, and returns the index.
@@ -101,7 +112,7 @@ func (w *walker) walkFrom(ctx context.Context, start Start) error {
 			}
 			return nil
 		}
-		url = printable.String(page.links[w.random.pick(len(page.links))])
+		url = page.link(w.random.pick(len(page.links)))
 	}
 }
 
@@ -129,7 +140,7 @@ func (w *walker) visit(ctx context.Context, url string) (*exits, error) {
 		for _, warning := range page.Warnings {
 			w.Warn(found + ": " + printable.String(warning))
 		}
-		w.seen[found] = &exits{page.Links, page.SkippedRelative}
+		w.seen[found] = &exits{page.Links, page.Resolve, page.SkippedRelative}
 	}
 	w.seen[url] = w.seen[found]
 	return w.seen[url], nil

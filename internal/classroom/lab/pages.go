@@ -12,12 +12,10 @@ import (
 	"strings"
 	"sync"
 
+	"websearch/internal/classroom/browse"
 	"websearch/internal/classroom/listfile"
-	"websearch/internal/decode"
-	"websearch/internal/extract"
 	"websearch/internal/fetch"
 	"websearch/internal/printable"
-	"websearch/internal/weburl"
 )
 
 const (
@@ -117,11 +115,11 @@ func (l Loader) visibleText(ctx context.Context, entry string) (string, error) {
 	if sniffed := http.DetectContentType(body); !isText && !strings.HasPrefix(sniffed, "text/") {
 		return "", fmt.Errorf("it is %s, not text", sniffed)
 	}
-	text := decode.Page(body, contentType)
+	text := browse.UTF8(body, contentType)
 	if mediaType == "text/plain" {
 		return string(text), nil
 	}
-	return extract.HTML(text).VisibleText(), nil
+	return string(browse.HTML(text).Text), nil
 }
 
 func (l Loader) get(ctx context.Context, entry string) (body []byte, contentType string, err error) {
@@ -153,7 +151,7 @@ func (l Loader) get(ctx context.Context, entry string) (body []byte, contentType
 
 // follow fetches a web page, following redirects as far as other web pages.
 func (l Loader) follow(ctx context.Context, entry string) (body []byte, contentType string, err error) {
-	address, _ := weburl.Normalize(entry)
+	address := browse.Normalize(entry)
 	written, _ := url.Parse(entry) // for the credentials, which Normalize drops
 	for redirects := range maxRedirects + 1 {
 		target, err := url.Parse(address)
@@ -180,7 +178,7 @@ func (l Loader) follow(ctx context.Context, entry string) (body []byte, contentT
 		if response.Status >= 400 || location == "" {
 			return nil, "", fmt.Errorf("status %d %s", response.Status, http.StatusText(response.Status))
 		}
-		address, _ = weburl.NewBase(address, "").Resolve(location)
+		address = browse.Resolver(address)(location)
 	}
 	return nil, "", fmt.Errorf("more than %d redirects", maxRedirects)
 }

@@ -143,3 +143,13 @@ var foldedEndings = sync.OnceValue(func() map[string]string {
 	}
 	return folded
 })
+
+// MayHaveStem reports whether a term might have a stem, in much less time than Stem takes.
+func MayHaveStem(code string, term []byte, stem string) bool {
+	if code == "ar" { // its words take prefixes too
+		return true
+	}
+	const mostRewritten = 3 // bytes at a stem's end: "dying" gives "die"
+	root := max(1, len(stem)-mostRewritten)
+	return len(term) >= root && string(term[:root]) == stem[:root]
+}

@@ -1,0 +1,90 @@
+package passage
+
+import (
+	"slices"
+	"strings"
+
+	"websearch/internal/doc"
+)
+
+// A Passage is what a result shows of its page.
+type Passage struct {
+	Block    int // the one with the best match, or else the snippet's first; -1 if none has text
+	Snippet  string
+	Marks    []Mark // in Snippet
+	Fragment string // escaped, with its "#"; empty if the top of the page is as good as any place
+}
+
+// A section is a few blocks, laid end to end on one line.
+type section struct {
+	blocks  []doc.Block
+	starts  []int // where each block is in text, and then where text ends
+	text    string
+	matches []match
+}
+
+// afterHeading parts a heading from the text under it.
+const afterHeading = " · "
+
+func (m *Marker) newSection(blocks []doc.Block) *section {
+	s := &section{blocks: blocks, starts: make([]int, 0, len(blocks)+1)}
+	size := 0
+	for i := range blocks {
+		size += len(blocks[i].Text) + len(afterHeading)
+	}
+	var text strings.Builder
+	text.Grow(size)
+	gap := ""
+	for i := range blocks {
+		block := &blocks[i]
+		if block.Text != "" && !block.Continued {
+			text.WriteString(gap)
+		}
+		s.starts = append(s.starts, text.Len())
+		s.matches = m.find(s.matches, block.Text, text.Len())
+		text.WriteString(block.Text)
+		if block.Kind == doc.Heading {
+			gap = afterHeading
+		} else if block.Text != "" {
+			gap = " "
+		}
+	}
+	s.starts, s.text = append(s.starts, text.Len()), text.String()
+	return s
+}
+
+// blockAt returns the block that an offset of the text is in.
+func (s *section) blockAt(at int) int {
+	next, _ := slices.BinarySearch(s.starts[:len(s.blocks)], at+1)
+	return next - 1
+}
+
+// Choose returns the passage to show from the blocks of a section, given the heading above them,
+// which may be nil. If they follow the heading directly, it is also the first of them.
+func (m *Marker) Choose(blocks []doc.Block, heading *doc.Block) Passage {
+	s := m.newSection(blocks)
+	if s.text == "" {
+		return Passage{Block: -1}
+	}
+	// The heading is shown above the snippet already.
+	from := 0
+	if heading != nil && s.beginsWith(heading) && s.starts[1] < len(s.text) {
+		from = s.starts[1]
+	}
+	start, best, matched := m.bestStart(s, from)
+	p := Passage{Block: s.blockAt(start)}
+	p.Snippet, p.Marks = s.snippet(start)
+	if !matched && len(s.matches) > 0 {
+		best, matched = s.matches[0], true // in the heading
+	} else if matched {
+		p.Block = s.blockAt(best.Start)
+	}
+	if matched {
+		p.Fragment = m.fragment(s, best, heading)
+	}
+	return p
+}
+
+func (s *section) beginsWith(heading *doc.Block) bool {
+	return s.blocks[0].Kind == doc.Heading && s.blocks[0].Text == heading.Text
+}

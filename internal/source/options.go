@@ -15,6 +15,9 @@ type Options struct {
 	Include []string `json:"include,omitempty"`
 	Exclude []string `json:"exclude,omitempty"`
 
+	// Bookmarks is set if the source is a file that lists the pages to fetch.
+	Bookmarks bool `json:"bookmarks,omitempty"`
+
 	// For a folder.
 	BaseURL string `json:"base_url,omitempty"`
 

@@ -22,7 +22,7 @@ type Cause uint8
 // The causes.
 const (
 	Other       Cause = 0
-	ByOption    Cause = 1  // --include or --exclude leaves it out
+	ByOption    Cause = 1  // an option, such as --exclude, leaves it out
 	HiddenName  Cause = 2  // its name begins with a dot
 	UnknownType Cause = 3  // no reader takes it
 	NoText      Cause = 4  // it is blank, or a scan
@@ -52,9 +52,11 @@ type Page struct {
 	ETag     string // for a file, its size and time
 	Modified string // the Last-Modified header
 	Reader   string // what read it, or refused to; see format.IsCurrent
+	Label    string // the title of the bookmark that it was read for
 	Links    Links
 	Text     doc.ID
 	Gist     uint64 // of a site's page, a digest of its wording; saved, since a refresh finds traps by it
+	Saved    int64  // in Session.Resumed alone: when it was passed to Save, in Unix seconds
 }
 
 // A Session connects one run over a source to the index that it feeds.
@@ -65,6 +67,12 @@ type Session struct {
 
 	// Resumed holds the pages that an interrupted run passed to Save, to be used likewise.
 	Resumed map[string]*Page
+
+	// PreviousOptions are those of the last finished run. What a new option leaves out is no loss.
+	PreviousOptions Options
+
+	// AcceptLosses is the user's word that pages which seem lost to an accident are to go.
+	AcceptLosses bool
 
 	// Save records a page so that a later run finds it in Resumed. Given a document, it stores the
 	// text and sets page.Text, which stays zero if there is no text. It may be called concurrently.

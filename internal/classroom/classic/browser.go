@@ -13,7 +13,7 @@ import (
 
 	"websearch/internal/classroom/browse"
 	"websearch/internal/fetch"
-	"websearch/internal/robots"
+	"websearch/internal/source/site/robots"
 	"websearch/internal/weburl"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"websearch/internal/doc"
-	"websearch/internal/robots"
+	"websearch/internal/source/site/robots"
 	"websearch/internal/source"
 	"websearch/internal/weburl"
 )

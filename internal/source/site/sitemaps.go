@@ -10,7 +10,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/fetch"
-	"websearch/internal/sitemap"
+	"websearch/internal/source/site/sitemap"
 	"websearch/internal/weburl"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"websearch/internal/fetch"
-	"websearch/internal/robots"
+	"websearch/internal/source/site/robots"
 	"websearch/internal/source"
 	"websearch/internal/weburl"
 )

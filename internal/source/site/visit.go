@@ -14,7 +14,7 @@ import (
 	"websearch/internal/extract"
 	"websearch/internal/fetch"
 	"websearch/internal/format"
-	"websearch/internal/robots"
+	"websearch/internal/source/site/robots"
 	"websearch/internal/source"
 	"websearch/internal/weburl"
 )

@@ -10,19 +10,20 @@ import (
 
 var errMalformed = errors.New("a record of the index is malformed")
 
-// A page is saved as its state, its cause, its text's id, its gist, then its strings and its
-// links, each after its length.
+// A page is saved as its state, its cause, its text's id, its gist, its time, then its strings
+// and its links, each after its length.
 func appendPage(out []byte, page *source.Page) []byte {
 	out = append(append(out, byte(page.State), byte(page.Cause)), page.Text[:]...)
 	out = binary.LittleEndian.AppendUint64(out, page.Gist)
+	out = binary.LittleEndian.AppendUint64(out, uint64(page.Saved))
 	for _, field := range stringsOf(page) {
 		out = appendString(out, *field)
 	}
 	return appendString(out, page.Links)
 }
 
-func stringsOf(page *source.Page) [8]*string {
-	return [...]*string{&page.URL, &page.Reason, &page.Referrer, &page.Inside, &page.Target, &page.ETag, &page.Modified, &page.Reader}
+func stringsOf(page *source.Page) [9]*string {
+	return [...]*string{&page.URL, &page.Reason, &page.Referrer, &page.Inside, &page.Target, &page.ETag, &page.Modified, &page.Reader, &page.Label}
 }
 
 func appendString[T ~string | ~[]byte](out []byte, s T) []byte {
@@ -61,11 +62,13 @@ func (r *recordReader) bytes() []byte {
 func (r *recordReader) page() *source.Page {
 	var outcome [2]byte
 	var id doc.ID
-	var gist [8]byte
+	var gist, saved [8]byte
 	r.fixed(outcome[:])
 	r.fixed(id[:])
 	r.fixed(gist[:])
+	r.fixed(saved[:])
 	page := &source.Page{State: source.State(outcome[0]), Cause: source.Cause(outcome[1]), Text: id, Gist: binary.LittleEndian.Uint64(gist[:])}
+	page.Saved = int64(binary.LittleEndian.Uint64(saved[:]))
 	for _, field := range stringsOf(page) {
 		*field = string(r.bytes())
 	}

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"websearch/internal/doc"
-	"websearch/internal/source/site/robots"
 	"websearch/internal/source"
+	"websearch/internal/source/site/robots"
 	"websearch/internal/weburl"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"websearch/internal/fetch"
-	"websearch/internal/source/site/robots"
 	"websearch/internal/source"
+	"websearch/internal/source/site/robots"
 	"websearch/internal/weburl"
 )
 

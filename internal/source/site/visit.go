@@ -14,8 +14,8 @@ import (
 	"websearch/internal/extract"
 	"websearch/internal/fetch"
 	"websearch/internal/format"
-	"websearch/internal/source/site/robots"
 	"websearch/internal/source"
+	"websearch/internal/source/site/robots"
 	"websearch/internal/weburl"
 )
 

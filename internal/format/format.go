@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"websearch/internal/doc"
 	"websearch/internal/fetch"
@@ -29,8 +30,8 @@ type Item struct {
 	Doc *doc.Document
 	Err error // why an archive's page could not be read
 
-	// Target is set, in place of Doc, if an archive's page leads to another URL.
-	Target string
+	Target string    // set in place of Doc if an archive's page leads to another URL
+	Date   time.Time // when an archive's page was fetched
 }
 
 // ReaderOf names the reader of a file and its version, and reports whether the file is worth
@@ -62,19 +63,31 @@ func Limit(f File) int64 {
 	return MaxSize
 }
 
+// IsArchive reports whether a file holds pages that have URLs of their own.
+func IsArchive(f File) bool {
+	r := rowOf(f)
+	return r != nil && r.each != nil
+}
+
 // HasKnownName reports whether the last part of a URL is named like a file that a reader takes.
 func HasKnownName(address string) bool {
 	return rowByExtension(baseName(File{Name: address, Served: true})) != nil
 }
 
-func (r *row) reader() string { return string(r.name) + "/" + strconv.Itoa(r.version) }
+func (r *row) reader() string {
+	if r.each != nil {
+		return string(r.name) + "/" + tableVersion()
+	}
+	return string(r.name) + "/" + strconv.Itoa(r.version)
+}
 
 var wholeTable struct {
 	once    sync.Once
 	version string
 }
 
-// tableVersion changes with any row. It stands for the reader of a file that any row might take.
+// tableVersion changes with any row. It stands for the reader of a file that any row might take,
+// or take a part of.
 func tableVersion() string {
 	wholeTable.once.Do(func() {
 		digest := fnv.New32a()

@@ -13,6 +13,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/fetch"
+	"websearch/internal/format/warc"
 )
 
 const (
@@ -50,6 +51,9 @@ func Read(ctx context.Context, f File, body io.Reader, yield func(Item) error) e
 	}
 	if r == nil {
 		return doc.ErrUnknownType
+	}
+	if r.each != nil {
+		return r.readArchive(ctx, body, yield)
 	}
 	d, err := r.document(ctx, f, body)
 	if err != nil {
@@ -91,11 +95,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // document runs the row's reader.
 func (r *row) document(ctx context.Context, f File, body io.Reader) (d *doc.Document, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			d, err = nil, fmt.Errorf("the %s reader failed: %v", r.name, cause)
-		}
-	}()
+	defer r.survive(&err)
 	buffer, _ := buffers.Get().(*bytes.Buffer)
 	defer release(buffer)
 	if file, ok := body.(sized); ok {
@@ -115,6 +115,29 @@ func (r *row) document(ctx context.Context, f File, body io.Reader) (d *doc.Docu
 		return r.open(ctx, bytes.NewReader(buffer.Bytes()), int64(buffer.Len()))
 	}
 	return r.read(ctx, buffer.Bytes(), f)
+}
+
+// survive turns a reader's panic into an error, so that it costs one page.
+func (r *row) survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the %s reader failed: %v", r.name, cause)
+	}
+}
+
+func (r *row) readArchive(ctx context.Context, body io.Reader, yield func(Item) error) (err error) {
+	defer r.survive(&err)
+	return r.each(&limited{ctx: ctx, from: body, limit: r.limit}, func(c warc.Capture) error {
+		page := Item{URL: c.URL, Target: c.Target, Date: c.Date, Err: c.Err}
+		if f := (File{Name: c.URL, ContentType: c.ContentType, Served: true}); IsArchive(f) {
+			page.Err = doc.ErrUnknownType // archives within archives could go on for ever
+		} else if c.Body != nil {
+			page.Err = Read(ctx, f, c.Body, func(item Item) error {
+				page.Doc = item.Doc
+				return nil
+			})
+		}
+		return yield(page)
+	})
 }
 
 func release(buffer *bytes.Buffer) {
@@ -142,4 +165,9 @@ func (l *limited) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func tooLarge(limit int64) error { return fmt.Errorf("%w of %d MB", doc.ErrTooLarge, limit>>20) }
+func tooLarge(limit int64) error {
+	if limit >= 1<<30 {
+		return fmt.Errorf("%w of %d GB", doc.ErrTooLarge, limit>>30)
+	}
+	return fmt.Errorf("%w of %d MB", doc.ErrTooLarge, limit>>20)
+}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"websearch/internal/doc"
+	"websearch/internal/format/warc"
 )
 
 // Limits of size, in bytes after unpacking.
@@ -13,6 +14,8 @@ const (
 	MaxSize = 64 << 20
 	// maxBook is for those that are mostly pictures, which their readers pass over.
 	maxBook = 2 << 30
+	// maxArchive is for those that are read as a stream, one page at a time.
+	maxArchive = 100 << 30
 )
 
 // A row is one type of file. Its lists are in lower case, with spaces between the entries.
@@ -27,6 +30,7 @@ type row struct {
 	// A row has one of these. The data that read is given is reused when it returns.
 	read func(ctx context.Context, data []byte, f File) (*doc.Document, error)
 	open func(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, error)
+	each func(archive io.Reader, visit func(warc.Capture) error) error
 }
 
 var table = []row{
@@ -44,5 +48,10 @@ var table = []row{
 		name: doc.Text, version: 1, limit: MaxSize, read: readText,
 		extensions: ".txt .text .rst .adoc .asciidoc .org", named: isProseName,
 		mediaTypes: "text/plain text/x-rst text/org text/x-org text/asciidoc",
+	},
+	{
+		name: "warc", version: 1, limit: maxArchive, each: warc.Each,
+		extensions: ".warc",
+		mediaTypes: "application/warc",
 	},
 }

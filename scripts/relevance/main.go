@@ -1,12 +1,17 @@
-// Command relevance measures how well a webSearch binary ranks, by MRR@10 and by how often the
-// first result is right.
+// Command relevance prints how well webSearch ranks on each set of judged queries in a folder.
 //
-//	go run ./scripts/relevance -queries postgres.tsv -exclude bookindex.html /usr/share/doc/postgresql-doc-15/html
-//	go run ./scripts/relevance -git /usr/share/doc/git-doc
-//	go run ./scripts/relevance -queries postgres.tsv -index DIR_OR_URL
+//	go run ./scripts/relevance FOLDER
+//	go run ./scripts/relevance -keep /tmp/indexes -only 'git-*,xquad-th' -worst 20 FOLDER
+//	go run ./scripts/relevance -only postgres -index http://localhost:9200/postgres FOLDER
 //
-// A line of the queries file is a query, a tab, and the paths of its relevant pages with spaces
-// between them.
+// A line of a set is a query, a tab, the paths of its relevant pages with spaces between them,
+// and perhaps a tab and the answer's text. The folder holds sets in any of these forms:
+//
+//	NAME/questions.tsv   about the files in NAME/pages
+//	MANUAL-*/questions.tsv, MANUAL.tsv, MANUAL-*.tsv
+//	                     about one of Debian's manuals: git, postgres or python
+//	NAME.tsv             each line begins with its manual and a tab
+//	NAME.tar.xz          more of the above
 package main
 
 import (
@@ -15,69 +20,100 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"websearch/scripts/internal/judge"
 )
 
+type options struct {
+	binary, work, docs, index, only string
+	worst                           int
+}
+
 func main() {
-	if err := run(); err != nil {
+	var o options
+	flag.StringVar(&o.binary, "binary", "", "the `binary` to measure (default: build this checkout)")
+	flag.StringVar(&o.work, "keep", "", "keep the indexes in this `folder`, and use those that it has")
+	flag.StringVar(&o.docs, "docs", "/usr/share/doc", "the `folder` that holds Debian's manuals")
+	flag.StringVar(&o.index, "index", "", "search this index or OpenSearch `URL`, and build none")
+	flag.StringVar(&o.only, "only", "*", "measure only the sets that match these `globs`, with commas between them")
+	flag.IntVar(&o.worst, "worst", 0, "list each set's `N` worst queries")
+	flag.Parse()
+	if err := o.run(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "relevance:", err)
 		os.Exit(1)
 	}
 }
 
-func run() error {
-	binary := flag.String("binary", "./webSearch", "the binary to measure")
-	queries := flag.String("queries", "", "the file of queries and their relevant pages")
-	git := flag.Bool("git", false, "ask for `git COMMAND` for each git-COMMAND.html in the folder")
-	exclude := flag.String("exclude", "", "a glob of files to leave out, such as the index that the queries came from")
-	index := flag.String("index", "", "an index to measure, in place of a folder to index")
-	misses := flag.Bool("misses", false, "list the queries whose first result is wrong")
-	flag.Parse()
-	if flag.NArg() == 0 && (*git || *index == "") || (*queries == "") != *git {
-		return errors.New("give a folder or -index, and -queries or -git; see -help")
+func (o options) run(folders []string) (err error) {
+	if len(folders) == 0 {
+		return errors.New("give a folder of sets; see -help")
 	}
-
-	read := func() ([]judge.Query, error) { return judge.Read(*queries) }
-	if *git {
-		read = func() ([]judge.Query, error) { return gitQueries(flag.Arg(0)) }
-	}
-	judged, err := read()
+	scratch, err := os.MkdirTemp("", "relevance")
 	if err != nil {
 		return err
 	}
-	if *index == "" {
-		if *index, err = os.MkdirTemp("", "relevance"); err != nil {
+	defer os.RemoveAll(scratch)
+	if o.work == "" {
+		o.work = scratch
+	}
+	if o.binary == "" {
+		o.binary = filepath.Join(scratch, "webSearch")
+		if err := command("go", "build", "-o", o.binary, "websearch/cmd/webSearch"); err != nil {
 			return err
 		}
-		defer os.RemoveAll(*index)
-		build := exec.Command(*binary, "index", "--index", *index, "--include", "*.html", "--exclude", *exclude, flag.Arg(0))
-		if output, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("indexing: %w: %s", err, output)
+	}
+	var rows []row
+	for _, folder := range folders {
+		sets, err := o.findSets(folder)
+		if err != nil {
+			return err
+		}
+		for _, s := range sets {
+			r, err := o.measure(s)
+			if err != nil {
+				return fmt.Errorf("%s: %w", s.name, err)
+			}
+			rows = append(rows, r)
 		}
 	}
-	rankings, err := judge.Search(*binary, *index, judged)
-	if err != nil {
-		return err
+	if len(rows) == 0 {
+		return errors.New("no set was found")
 	}
-	for i, q := range judged {
-		if rank := q.Rank(rankings[i]); *misses && rank != 1 {
-			fmt.Printf("%d\t%s\t%s\t%s\n", rank, q.Text, strings.Join(q.Pages, " "), rankings[i][:min(1, len(rankings[i]))])
-		}
+	slices.SortFunc(rows, func(a, b row) int { return strings.Compare(a.name, b.name) })
+	for _, r := range rows {
+		r.printWorst(os.Stdout, o.worst)
 	}
-	mrr, first := judge.Score(judged, rankings)
-	fmt.Printf("%d queries: MRR@10 %.3f, first result right %.1f%%\n", len(judged), mrr, 100*first)
+	printTable(os.Stdout, rows)
 	return nil
 }
 
-func gitQueries(folder string) ([]judge.Query, error) {
-	files, err := filepath.Glob(filepath.Join(folder, "git-*.html"))
-	var queries []judge.Query
-	for _, file := range files {
-		name := filepath.Base(file)
-		queries = append(queries, judge.Query{Text: "git " + name[len("git-"):len(name)-len(".html")], Pages: []string{name}})
+func (o options) wants(name string) bool {
+	return slices.ContainsFunc(strings.Split(o.only, ","), func(glob string) bool {
+		ok, _ := path.Match(glob, name)
+		return ok
+	})
+}
+
+func command(name string, args ...string) error {
+	if output, err := exec.Command(name, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s %s: %w: %s", name, args[0], err, output)
 	}
-	return queries, err
+	return nil
+}
+
+// makeOnce fills a folder, unless an earlier run has finished doing so.
+func makeOnce(folder string, fill func() error) error {
+	done := folder + ".done"
+	if _, err := os.Stat(done); err == nil {
+		return nil
+	}
+	if err := errors.Join(os.RemoveAll(folder), os.MkdirAll(folder, 0o750)); err != nil {
+		return err
+	}
+	if err := fill(); err != nil {
+		return err
+	}
+	return os.WriteFile(done, nil, 0o600)
 }

@@ -4,10 +4,12 @@ package judge
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"math"
+	"net/url"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -16,41 +18,49 @@ const Depth = 10
 
 // A Query is a query and the paths of the pages that answer it.
 type Query struct {
-	Text  string
-	Pages []string
-}
-
-// Read reads lines of a query, a tab, and paths with spaces between them.
-func Read(path string) ([]Query, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var queries []Query
-	for line := range strings.Lines(string(data)) {
-		if text, pages, ok := strings.Cut(line, "\t"); ok {
-			queries = append(queries, Query{text, strings.Fields(pages)})
-		}
-	}
-	if len(queries) == 0 {
-		return nil, errors.New(path + " has no line with a query, a tab and pages")
-	}
-	return queries, nil
+	Text   string
+	Pages  []string
+	Answer string // the words that a good snippet holds, if they are known
 }
 
 // Rank returns the place of the first relevant URL, counting from 1, or 0 if there is none.
 func (q Query) Rank(urls []string) int {
-	for i, url := range urls[:min(len(urls), Depth)] {
-		if strings.HasSuffix(url, "/") {
-			url += "index.html"
-		}
-		for _, page := range q.Pages {
-			if strings.HasSuffix("/"+url, "/"+page) {
-				return i + 1
-			}
-		}
+	return 1 + slices.IndexFunc(urls[:min(len(urls), Depth)], q.isRelevant)
+}
+
+func (q Query) isRelevant(address string) bool {
+	if path, err := url.PathUnescape(address); err == nil {
+		address = path
+	}
+	if strings.HasSuffix(address, "/") {
+		address += "index.html"
+	}
+	return slices.ContainsFunc(q.Pages, func(page string) bool { return strings.HasSuffix("/"+address, "/"+page) })
+}
+
+// ReciprocalRank returns 1 over Rank, or 0.
+func (q Query) ReciprocalRank(urls []string) float64 {
+	if rank := q.Rank(urls); rank > 0 {
+		return 1 / float64(rank)
 	}
 	return 0
+}
+
+// NDCG returns the normalized discounted cumulative gain of a ranking, with binary relevance.
+func (q Query) NDCG(urls []string) float64 {
+	var gain, ideal float64
+	found := 0
+	for i := range Depth {
+		discount := 1 / math.Log2(float64(i+2))
+		if i < len(urls) && found < len(q.Pages) && q.isRelevant(urls[i]) {
+			gain += discount
+			found++
+		}
+		if i < len(q.Pages) {
+			ideal += discount
+		}
+	}
+	return gain / ideal
 }
 
 // Score returns the mean reciprocal rank, and the share of queries whose first result is relevant.
@@ -75,24 +85,45 @@ func Lines(queries []Query) string {
 	return lines.String()
 }
 
-// Search returns the URLs that a webSearch binary finds for each query.
-func Search(binary, index string, queries []Query) ([][]string, error) {
+// A Response is what a search found.
+type Response struct {
+	Results []struct{ URL, Snippet string }
+}
+
+// URLs returns the address of each result.
+func (r Response) URLs() []string {
+	var urls []string
+	for _, result := range r.Results {
+		urls = append(urls, result.URL)
+	}
+	return urls
+}
+
+// Ask returns a webSearch binary's response to each query.
+func Ask(binary, index string, queries []Query) ([]Response, error) {
+	const nothingFound = 1
 	search := exec.Command(binary, "search", "--index", index, "--json")
 	search.Stdin, search.Stderr = strings.NewReader(Lines(queries)), os.Stderr
 	output, err := search.Output()
-	if err != nil {
+	if err != nil && search.ProcessState.ExitCode() != nothingFound {
 		return nil, fmt.Errorf("searching: %w", err)
 	}
-	rankings := make([][]string, len(queries))
+	responses := make([]Response, len(queries))
 	decoder := json.NewDecoder(bytes.NewReader(output))
-	for i := range rankings {
-		var response struct{ Results []struct{ URL string } }
-		if err := decoder.Decode(&response); err != nil {
+	for i := range responses {
+		if err := decoder.Decode(&responses[i]); err != nil {
 			return nil, fmt.Errorf("the answer to %q: %w", queries[i].Text, err)
 		}
-		for _, result := range response.Results {
-			rankings[i] = append(rankings[i], result.URL)
-		}
 	}
-	return rankings, nil
+	return responses, nil
+}
+
+// Search returns the URLs that a webSearch binary finds for each query.
+func Search(binary, index string, queries []Query) ([][]string, error) {
+	responses, err := Ask(binary, index, queries)
+	var rankings [][]string
+	for _, response := range responses {
+		rankings = append(rankings, response.URLs())
+	}
+	return rankings, err
 }

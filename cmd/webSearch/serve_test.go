@@ -2,12 +2,15 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"io"
 	"net"
 	"net/http"
+	"net/http/cookiejar"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"runtime"
 	"strings"
@@ -15,25 +18,94 @@ import (
 	"testing"
 )
 
-func TestServeAnswersAsSearchDoesAndStopsCleanly(t *testing.T) {
+// serveRig runs `webSearch serve` on an index and a home directory of its own.
+type serveRig struct{ *testing.T }
+
+func newServeRig(t *testing.T) serveRig {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no signals to send")
 	}
-	const token = "0123456789abcdef"
-	pages := t.TempDir()
-	t.Setenv("WEBSEARCH_INDEX", t.TempDir())
-	t.Setenv("WEBSEARCH_TOKEN", token+"\r\n")
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", "")
+	t.Setenv("WEBSEARCH_INDEX", filepath.Join(t.TempDir(), "index"))
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
-	must := func(t *testing.T, err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
+	t.Setenv("WEBSEARCH_TOKEN", "") // which restores it afterwards
+	r := serveRig{t}
+	r.must(os.Unsetenv("WEBSEARCH_TOKEN"))
+	return r
+}
+
+func (r serveRig) must(err error) {
+	r.Helper()
+	if err != nil {
+		r.Fatal(err)
 	}
-	must(t, os.WriteFile(filepath.Join(pages, "a.html"), []byte("<title>A &lt;b&gt;</title><p>The heron waits."), 0o600))
-	must(t, exec.Command("webSearch", "index", pages).Run())
-	want, err := exec.Command("webSearch", "search", "--json", "--top", "3", "heron waist").Output()
-	must(t, err)
+}
+
+func (r serveRig) indexHeron() {
+	pages := r.TempDir()
+	r.must(os.WriteFile(filepath.Join(pages, "a.html"), []byte("<title>A &lt;b&gt;</title><p>The heron waits."), 0o600))
+	r.must(exec.Command("webSearch", "index", pages).Run())
+}
+
+type runningServer struct {
+	greeting   string
+	link, base string // the first address that it printed, with and without any token
+	stop       func(syscall.Signal) (stderr string)
+}
+
+func (r serveRig) start(args ...string) runningServer {
+	r.Helper()
+	var stderr strings.Builder
+	server := exec.CommandContext(r.Context(), "webSearch", append([]string{"serve", "--listen", "0"}, args...)...)
+	server.Stderr = &stderr
+	out, err := server.StdoutPipe()
+	r.must(err)
+	r.must(server.Start())
+	r.Cleanup(func() { _ = server.Wait() }) // the context has ended it
+	lines := bufio.NewReader(out)
+	_, _ = lines.Peek(1)
+	greeting, _ := lines.Peek(lines.Buffered()) // it is written at once
+	address := regexp.MustCompile(`^Serving at ((http://[^/]+/)\S*)`).FindStringSubmatch(string(greeting))
+	if address == nil {
+		r.Fatalf("it printed %q", greeting)
+	}
+	return runningServer{string(greeting), address[1], address[2], func(signal syscall.Signal) string {
+		r.must(server.Process.Signal(signal))
+		r.must(server.Wait())
+		return stderr.String()
+	}}
+}
+
+// newVisitor returns a client that keeps cookies.
+func (r serveRig) newVisitor() *http.Client {
+	jar, err := cookiejar.New(nil)
+	r.must(err)
+	return &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
+}
+
+func (r serveRig) get(visitor *http.Client, address string, status int) string {
+	r.Helper()
+	response, err := visitor.Get(address)
+	r.must(err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	r.must(err)
+	if response.StatusCode != status {
+		r.Fatalf("%s: %s, want %d:\n%s", address, response.Status, status, body)
+	}
+	return string(body)
+}
+
+func TestServeAnswersAsSearchDoesAndStopsCleanly(t *testing.T) {
+	const token = "0123456789abcdef"
+	r := newServeRig(t)
+	t.Setenv("WEBSEARCH_TOKEN", token+"\r\n")
+	r.indexHeron()
+	printed, err := exec.Command("webSearch", "search", "--json", "--top", "3", "heron waist").Output()
+	r.must(err)
+	var want, got struct{ Results []map[string]any }
+	r.must(json.Unmarshal(printed, &want))
 
 	for _, c := range []struct {
 		listen, host string
@@ -45,30 +117,68 @@ func TestServeAnswersAsSearchDoesAndStopsCleanly(t *testing.T) {
 				t.Skip(err)
 			}
 			probe.Close()
-			var stderr strings.Builder
-			server := exec.CommandContext(t.Context(), "webSearch", "serve", "--listen", c.listen)
-			server.Stderr = &stderr
-			out, err := server.StdoutPipe()
-			must(t, err)
-			must(t, server.Start())
-			line, _ := bufio.NewReader(out).ReadString('\n')
-			address := regexp.MustCompile(`^Serving at (http://` + regexp.QuoteMeta(c.host) + `:\d+/) \(with a token\)\n`).FindStringSubmatch(line)
-			if address == nil {
-				t.Fatalf("it printed %q", line)
+			r := serveRig{t}
+			s := r.start("--listen", c.listen)
+			if !strings.HasPrefix(s.base, "http://"+c.host+":") || s.greeting != "Serving at "+s.base+" (with a token)\n" {
+				t.Errorf("it printed %q", s.greeting)
 			}
-			for given, status := range map[string]int{token: http.StatusOK, "": http.StatusUnauthorized} {
-				response, err := http.Get(address[1] + "api/search?top=3&q=heron+waist&token=" + given)
-				must(t, err)
-				got, _ := io.ReadAll(response.Body)
-				response.Body.Close()
-				if response.StatusCode != status || (string(got) == string(want)) != (given == token) {
-					t.Errorf("with the token %q: %s %s; search prints %s", given, response.Status, got, want)
-				}
+			search := s.base + "api/search?top=3&q=heron+waist&token="
+			r.get(r.newVisitor(), search, http.StatusUnauthorized)
+			r.must(json.Unmarshal([]byte(r.get(r.newVisitor(), search+token, http.StatusOK)), &got))
+			if len(got.Results) != 1 || !reflect.DeepEqual(got, want) {
+				t.Errorf("it answered %v; search prints %v", got, want)
 			}
-			must(t, server.Process.Signal(c.signal))
-			if err := server.Wait(); err != nil || stderr.Len() > 0 {
-				t.Errorf("it ended with %v, and said %q", err, &stderr)
+			if said := s.stop(c.signal); said != "" {
+				t.Errorf("it said %q", said)
 			}
 		})
+	}
+}
+
+func TestServeIsPrivateByDefault(t *testing.T) {
+	r := newServeRig(t)
+	owner, stranger := r.newVisitor(), r.newVisitor()
+	first := r.start()
+	r.get(owner, first.link, http.StatusOK) // before there is an index
+	r.indexHeron()
+	for _, path := range []string{"", "?q=heron", "api/search?q=heron", "page?url=x"} {
+		r.get(stranger, first.base+path, http.StatusUnauthorized)
+	}
+
+	// A server of another index has a token of its own, and the owner can use both at once.
+	other := r.start("--index", filepath.Join(t.TempDir(), "other"))
+	r.get(stranger, strings.Replace(first.link, first.base, other.base, 1), http.StatusUnauthorized)
+	r.get(owner, other.link, http.StatusOK)
+	r.get(owner, first.base+"api/search?q=heron", http.StatusOK)
+
+	first.stop(syscall.SIGTERM)
+	again := r.start("--listen", first.base)
+	if again.link != first.link {
+		t.Errorf("the link changed from %s to %s", first.link, again.link)
+	}
+	r.get(owner, again.base+"api/search?q=heron", http.StatusOK)
+	again.stop(syscall.SIGTERM)
+
+	_, file, _ := strings.Cut(strings.TrimSpace(again.greeting), "kept in ")
+	isPrivate := func() {
+		t.Helper()
+		if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
+			t.Errorf("the token's file is %v, %v", info, err)
+		}
+	}
+	isPrivate()
+	r.must(os.Chmod(file, 0o644)) // others may have read it, so it is replaced
+	r.get(owner, r.start("--listen", first.base).base, http.StatusUnauthorized)
+	isPrivate()
+}
+
+func TestServeStaysPrivateWithNowhereToKeepAToken(t *testing.T) {
+	r := newServeRig(t)
+	t.Setenv("HOME", "")
+	s := r.start()
+	r.get(r.newVisitor(), s.base, http.StatusUnauthorized)
+	r.get(r.newVisitor(), s.link, http.StatusOK)
+	if said := s.stop(syscall.SIGTERM); !strings.Contains(said, "lasts until the server stops") {
+		t.Errorf("it said %q", said)
 	}
 }

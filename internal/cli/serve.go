@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
+	"path"
 	"strconv"
 	"strings"
 	"syscall"
@@ -39,27 +41,42 @@ func newServeCommand(streams Streams) *cobra.Command {
 		Long: `Serve the saved index as a search page and a JSON API, until Ctrl-C. A refreshed
 index is picked up without a restart.
 
-By default only this machine can reach it. Any other address needs a token,
-which visitors must enter, or --public.`,
+It prints a link that signs you in. Nobody without the link's token can read
+the index, unless you give --public. By default it listens on this machine only.`,
 		Example: `  webSearch serve
   webSearch serve --listen 9000
   WEBSEARCH_TOKEN=$(cat token.txt) webSearch serve --listen 0.0.0.0
-  webSearch serve --public --url https://search.example.org`,
+  webSearch serve --public --url https://example.org/search/`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if flags.token = strings.TrimSpace(flags.token); flags.token == "" && cmd.Flags().Changed("token") {
-				return errors.New("--token is empty")
+			if err := flags.readToken(cmd.Flags().Changed("token")); err != nil {
+				return err
 			}
-			flags.token = cmp.Or(flags.token, strings.TrimSpace(os.Getenv("WEBSEARCH_TOKEN")))
 			return flags.serve(cmd.Context(), streams)
 		},
 	}
 	addEngineFlag(cmd, &flags.location)
 	cmd.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:"+defaultPort, "listen on `ADDR`: HOST:PORT, HOST or PORT; port 0 is any free one")
-	cmd.Flags().StringVar(&flags.token, "token", "", "ask visitors for this `TOKEN` (default: $WEBSEARCH_TOKEN, which ps does not show)")
+	cmd.Flags().StringVar(&flags.token, "token", "", "ask visitors for this `TOKEN` (default: $WEBSEARCH_TOKEN, which ps does not show, else one that is made and kept)")
 	cmd.Flags().BoolVar(&flags.public, "public", false, "let anyone who can reach the server read the whole index")
 	cmd.Flags().StringVar(&flags.url, "url", "", "the `URL` at which a proxy in front of the server is reached")
 	return cmd
+}
+
+// readToken takes the token that the user gave, if any. An empty one is an unset shell variable.
+func (f *serveFlags) readToken(given bool) error {
+	from := "--token"
+	if !given {
+		from = "WEBSEARCH_TOKEN"
+		f.token, given = os.LookupEnv(from)
+	}
+	switch f.token = strings.TrimSpace(f.token); {
+	case given && f.token == "":
+		return fmt.Errorf("%s is empty; give it a token, or do not set it", from)
+	case given && f.public:
+		return fmt.Errorf("--public cannot be used with a token, and %s gives one", from)
+	}
+	return nil
 }
 
 func (f *serveFlags) serve(ctx context.Context, streams Streams) error {
@@ -76,7 +93,11 @@ func (f *serveFlags) serve(ctx context.Context, streams Streams) error {
 	if f.token != "" && len(f.token) < shortestSafeToken {
 		streams.warnLine(fmt.Sprintf("a token of fewer than %d characters may be guessed", shortestSafeToken))
 	}
-	engine, err := openEngine(f.location)
+	location, err := indexLocation(f.location)
+	if err != nil {
+		return err
+	}
+	engine, err := openEngine(location)
 	if err != nil {
 		return err
 	}
@@ -93,7 +114,14 @@ func (f *serveFlags) serve(ctx context.Context, streams Streams) error {
 	if _, err := engine.Sources(ctx); err != nil && ctx.Err() == nil {
 		options.Report(err)
 	}
-	fmt.Fprintln(streams.Out, f.greeting(listener.Addr().(*net.TCPAddr)))
+	var tokenFile string
+	if !f.public && f.token == "" {
+		if options.Token, tokenFile, err = keptToken(location); err != nil {
+			options.Report(fmt.Errorf("the token cannot be kept, so this link lasts until the server stops: %w", err))
+			options.Token, tokenFile = rand.Text(), ""
+		}
+	}
+	fmt.Fprint(streams.Out, f.greeting(listener.Addr().(*net.TCPAddr), options, tokenFile))
 	return web.Serve(ctx, listener, web.NewHandler(engine, options))
 }
 
@@ -112,23 +140,15 @@ func splitListen(text string) (host, port string) {
 // options decides who may visit, before anything listens.
 func (f *serveFlags) options(host string, loopback bool) (web.Options, error) {
 	options := web.Options{Token: f.token, Public: f.public, AnyHost: !loopback, Hosts: []string{host}}
-	exposed := "--listen " + printable.String(f.listen)
-	if f.url != "" {
-		proxy, err := url.Parse(f.url)
-		if err != nil || !isSiteArgument(f.url) || proxy.Hostname() == "" ||
-			!strings.EqualFold(strings.TrimSuffix(f.url, "/"), proxy.Scheme+"://"+proxy.Host) {
-			return options, errors.New("--url must be an http or https address with no path, such as https://search.example.org")
-		}
-		options.Origin, options.Hosts = proxy.Scheme+"://"+proxy.Host, append(options.Hosts, proxy.Hostname())
-		exposed, loopback = "--url", false
+	if f.url == "" {
+		return options, nil
 	}
-	switch {
-	case f.public && f.token != "":
-		return options, errors.New("--public cannot be used with a token, from --token or WEBSEARCH_TOKEN")
-	case !loopback && !f.public && f.token == "":
-		return options, fmt.Errorf("%s lets other machines read the whole index; "+
-			"set a token with WEBSEARCH_TOKEN or --token, or add --public", exposed)
+	proxy, err := url.Parse(strings.TrimSpace(f.url))
+	if err != nil || !isSiteArgument(f.url) || proxy.Hostname() == "" || proxy.User != nil || strings.ContainsAny(f.url, "?#;") {
+		return options, errors.New("--url must be an http or https address with at most a path, such as https://example.org/search/")
 	}
+	options.Origin, options.Hosts = proxy.Scheme+"://"+proxy.Host, append(options.Hosts, proxy.Hostname())
+	options.Path = strings.TrimSuffix(path.Clean("/"+proxy.EscapedPath()), "/")
 	return options, nil
 }
 
@@ -147,18 +167,25 @@ func listen(address *net.TCPAddr) (net.Listener, error) {
 	return listener, nil
 }
 
-func (f *serveFlags) greeting(address *net.TCPAddr) string {
+// greeting never repeats a token that the user gave, as the output may be logged.
+func (f *serveFlags) greeting(address *net.TCPAddr, options web.Options, tokenFile string) string {
 	at, where := address.AddrPort(), ""
 	if ip := at.Addr().Unmap(); ip.IsUnspecified() {
 		at, where = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), at.Port()), " and on this machine's other addresses"
 	} else {
 		at = netip.AddrPortFrom(ip, at.Port())
 	}
-	if f.url != "" {
-		where += " for " + f.url
+	page := "/"
+	if options.Token != f.token {
+		page += "?token=" + url.QueryEscape(options.Token)
+	}
+	if options.Origin != "" {
+		where += " for " + options.Origin + options.Path + page
 	}
 	if f.token != "" {
 		where += " (with a token)"
+	} else if tokenFile != "" {
+		where += "\nThe link signs you in. Its token is kept in " + printable.String(tokenFile)
 	}
-	return fmt.Sprintf("Serving at http://%s/%s", at, where)
+	return fmt.Sprintf("Serving at http://%s%s%s\n", at, page, where)
 }

@@ -108,7 +108,7 @@ func TestClusterCommands(t *testing.T) {
 }
 
 func (b binary) checkServe(url string) {
-	serve := exec.Command(b.path, "serve", "--index", url, "--listen", "127.0.0.1:0")
+	serve := exec.Command(b.path, "serve", "--index", url, "--listen", "127.0.0.1:0", "--public")
 	output, err := serve.StdoutPipe()
 	must(b.t, err)
 	must(b.t, serve.Start())

@@ -1,8 +1,13 @@
 package web
 
 import (
+	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
+	"os"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -37,7 +42,7 @@ func TestNothingIsShownWithoutTheToken(t *testing.T) {
 	stored := s.get("/?q=sticklebacks", "Authorization", "Bearer "+token).is(200).link("Heron")
 	for _, path := range []string{"/", "/?q=dawn", "/?q=%", stored, "/api/search?q=dawn", "/api/search?q=dawn&token=", "/api/search?q=dawn&token=wrong"} {
 		for _, header := range [][]string{nil, {"Authorization", "Bearer"}, {"Authorization", "Bearer " + token[:5]},
-			{"Host", "localhost", "Cookie", "webSearch="}, {"Host", "localhost", "Cookie", "webSearch=" + proof("")}} {
+			{"Host", "localhost", "Cookie", "webSearch="}, {"Host", "localhost", "Cookie", "webSearch=" + proof("", "")}} {
 			s.get(path, header...).is(401).lacks("Heron", "26 pages", "horse")
 		}
 	}
@@ -62,9 +67,63 @@ func TestTokenIsExchangedForACookie(t *testing.T) {
 		s.get("/?q=dawn", "Cookie", cookie.Name+"="+cookie.Value).is(200, "Heron")
 		s.get("/api/search?q=dawn", "Cookie", cookie.Name+"="+cookie.Value).is(200, "Heron")
 	}
-	for _, r := range []reply{post("guess").is(401, "That is not the token"), s.get("/?q=dawn&token=guess").is(303)} {
-		if r.lacks("guess").header.Get("Set-Cookie") != "" {
+	for _, r := range []reply{post("guess"), s.get("/?q=dawn&token=guess")} {
+		if r.is(303).lacks("guess").header.Get("Set-Cookie") != "" {
 			t.Errorf("%s gave a cookie for a wrong token", r.path)
+		}
+		s.get(r.header.Get("Location")).is(401, "That token is wrong").lacks("guess")
+	}
+}
+
+// A browser shows its cookie to every port of the host, where another user's server may listen.
+func TestCookieIsNoGoodToAnotherUser(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells whose connection it is")
+	}
+	s := stockedSite(t, Options{Token: token})
+	for user, status := range map[string]int{strconv.Itoa(os.Geteuid()): 200, strconv.Itoa(os.Geteuid() + 1): 401, "": 401} {
+		s.get("/api/search?q=dawn", "Host", "localhost", "Cookie", "webSearch=x; webSearch="+proof(token, user)).is(status)
+	}
+	for _, host := range []string{"127.0.0.1", "[::1]"} {
+		listener, err := net.Listen("tcp", host+":0")
+		if err != nil {
+			continue // there may be no IPv6
+		}
+		defer listener.Close()
+		client, err := net.Dial("tcp", listener.Addr().String())
+		check(t, err)
+		defer client.Close()
+		from, to := netip.MustParseAddrPort(client.LocalAddr().String()), netip.MustParseAddrPort(listener.Addr().String())
+		if got := connectedUser(from, to); got != strconv.Itoa(os.Geteuid()) {
+			t.Errorf("the connection to %s is of user %q", to, got)
+		}
+		if got := connectedUser(to, to); got != "" {
+			t.Errorf("a connection that was never made is of user %q", got)
+		}
+	}
+}
+
+func TestOnlyAPublicAPIAllowsOtherOrigins(t *testing.T) {
+	const allow = "Access-Control-Allow-Origin"
+	fromDocs := []string{"Origin", "https://docs.example.org", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "empty", "Authorization", "Bearer " + token}
+	public, private := stockedSite(t, Options{Public: true}), stockedSite(t, Options{Token: token})
+	for _, r := range []reply{
+		public.get("/api/search?q=heron", fromDocs...).is(200, "Heron"),
+		public.get("/api/search", fromDocs...).is(400),
+		public.send("OPTIONS", "/api/search", "", fromDocs...).is(200),
+	} {
+		if r.header.Get(allow) != "*" {
+			t.Errorf("%s: a public API has the headers %v", r.path, r.header)
+		}
+	}
+	for _, r := range []reply{
+		private.get("/api/search?q=heron", fromDocs...).is(403),
+		private.get("/api/search?q=heron&token="+token, fromDocs[:2]...).is(200),
+		private.send("OPTIONS", "/api/search", "", fromDocs[:2]...).is(405),
+		private.send("POST", "/sign-out", "", "Sec-Fetch-Site", "same-site", "Sec-Fetch-Dest", "document").is(403),
+	} {
+		if r.header.Get(allow) != "" {
+			t.Errorf("%s: a private server allows %s", r.path, r.header.Get(allow))
 		}
 	}
 }

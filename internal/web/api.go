@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html"
 	"net/http"
+	"net/url"
 
 	"websearch/internal/search"
 )
@@ -17,54 +18,80 @@ const (
 	maxOffset = 5000
 )
 
-func (h *handler) apiSearch(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "application/json")
-	var body any
-	body, err := h.apiResponse(r)
-	if err != nil {
-		refusal := h.explain(err)
-		if refusal.status == http.StatusUnauthorized {
-			w.Header().Set("WWW-Authenticate", "Bearer")
+const jsonType = "application/json"
+
+// An endpoint answers a call of the API that has been let in and given its turn.
+type endpoint func(context.Context, url.Values) (contentType string, body []byte, err error)
+
+// api turns an endpoint into a handler.
+func (h *handler) api(answer endpoint) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if h.Public {
+			allowOtherSites(w, r)
 		}
-		w.WriteHeader(refusal.status)
-		body = map[string]string{"error": refusal.message}
+		var contentType string
+		var body []byte
+		params, err := parameters(r)
+		if !h.isSignedIn(r) && !h.isTokenParameter(params) {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			err = &refusal{http.StatusUnauthorized, "The token is missing or wrong.", "Send it in the header `Authorization: Bearer TOKEN`."}
+		} else if err == nil {
+			err = h.inTurn(r.Context(), func(ctx context.Context) (err error) {
+				contentType, body, err = answer(ctx, params)
+				return err
+			})
+		}
+		if err != nil {
+			h.refuse(w, err)
+			return
+		}
+		w.Header().Set("Content-Type", contentType)
+		_, _ = w.Write(body) // the client has gone
 	}
-	_ = json.NewEncoder(w).Encode(body) // the client has gone
 }
 
-func (h *handler) apiResponse(r *http.Request) (response *search.Response, err error) {
-	params, err := parameters(r)
-	switch {
-	case !h.isSignedIn(r) && !h.isTokenParameter(params):
-		return nil, &refusal{http.StatusUnauthorized, "Send the token in the header `Authorization: Bearer TOKEN`."}
-	case err != nil:
-		return nil, err
-	case !params.Has("q"):
-		return nil, &refusal{http.StatusBadRequest, "Give the query in the q parameter."}
+// refuse answers a call of the API with an error.
+func (h *handler) refuse(w http.ResponseWriter, err error) {
+	problem := h.explain(err)
+	w.Header().Set("Content-Type", jsonType)
+	w.WriteHeader(problem.status)
+	_ = json.NewEncoder(w).Encode(map[string]string{"error": problem.Error()}) // the client has gone
+}
+
+func (h *handler) apiSearch(ctx context.Context, params url.Values) (contentType string, body []byte, err error) {
+	if !params.Has("q") {
+		return "", nil, &refusal{http.StatusBadRequest, "There is no query.", "Give it in the q parameter."}
 	}
-	request := search.Request{Query: params.Get("q")}
+	request := search.Request{Query: params.Get("q"), Count: true}
 	if request.Top, err = number(params, "top", pageSize, 1, maxTop); err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	if request.Offset, err = number(params, "offset", 0, 0, maxOffset); err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	err = h.inTurn(r.Context(), func(ctx context.Context) error {
-		if name := params.Get("source"); name != "" {
-			sources, err := h.sources(ctx)
-			if err != nil {
-				return err
-			}
-			chosen, err := h.findSource(sources, name)
-			if err != nil {
-				return err
-			}
-			request.Source = chosen.Location
+	var sources sourceList
+	if h.Public || params.Get("source") != "" { // a cluster is not asked for them without need
+		if sources, err = h.sources(ctx); err != nil {
+			return "", nil, err
 		}
-		response, err = h.engine.Search(ctx, request)
-		return err
-	})
-	return response, err
+	}
+	chosen, err := sources.named(params.Get("source"))
+	if err != nil {
+		return "", nil, err
+	}
+	request.Source = chosen.Location
+	response, err := h.engine.Search(ctx, request)
+	if err != nil {
+		return "", nil, err
+	}
+	if h.Public {
+		response.Notes = sources.withoutSecrets(response.Notes)
+		for i, result := range response.Results {
+			response.Results[i].Source = sources.at(result.Source).label()
+		}
+	}
+	body, err = json.Marshal(response)
+	return jsonType, append(body, '\n'), err
 }
 
 const descriptionFormat = `<?xml version="1.0" encoding="UTF-8"?>
@@ -83,5 +110,5 @@ const descriptionFormat = `<?xml version="1.0" encoding="UTF-8"?>
 // from the address bar carry the cookie.
 func (h *handler) description(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/opensearchdescription+xml")
-	fmt.Fprintf(w, descriptionFormat, html.EscapeString(cmp.Or(h.Origin, "http://"+r.Host)))
+	fmt.Fprintf(w, descriptionFormat, html.EscapeString(cmp.Or(h.Origin, "http://"+r.Host)+h.Path))
 }

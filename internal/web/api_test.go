@@ -24,6 +24,7 @@ func TestAPIReturnsTheEnginesResponse(t *testing.T) {
 		"q=hreon": {Query: "hreon", Top: 10},
 		"q=":      {},
 	} {
+		request.Count = true
 		response, err := engine.Search(t.Context(), request)
 		check(t, err)
 		want, err := json.Marshal(response)

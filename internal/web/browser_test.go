@@ -56,7 +56,7 @@ func typesMovesOpensAndGoesBack(t *testing.T, b tab) {
 	b.sees(`$(":target").textContent`, "The heron eats sticklebacks at dawn.")
 	b.sees(`scrollY > 0 && $(":target").getBoundingClientRect().bottom < innerHeight`, "true")
 	b.press("n")
-	b.sees(`$("#position").textContent + " in " + $("mark.current").parentNode.tagName`, "Match 2 of 2 in PRE")
+	b.sees(`$(".position").textContent + " in " + $("mark.current").closest("p, pre").tagName`, "Match 2 of 2 in PRE")
 
 	b.run("history.back()")
 	b.sees(focused, "Heron")
@@ -66,8 +66,8 @@ func typesMovesOpensAndGoesBack(t *testing.T, b tab) {
 	check(t, err)
 	b.press("gull" + kb.ArrowDown + kb.ArrowDown + kb.ArrowDown + kb.ArrowUp)
 	b.sees(`document.activeElement == $(".results li:nth-child(2) a") && document.title`, "gull – webSearch")
-	b.press(" 17") // typing goes on in the box
-	b.sees(typed, "gull 17")
+	b.press("s 17") // typing goes on in the box
+	b.sees(typed, "gulls 17")
 	b.sees(firstTitle, "Gull 17")
 	b.press(kb.ArrowDown + kb.ArrowUp)
 	b.sees(focused, "q")
@@ -87,7 +87,8 @@ func keepsOneEntryForEachQuery(t *testing.T, b tab) {
 	}
 	b.press(kb.Enter)
 	b.sees(here, "/?q=heron&source=birds")
-	b.press(kb.Enter + strings.Repeat(kb.Backspace, 5) + "cuckoo" + kb.Enter)
+	b.press(kb.Enter)
+	b.typeOver("cuckoo" + kb.Enter)
 	b.sees(here, "/?q=cuckoo&source=birds")
 
 	b.run("history.back()")
@@ -179,7 +180,7 @@ func signsInAndTellsNoOtherSite(t *testing.T, b tab) {
 	b.open(s.URL + "/?q=installation")
 	b.sees(focused, "token")
 	b.press("guess" + kb.Enter)
-	b.sees(`$("[role=alert]").textContent + (`+focused+")", "That is not the token.token")
+	b.sees(`$("[role=alert]").textContent + (`+focused+")", "That token is wrong.token")
 	b.press(token + kb.Enter)
 	b.sees(here+" + "+firstTitle, "/?q=installationSetup")
 	b.press(kb.ArrowDown)

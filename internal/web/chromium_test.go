@@ -97,6 +97,18 @@ func (b tab) press(keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
+// typeOver replaces the query.
+func (b tab) typeOver(keys string) {
+	b.t.Helper()
+	b.run(`document.getElementById("q").select()`)
+	b.press(keys)
+}
+
+func (b tab) click(selector string) {
+	b.t.Helper()
+	b.run("document.querySelector(`" + selector + "`).click()")
+}
+
 func (b tab) run(script string) {
 	b.t.Helper()
 	b.do(chromedp.Evaluate[chromedp.Void](script))

@@ -47,9 +47,17 @@ func (h *handler) knowsHost(host string) bool {
 	return is("localhost") || slices.ContainsFunc(h.Hosts, is)
 }
 
-// isFromOtherSite reports a request that another origin's page made for itself. It could not read
-// the answer, but could time it. Another port of this machine counts as "same-site".
+// isFromOtherSite reports a request that another origin's page made, other than by a link. It could
+// not read the answer, but could time it. Another port of this machine counts as "same-site".
 func isFromOtherSite(r *http.Request) bool {
 	site := r.Header.Get("Sec-Fetch-Site")
-	return (site == "cross-site" || site == "same-site") && r.Header.Get("Sec-Fetch-Dest") != "document"
+	isLink := r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document"
+	return (site == "cross-site" || site == "same-site") && !isLink
+}
+
+// allowOtherSites lets any page read an answer of a public API. It is the whole answer to a preflight.
+func allowOtherSites(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	w.Header().Set("Access-Control-Allow-Headers", "*")
+	w.Header().Set("Cross-Origin-Resource-Policy", "cross-origin")
 }

@@ -30,7 +30,7 @@ func TestEmptyPageFollowsTheIndex(t *testing.T) {
 func TestResults(t *testing.T) {
 	s := stockedSite(t, Options{})
 	file := s.get("/?q=sticklebacks").is(200, "<title>sticklebacks – webSearch", `"section">Feeding<`, `"source">birds<`,
-		`"place">heron.html<`, "eats <mark>sticklebacks</mark> at").lacks(`href="file:`, "Stored text", "autofocus")
+		`"place">heron.html<`, "eats <mark>sticklebacks</mark> at").lacks(`href="file:`, "Stored copy", "autofocus")
 	stored := file.link("Heron")
 	_, id, _ := strings.Cut(stored, "#")
 	page := s.get(stored).is(200, `id="`+id+`">The heron eats <mark>sticklebacks</mark>`, "a  &lt;b&gt;\n  <mark>",
@@ -43,7 +43,7 @@ func TestResults(t *testing.T) {
 	if link := web.link("Setup"); link != "https://docs.example.org/setup.html#steps" {
 		t.Errorf("a web page's link is %q", link)
 	}
-	s.get(web.link("Stored text")).is(200, "<mark>installation</mark>", `href="https://docs.example.org/setup.html"`)
+	s.get(web.link("Stored copy")).is(200, "<mark>installation</mark>", `href="https://docs.example.org/setup.html"`)
 	s.get("/?q=feeding").is(200, `"section"><mark>Feeding</mark></b> · The heron`)
 }
 
@@ -112,7 +112,7 @@ func TestTextStaysText(t *testing.T) {
 		}
 	}
 	for _, link := range []string{"javascript:alert(1)", "data:text/html,x", "//example.org/", "file:///a", "mailto:a@example.org"} {
-		if v := newResultView(search.Result{URL: link, Link: link}, "", address{}); !strings.HasPrefix(v.Href, "/page?") {
+		if v := newResultView(search.Result{URL: link, Link: link}, source{}, address{}); !strings.HasPrefix(v.Href, "/page?") {
 			t.Errorf("%s became the link %s", link, v.Href)
 		}
 	}
@@ -169,7 +169,7 @@ func TestEngineErrorsGoToTheOwnerAlone(t *testing.T) {
 func TestPublicPagesHideFolders(t *testing.T) {
 	s := stockedSite(t, Options{Public: true})
 	results := s.get("/?q=installation").is(200, "Setup").lacks(filepath.Base(filepath.Dir(s.dir)))
-	for _, path := range []string{"/", results.link("Stored text"), results.link("manual"), "/api/search?q=installation"} {
+	for _, path := range []string{"/", results.link("Stored copy"), results.link("manual"), "/api/search?q=installation"} {
 		s.get(path).is(200).lacks(filepath.Base(filepath.Dir(s.dir)))
 	}
 }

@@ -18,30 +18,34 @@ import (
 //go:embed templates static
 var files embed.FS
 
-// A view is what a page shows. One of the fields after Query is set.
+// A view is what a page shows. The first of its parts that is set is shown.
 type view struct {
-	Title string
-	Query string
+	Title    string
+	Query    string
+	Source   string // the name of the one that the box searches
+	SignedIn bool
 
+	Problem *refusal
+	NoIndex bool
 	Home    *homeView
 	Results *resultsView
 	Stored  *storedView
 	SignIn  *signInView
-	NoIndex bool
-	Problem string
 }
 
-func parseTemplates() *template.Template {
+func (h *handler) parseTemplates() *template.Template {
 	// A file's address changes with its content, so browsers can keep it for good.
 	addresses := map[string]string{}
 	entries, _ := files.ReadDir("static") // embedded, so it cannot fail
 	for _, entry := range entries {
 		content, _ := files.ReadFile("static/" + entry.Name())
-		addresses[entry.Name()] = fmt.Sprintf("/static/%s?v=%x", entry.Name(), crc32.ChecksumIEEE(content))
+		addresses[entry.Name()] = fmt.Sprintf("%s/static/%s?v=%x", h.Path, entry.Name(), crc32.ChecksumIEEE(content))
 	}
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"static": func(name string) string { return addresses[name] },
+		"root":   func() string { return h.Path },
 		"count":  count,
+		"prose":  prose,
 	}).ParseFS(files, "templates/*.html"))
 }
 
@@ -75,17 +79,20 @@ func serveStatic(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(content) // the client has gone
 }
 
-// marked is the one place where a page's text becomes HTML outside a template.
+// marked returns text with its matches marked.
 func marked(text string, marks []search.Mark) template.HTML {
 	var out strings.Builder
-	at := 0
-	for _, mark := range marks {
-		out.WriteString(template.HTMLEscapeString(text[at:mark.Start]))
-		out.WriteString("<mark>" + template.HTMLEscapeString(text[mark.Start:mark.End]) + "</mark>")
-		at = mark.End
-	}
-	out.WriteString(template.HTMLEscapeString(text[at:]))
+	(&inline{out: &out, text: text, marks: marks}).write()
 	return template.HTML(out.String())
+}
+
+// prose returns a message with what it has in `backticks` as code.
+func prose(message string) template.HTML {
+	parts := strings.Split(template.HTMLEscapeString(message), "`")
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = "<code>" + parts[i] + "</code>"
+	}
+	return template.HTML(strings.Join(parts, ""))
 }
 
 // count writes a number of things, such as "1,169 pages".
@@ -99,3 +106,6 @@ func count(n int, thing string) string {
 	}
 	return digits + " " + thing
 }
+
+// capitalized is for our own words, which are not empty and begin with an ASCII character.
+func capitalized(words string) string { return strings.ToUpper(words[:1]) + words[1:] }

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 
+	"websearch/internal/doc"
 	"websearch/internal/search"
 )
 
@@ -25,7 +26,7 @@ type homeView struct {
 
 type sourceRow struct {
 	source
-	Where string // empty if it is private
+	Where string // empty if it is secret
 	Href  string
 }
 
@@ -48,37 +49,19 @@ type resultsView struct {
 
 type link struct {
 	Text, Href string
+	Source     string // of a filter, the source that it chooses
 	Current    bool
 }
 
 type resultView struct {
-	Title, Source, Place string
-	Section, Snippet     template.HTML
-	Href                 string
-	Stored               string // the stored text, where that is not Href
-}
-
-// An address is everything that decides what the search page shows.
-type address struct {
-	query, source string
-	page          int
-	typing        bool // the last word may be unfinished
-}
-
-func (a address) String() string { return "/?" + a.encode() }
-
-func (a address) encode() string {
-	href := "q=" + url.QueryEscape(a.query)
-	if a.source != "" {
-		href += "&source=" + url.QueryEscape(a.source)
-	}
-	if a.typing {
-		href += "&typing=1"
-	}
-	if a.page > 1 {
-		href += "&page=" + strconv.Itoa(a.page)
-	}
-	return href
+	Title, Section, Snippet template.HTML
+	PlainTitle              string
+	Source, Place           string
+	Type                    string // unless it is a web page
+	Page                    string // such as "slide 3"
+	Missing                 []string
+	Href                    string
+	Stored                  string // the stored copy, where that is not Href
 }
 
 func (h *handler) searchPage(ctx context.Context, params url.Values, v *view) error {
@@ -90,13 +73,12 @@ func (h *handler) searchPage(ctx context.Context, params url.Values, v *view) er
 	if err != nil {
 		return err
 	}
-	var chosen source
-	if name := params.Get("source"); name != "" {
-		if chosen, err = h.findSource(sources, name); err != nil {
-			return err
-		}
+	chosen, err := sources.named(params.Get("source"))
+	if err != nil {
+		return err
 	}
-	here := address{v.Query, chosen.Name, page, params.Has("typing")}
+	v.Source = chosen.Name
+	here := address{h.Path, v.Query, chosen.Name, page, params.Has("typing")}
 	blank := strings.TrimSpace(v.Query) == ""
 	if blank && chosen.Name == "" {
 		v.NoIndex = len(sources) == 0
@@ -110,7 +92,7 @@ func (h *handler) searchPage(ctx context.Context, params url.Values, v *view) er
 	}
 	v.Title = strings.TrimSpace(v.Query)
 
-	request := search.Request{Query: v.Query, Source: chosen.Location, Top: pageSize, Offset: (page - 1) * pageSize}
+	request := search.Request{Query: v.Query, Source: chosen.Location, Top: pageSize, Offset: (page - 1) * pageSize, Count: true}
 	found, err := h.find(ctx, request, here.typing)
 	if err != nil {
 		return err
@@ -119,11 +101,11 @@ func (h *handler) searchPage(ctx context.Context, params url.Values, v *view) er
 	return nil
 }
 
-func (h *handler) home(sources []source) *homeView {
+func (h *handler) home(sources sourceList) *homeView {
 	home := &homeView{}
 	for _, s := range sources {
-		row := sourceRow{source: s, Href: address{source: s.Name}.String()}
-		if h.showsLocation(s) {
+		row := sourceRow{source: s, Href: address{root: h.Path, source: s.Name}.String()}
+		if !s.secret {
 			row.Where = strings.ToValidUTF8(s.Location, "\uFFFD")
 		}
 		home.Pages += s.Pages
@@ -132,57 +114,68 @@ func (h *handler) home(sources []source) *homeView {
 	return home
 }
 
-func newResultsView(here address, sources []source) *resultsView {
-	in := func(name string) string { return address{here.query, name, 1, here.typing}.String() }
-	r := &resultsView{Source: here.source, Everywhere: in(""), Folded: len(sources) > mostFiltersShown}
+func newResultsView(here address, sources sourceList) *resultsView {
+	r := &resultsView{Source: here.source, Everywhere: here.in("").String(), Folded: len(sources) > mostFiltersShown}
 	if len(sources) > 1 {
-		r.Filters = []link{{"All sources", r.Everywhere, here.source == ""}}
+		r.Filters = []link{{"All sources", r.Everywhere, "", here.source == ""}}
 		for _, s := range sources {
-			r.Filters = append(r.Filters, link{s.Name, in(s.Name), s.Name == here.source})
+			r.Filters = append(r.Filters, link{s.Name, here.in(s.Name).String(), s.Name, s.Name == here.source})
 		}
 	}
 	return r
 }
 
-func (r *resultsView) fill(here address, found *finding, sources []source) {
-	r.Missing, r.Notes = found.Missing, found.Notes
+func (r *resultsView) fill(here address, found *finding, sources sourceList) {
+	r.Missing, r.Notes = found.Missing, sources.withoutSecrets(found.Notes)
 	for _, text := range []string{found.Suggestion, found.completion} {
 		if text != "" {
-			r.Suggestions = append(r.Suggestions, link{Text: text, Href: address{query: text, source: here.source}.String()})
+			r.Suggestions = append(r.Suggestions, link{Text: text, Href: address{root: here.root, query: text, source: here.source}.String()})
 		}
 	}
 	for _, result := range found.Results {
-		r.Results = append(r.Results, newResultView(result, nameOf(sources, result.Source), here))
+		// A word that no page has is named once, above the results.
+		result.Missing = slices.DeleteFunc(result.Missing, func(word string) bool { return slices.Contains(found.Missing, word) })
+		r.Results = append(r.Results, newResultView(result, sources.at(result.Source), here))
 	}
 
 	r.Page, r.First = here.page, (here.page-1)*pageSize+1
-	turnTo := func(page int) string { return address{here.query, here.source, page, here.typing}.String() }
 	if here.page > 1 {
-		r.Previous = turnTo(here.page - 1)
+		r.Previous = here.onPage(here.page - 1).String()
 	}
 	if found.More && here.page < lastPage {
-		r.Next = turnTo(here.page + 1)
+		r.Next = here.onPage(here.page + 1).String()
+	}
+	last := r.First + len(r.Results) - 1
+	total := count(max(found.Count, last), "result")
+	if found.CountCut && found.More {
+		total = "at least " + total
 	}
 	switch {
 	case len(r.Results) == 0 && here.page > 1:
-		r.Summary, r.Previous = "No more results", turnTo(1)
+		r.Summary, r.Previous = "No more results", here.onPage(1).String()
 	case len(r.Results) == 0:
 		r.Summary = "No results"
-	case here.page == 1 && !found.More:
-		r.Summary = count(len(r.Results), "result")
+	case here.page == 1:
+		r.Summary = capitalized(total)
 	default:
-		r.Summary = fmt.Sprintf("Results %d to %d", r.First, r.First+len(r.Results)-1)
+		r.Summary = fmt.Sprintf("%d to %d of %s", r.First, last, total)
 	}
 }
 
-func newResultView(result search.Result, sourceName string, here address) resultView {
+func newResultView(result search.Result, from source, here address) resultView {
 	v := resultView{
-		Title: result.Title, Snippet: marked(result.Snippet, result.Marks),
-		Source: sourceName, Place: place(result.URL, result.Source, sourceName),
-		Href: "/page?url=" + url.QueryEscape(result.URL) + "&" + here.encode() + "#" + blockID(result.Passage),
+		Title: marked(result.Title, result.TitleMarks), PlainTitle: result.Title, Snippet: marked(result.Snippet, result.Marks),
+		Source: from.Name, Place: place(result.URL, from), Type: typeLabel(result.Type), Missing: result.Missing,
+		Href: storedAddress(here.root, result.URL, from) + "&" + here.encode(),
+	}
+	if result.Passage != "" {
+		v.Href += "#" + passageID(result.Passage)
+	}
+	if result.Page > 0 {
+		v.Page = result.Type.Place(result.Page)
 	}
 	if !strings.HasPrefix(result.Title, result.Section) {
-		v.Section = marked(result.Section, nil)
+		v.Section = marked(result.Section, result.SectionMarks)
 	}
 	// A snippet that begins with its heading shows it once, with its marks.
 	if heading := result.Section; heading != "" && strings.HasPrefix(result.Snippet, heading+" · ") {
@@ -194,6 +187,14 @@ func newResultView(result search.Result, sourceName string, here address) result
 		v.Href, v.Stored = result.Link, v.Href
 	}
 	return v
+}
+
+// typeLabel is the word that follows "type:" for a file's type. A web page needs none.
+func typeLabel(t doc.Type) string {
+	if t == doc.HTML {
+		return ""
+	}
+	return string(t)
 }
 
 // marksIn returns the marks of the text from start to end, as offsets into that part.

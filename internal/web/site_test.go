@@ -152,10 +152,17 @@ func (r reply) link(text string) string {
 	page, err := html.Parse(strings.NewReader(r.body))
 	check(r.t, err)
 	for node := range page.Descendants() {
-		for _, attribute := range node.Attr {
-			if attribute.Key == "href" && node.Data == "a" && textOf(node) == text {
-				return attribute.Val
-			}
+		if node.Data == "a" && textOf(node) == text {
+			return attribute(node, "href")
+		}
+	}
+	return ""
+}
+
+func attribute(node *html.Node, key string) string {
+	for _, a := range node.Attr {
+		if a.Key == key {
+			return a.Val
 		}
 	}
 	return ""

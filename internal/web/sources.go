@@ -3,12 +3,10 @@ package web
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"websearch/internal/search"
 )
@@ -16,26 +14,43 @@ import (
 // A source has a short name, which stands for it on pages and in addresses.
 type source struct {
 	search.Source
-	Name string
+	Name   string
+	secret bool // visitors are not told its location
 }
 
-func (h *handler) sources(ctx context.Context) ([]source, error) {
+// label is a source's location or, if that is secret, its name.
+func (s source) label() string {
+	if s.secret {
+		return s.Name
+	}
+	return s.Location
+}
+
+type sourceList []source
+
+func (h *handler) sources(ctx context.Context) (sourceList, error) {
 	found, err := h.engine.Sources(ctx)
 	if err != nil {
 		return nil, err
 	}
-	sources := make([]source, len(found))
+	sources := make(sourceList, len(found))
 	choices, uses := make([][]string, len(found)), map[string]int{}
 	for i, s := range found {
+		sources[i] = source{s, s.Location, h.Public && !isWebAddress(s.Location)}
 		choices[i] = possibleNames(s.Location)
+		if sources[i].secret && s.BaseURL != "" {
+			// The folders above it must not be what tells it from another.
+			own := choices[i][:min(1, len(choices[i]))]
+			choices[i] = slices.Concat(own, possibleNames(s.BaseURL))
+			sources[i].Name = fmt.Sprintf("%s (%d)", choices[i][0], i+1)
+		}
 		for _, name := range choices[i] {
 			uses[name]++
 		}
 	}
-	for i, s := range found {
-		sources[i] = source{s, s.Location}
-		if first := slices.IndexFunc(choices[i], func(name string) bool { return uses[name] == 1 }); first >= 0 {
-			sources[i].Name = choices[i][first]
+	for i, names := range choices {
+		if first := slices.IndexFunc(names, func(name string) bool { return uses[name] == 1 }); first >= 0 {
+			sources[i].Name = names[first]
 		}
 	}
 	slices.SortFunc(sources, func(a, b source) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
@@ -69,54 +84,38 @@ func isOutputFolder(name string) bool {
 	return slices.Contains([]string{"html", "_build", "build", "_site", "dist", "public"}, name)
 }
 
-func (h *handler) findSource(sources []source, name string) (source, error) {
-	for _, s := range sources {
-		if s.Name == name || s.Location == name && h.showsLocation(s) {
+// named returns the source that a visitor chose. No name gives the zero source, which stands for all.
+func (l sourceList) named(name string) (source, error) {
+	if name == "" {
+		return source{}, nil
+	}
+	for _, s := range l {
+		if s.Name == name || s.label() == name {
 			return s, nil
 		}
 	}
-	return source{}, &refusal{http.StatusNotFound, "That source is not in the index. Search again to look in all of them."}
+	return source{}, &refusal{http.StatusNotFound, "That source is not in the index.", "Search again to look in all of them."}
 }
 
-// showsLocation keeps a folder that was indexed under a base URL from telling the world where it is.
-func (h *handler) showsLocation(s source) bool { return !h.Public || isWebAddress(s.Location) }
-
-func nameOf(sources []source, location string) string {
-	for _, s := range sources {
+// at returns the source at a location, or the zero source if it was added a moment ago.
+func (l sourceList) at(location string) source {
+	for _, s := range l {
 		if s.Location == location {
-			return s.Name
+			return s
 		}
 	}
-	return "" // it was added a moment ago
+	return source{}
 }
 
-// isWebAddress reports whether an address may become a link.
-func isWebAddress(address string) bool {
-	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
-}
-
-// readable returns an address as a person would write it: a file as its path, and without escapes
-// unless they hide something that could disguise it.
-func readable(address string) string {
-	address = strings.TrimPrefix(address, "file://")
-	plain, err := url.PathUnescape(address)
-	if err != nil || !utf8.ValidString(plain) || strings.ContainsFunc(plain, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return address
-	}
-	return plain
-}
-
-// place says where a page is, leaving out what the name of its source says already.
-func place(address, location, name string) string {
-	text := readable(address)
-	if _, rest, ok := strings.Cut(text, "://"); ok && isWebAddress(address) {
-		if below, ok := strings.CutPrefix(rest, name+"/"); ok {
-			return below
+// withoutSecrets returns an engine's notes with each secret location replaced by its source's name.
+func (l sourceList) withoutSecrets(notes []string) (safe []string) {
+	// One folder may be inside another, so the longer location goes first.
+	byLength := slices.SortedFunc(slices.Values(l), func(a, b source) int { return len(b.Location) - len(a.Location) })
+	for _, note := range notes {
+		for _, s := range byLength {
+			note = strings.ReplaceAll(note, s.Location, s.label())
 		}
-		return rest
+		safe = append(safe, note)
 	}
-	if _, below, ok := strings.Cut(text, strings.ReplaceAll(location, `\`, "/")+"/"); ok {
-		return below
-	}
-	return text
+	return safe
 }

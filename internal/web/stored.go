@@ -2,23 +2,21 @@ package web
 
 import (
 	"context"
-	"html/template"
 	"net/url"
 	"strings"
 
-	"websearch/internal/doc"
-	"websearch/internal/extract"
 	"websearch/internal/search"
 )
 
 type storedView struct {
-	Heading   template.HTML
-	HeadingID string
-	Address   string // to read
-	Original  string // to follow, if it may be a link
-	Back      string
-	Source    string // the filter, which the next search keeps
-	Text      template.HTML
+	*article
+	Lang, Type string
+	Tags       []link
+	Source     link
+	Back       string // the results that led here, if any did
+
+	Original link   // its address on the web, if it has one
+	Path     string // its file, unless that is secret
 }
 
 func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) error {
@@ -26,75 +24,48 @@ func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) er
 	if err != nil {
 		return err
 	}
-	back := address{v.Query, params.Get("source"), resultsPage, params.Has("typing")}
-	queryText := v.Query
-	if open, word := openEnded(v.Query); back.typing && isTelling(word) {
-		queryText = open
-	}
-	page, err := h.engine.Page(ctx, search.PageRequest{URL: params.Get("url"), Query: queryText})
+	sources, err := h.sources(ctx)
 	if err != nil {
 		return err
 	}
-	v.Title = page.Title
-	v.Stored = &storedView{Heading: marked(page.Title, nil), Address: readable(page.URL), Back: back.String(), Source: back.source}
-	if isWebAddress(page.URL) {
-		v.Stored.Original = page.URL
+	// A link outlasts a change to the name of a source.
+	searched, _ := sources.named(params.Get("source"))
+	preferred, _ := sources.named(params.Get("from"))
+	back := address{h.Path, v.Query, searched.Name, resultsPage, params.Has("typing")}
+
+	request := search.PageRequest{Source: preferred.Location, Query: v.Query}
+	request.URL, _, _ = strings.Cut(params.Get("url"), "#")
+	if open, word := openEnded(v.Query); back.typing && isTelling(word) {
+		request.Query, request.Typing = open, true
 	}
-	title := titleBlock(page)
-	if title >= 0 {
-		v.Stored.Heading, v.Stored.HeadingID = marked(page.Blocks[title].Text, page.Marks[title]), blockID(search.PassageKey(page.Blocks[title].Text))
+	page, err := h.engine.Page(ctx, request)
+	if err != nil {
+		return err
 	}
-	v.Stored.Text = storedText(extract.FromDoc(page.Document).Blocks, page.Marks, title)
+	v.Title, v.Source, v.Stored = page.Heading(), searched.Name, newStoredView(page, sources, back)
 	return nil
 }
 
-func blockID(key string) string { return "b" + key }
-
-// titleBlock returns the heading that repeats the page's title, or -1.
-func titleBlock(page *search.Page) int {
-	for i, block := range page.Blocks {
-		if block.Kind == doc.Heading {
-			if continued := i+1 < len(page.Blocks) && page.Blocks[i+1].Continued; !continued && strings.HasPrefix(page.Title, block.Text) {
-				return i
-			}
-			break
+func newStoredView(page *search.Page, sources sourceList, back address) *storedView {
+	from := sources.at(page.Source)
+	v := &storedView{
+		article: newArticle(page, linker{page, sources, back.root}.href),
+		Lang:    page.Lang, Type: typeLabel(page.Type),
+		Source: link{Text: from.Name, Href: address{root: back.root, source: from.Name}.String()},
+	}
+	if strings.TrimSpace(back.query) != "" {
+		v.Back = back.String()
+	}
+	if isWebAddress(page.URL) {
+		v.Original = link{Text: readable(page.URL), Href: page.URL}
+	}
+	if !from.secret {
+		v.Path = filePath(page.URL, from)
+	}
+	for _, keyword := range page.Keywords {
+		if strings.HasPrefix(keyword, "#") {
+			v.Tags = append(v.Tags, link{Text: keyword, Href: address{root: back.root, query: keyword}.String()})
 		}
 	}
-	return -1
-}
-
-// storedText writes every block but one, each with an id that a result can link to. A page can have
-// tens of thousands, so no template is run for each.
-func storedText(blocks []extract.Block, marks [][]search.Mark, skip int) template.HTML {
-	var out strings.Builder
-	for i := 0; i < len(blocks); i++ {
-		if i == skip {
-			continue
-		}
-		tag, attributes := element(blocks[i].Kind)
-		out.WriteString("<" + tag + attributes + ` dir="auto" id="` + blockID(search.PassageKey(blocks[i].Text)) + `">`)
-		out.WriteString(string(marked(blocks[i].Text, marks[i])))
-		for i+1 < len(blocks) && blocks[i+1].Continued {
-			i++
-			out.WriteString(`<span id="` + blockID(search.PassageKey(blocks[i].Text)) + `">` + string(marked(blocks[i].Text, marks[i])) + "</span>")
-		}
-		out.WriteString("</" + tag + ">\n")
-	}
-	return template.HTML(out.String())
-}
-
-func element(kind extract.Kind) (tag, attributes string) {
-	switch kind {
-	case extract.Heading:
-		return "h2", ""
-	case extract.Code:
-		return "pre", ""
-	case extract.Term:
-		return "p", ` class="term"`
-	case extract.RowLabel:
-		return "p", ` class="row"`
-	case extract.LinkList, extract.Footer:
-		return "p", ` class="aside"`
-	}
-	return "p", ""
+	return v
 }

@@ -1,11 +1,15 @@
 package web
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -13,21 +17,34 @@ const (
 	cookieSeconds = 365 * 24 * 60 * 60
 	// largestForm is far more than a token needs.
 	largestForm = 16 << 10
+	// deniedParameter is in a page's address after a wrong token.
+	deniedParameter = "denied"
 )
 
-// proof is what a browser keeps in place of a token. It has one length, so comparing proofs
-// tells nothing of the token's.
-func proof(token string) string {
+// proof is what a browser keeps in place of a token. A browser shows its cookies to every port of
+// a host, and so to the servers of this machine's other users. A proof therefore names the user
+// that it was given to, and is no good to another.
+func proof(token, user string) string {
 	mac := hmac.New(sha256.New, []byte(token))
-	mac.Write([]byte("webSearch cookie"))
+	mac.Write([]byte("webSearch cookie" + user))
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-func (h *handler) isProof(value string) bool {
-	return hmac.Equal([]byte(value), []byte(proof(h.Token)))
+// userOf returns the user of this machine who sent a request, or "".
+func userOf(r *http.Request) string {
+	client, err := netip.ParseAddrPort(r.RemoteAddr)
+	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	if err != nil || !ok {
+		return ""
+	}
+	server := local.AddrPort()
+	return connectedUser(client, netip.AddrPortFrom(server.Addr().Unmap(), server.Port()))
 }
 
-func (h *handler) isToken(text string) bool { return h.isProof(proof(strings.TrimSpace(text))) }
+// isToken compares proofs, which have one length, so the time taken tells nothing of the token's.
+func (h *handler) isToken(text string) bool {
+	return hmac.Equal([]byte(proof(strings.TrimSpace(text), "")), []byte(proof(h.Token, "")))
+}
 
 // isTokenParameter allows for a base64 token pasted into an address, where + reads as a space.
 func (h *handler) isTokenParameter(params url.Values) bool {
@@ -35,7 +52,7 @@ func (h *handler) isTokenParameter(params url.Values) bool {
 	return h.isToken(text) || h.isToken(strings.ReplaceAll(text, " ", "+"))
 }
 
-// cookieName has the port in it, because two servers on one host share their cookies.
+// cookieName has the port in it, so that signing in to one server does not sign out of another.
 func cookieName(r *http.Request) string { return "webSearch" + (&url.URL{Host: r.Host}).Port() }
 
 // isSignedIn reports whether a request's headers let it in.
@@ -46,58 +63,58 @@ func (h *handler) isSignedIn(r *http.Request) bool {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") && h.isToken(token) {
 		return true
 	}
-	cookie, err := r.Cookie(cookieName(r))
-	return err == nil && h.isProof(cookie.Value)
+	want := []byte(proof(h.Token, userOf(r)))
+	// Servers at different paths of one host give cookies of one name.
+	return slices.ContainsFunc(r.CookiesNamed(cookieName(r)), func(c *http.Cookie) bool { return hmac.Equal([]byte(c.Value), want) })
 }
 
 // admitBrowser reports whether a page may be shown. If not, it has answered the request.
 func (h *handler) admitBrowser(w http.ResponseWriter, r *http.Request, params url.Values) bool {
 	switch {
 	case h.Token != "" && params.Has("token"):
-		if h.isTokenParameter(params) {
-			h.setCookie(w, r)
-		}
-		// Even a wrong token leaves the address bar: it may be one slip from the right one.
-		http.Redirect(w, r, withoutToken(r), http.StatusSeeOther)
+		h.answerToken(w, r, h.isTokenParameter(params))
 	case !h.isSignedIn(r):
-		h.askForToken(w, r, false)
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		h.render(w, http.StatusUnauthorized, &view{Title: "Sign in", SignIn: &signInView{Wrong: params.Has(deniedParameter)}})
 	default:
 		return true
 	}
 	return false
 }
 
-// signIn takes the form of askForToken, and returns to the page that was asked for.
+type signInView struct{ Wrong bool }
+
+// signIn takes the form, which is posted to the address of the page that was asked for.
 func (h *handler) signIn(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, largestForm)
-	if !h.isToken(r.PostFormValue("token")) {
-		h.askForToken(w, r, true)
-		return
+	h.answerToken(w, r, h.isToken(r.PostFormValue("token")))
+}
+
+// answerToken redirects after a wrong token too. That keeps it out of the address bar, and leaves
+// no posted form in the history for Back to stumble on. The browser carries the fragment over.
+func (h *handler) answerToken(w http.ResponseWriter, r *http.Request, right bool) {
+	params, _ := parameters(r) // what cannot be read is left out
+	params.Del("token")
+	params.Del(deniedParameter)
+	if right {
+		h.setCookie(w, r, proof(h.Token, userOf(r)), cookieSeconds)
+	} else {
+		params.Set(deniedParameter, "1")
 	}
-	h.setCookie(w, r)
-	http.Redirect(w, r, withoutToken(r), http.StatusSeeOther)
+	page := url.URL{Path: r.URL.Path, RawQuery: params.Encode()}
+	http.Redirect(w, r, h.Path+page.String(), http.StatusSeeOther)
 }
 
-type signInView struct {
-	Action string
-	Wrong  bool
+func (h *handler) signOut(w http.ResponseWriter, r *http.Request) {
+	h.setCookie(w, r, "", -1)
+	w.Header().Set("Clear-Site-Data", `"cache"`) // or Back would show the pages again
+	http.Redirect(w, r, h.Path+"/", http.StatusSeeOther)
 }
 
-func (h *handler) askForToken(w http.ResponseWriter, r *http.Request, wrong bool) {
-	w.Header().Set("WWW-Authenticate", "Bearer")
-	h.render(w, http.StatusUnauthorized, &view{Title: "Sign in", SignIn: &signInView{withoutToken(r), wrong}})
-}
-
-func (h *handler) setCookie(w http.ResponseWriter, r *http.Request) {
+func (h *handler) setCookie(w http.ResponseWriter, r *http.Request, value string, seconds int) {
 	http.SetCookie(w, &http.Cookie{
-		Name: cookieName(r), Value: proof(h.Token), Path: "/", MaxAge: cookieSeconds, HttpOnly: true,
+		Name: cookieName(r), Value: value, Path: cmp.Or(h.Path, "/"), MaxAge: seconds, HttpOnly: true,
 		SameSite: http.SameSiteLaxMode, // Strict would ask again after every link from elsewhere
 		Secure:   strings.HasPrefix(h.Origin, "https:"),
 	})
-}
-
-func withoutToken(r *http.Request) string {
-	params, _ := parameters(r) // what cannot be read is left out
-	params.Del("token")
-	return (&url.URL{Path: r.URL.Path, RawQuery: params.Encode()}).String()
 }

@@ -21,6 +21,7 @@ func (h *handler) find(ctx context.Context, request search.Request, typing bool)
 	open := request
 	var word string
 	open.Query, word = openEnded(request.Query)
+	open.Typing = typing
 	openFirst := typing && isTelling(word)
 	if openFirst {
 		// If no word begins like that, it is a typo, and the plain search has the suggestion.
@@ -54,7 +55,11 @@ func (h *handler) findOpen(ctx context.Context, request search.Request, word str
 	}
 	// The user typed no star, and is told nothing about it.
 	response.Suggestion = strings.TrimSuffix(response.Suggestion, "*")
-	response.Notes = slices.DeleteFunc(response.Notes, func(note string) bool { return strings.Contains(note, "*") })
+	for _, result := range response.Results {
+		if i := slices.Index(result.Missing, word+"*"); i >= 0 {
+			result.Missing[i] = word
+		}
+	}
 	return &finding{Response: response}, nil
 }
 

@@ -17,6 +17,7 @@ import (
 // A load is the clients' shared tally.
 type load struct {
 	base   string
+	token  string
 	client *http.Client
 	start  time.Time
 
@@ -27,13 +28,18 @@ type load struct {
 	firstError   error
 }
 
-func newLoad(base string, clients int) *load {
+func newLoad(base, token string, clients int) *load {
 	transport := &http.Transport{MaxIdleConnsPerHost: clients + 1, ReadBufferSize: 16 << 10}
-	return &load{base: base, client: &http.Client{Transport: transport, Timeout: 30 * time.Second}, start: time.Now()}
+	return &load{base: base, token: token, client: &http.Client{Transport: transport, Timeout: 30 * time.Second}, start: time.Now()}
 }
 
 func (l *load) get(path string) ([]byte, error) {
-	response, err := l.client.Get(l.base + path)
+	request, err := http.NewRequest(http.MethodGet, l.base+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+l.token)
+	response, err := l.client.Do(request)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"errors"
 	"flag"
 	"fmt"
@@ -65,7 +66,8 @@ func run() error {
 	}
 
 	server := exec.CommandContext(ctx, *binary, "serve", "--index", filepath.Join(dir, "index"), "--listen", "127.0.0.1:0")
-	server.Env, server.Stderr = append(os.Environ(), "WEBSEARCH_TOKEN="), os.Stderr
+	token := rand.Text()
+	server.Env, server.Stderr = append(os.Environ(), "WEBSEARCH_TOKEN="+token), os.Stderr
 	out, err := server.StdoutPipe()
 	if err != nil {
 		return err
@@ -77,7 +79,8 @@ func run() error {
 	if err != nil {
 		return fmt.Errorf("the server did not start: %w", errors.Join(err, server.Wait()))
 	}
-	l := newLoad(strings.TrimSuffix(strings.TrimPrefix(line, "Serving at "), "/\n"), *clients)
+	base, _, _ := strings.Cut(strings.TrimPrefix(line, "Serving at "), "/ ")
+	l := newLoad(base, token, *clients)
 
 	loading, endLoad := context.WithCancel(ctx)
 	var asking, refreshing sync.WaitGroup

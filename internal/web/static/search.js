@@ -2,57 +2,71 @@
 
 const form = document.getElementById("search");
 const box = document.getElementById("q");
+const source = form.elements.source;
 const main = document.querySelector("main");
 const status = document.getElementById("status");
 
-const TYPING_PAUSE = 30; // milliseconds; joins a burst of keys into one request
+// Times are in milliseconds.
+const TYPING_PAUSE = 30; // joins a burst of keys into one request
 const SPEAKING_PAUSE = 600; // lets a screen reader finish echoing the keys
+const READING_PAUSE = 1000; // a query that stood this long is worth going back to
+const PATIENCE = 15000; // longer than the server allows a search
 
-let latest = null; // the controller of the one request whose answer is still wanted
+let pending = []; // the controllers of the requests under way, the oldest first
 let arrived = Promise.resolve();
-let draft = false; // the history entry is a query still being typed, which the next key replaces
+let draft = false; // the history entry is a query still being typed, which the next answer replaces
+let typed = { text: box.value, at: 0 };
 let speech = 0;
 
 const steps = () => [...main.querySelectorAll("[data-step]")];
+const abort = (requests) => requests.forEach((request) => request.abort());
+
+function chooseSource(name) {
+  source.value = name;
+  source.disabled = !name;
+}
 
 function address(typing) {
   const params = new URLSearchParams(new FormData(form));
   if (!box.value.trim()) params.delete("q");
   else if (typing) params.set("typing", "1");
   const query = params.toString();
-  return query ? `/?${query}` : "/";
+  return query ? `${form.action}?${query}` : form.action;
 }
 
-// load shows the page at url and then calls done, unless another load has begun meanwhile.
-function load(url, pause, done) {
-  latest?.abort();
-  const { signal } = (latest = new AbortController());
+// load shows the page at url and then calls done, unless a later load is answered first. While keys
+// come faster than answers, the oldest request is left to finish, or nothing would ever be shown.
+function load(url, typing, done) {
+  const request = new AbortController();
+  abort(pending.splice(typing ? 1 : 0));
+  pending.push(request);
+  main.ariaBusy = "true";
   arrived = (async () => {
     let page = null;
     try {
-      await new Promise((resolve) => setTimeout(resolve, pause));
-      const response = await fetch(url, { signal });
+      if (typing) await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE));
+      const response = await fetch(url, { signal: AbortSignal.any([request.signal, AbortSignal.timeout(PATIENCE)]) });
       page = new DOMParser().parseFromString(await response.text(), "text/html");
     } catch {
       // Either it is no longer wanted, or show says that there was no answer.
     }
-    if (signal.aborted) return;
-    show(page?.querySelector("main"));
+    if (request.signal.aborted) return;
+    abort(pending.splice(0, pending.indexOf(request) + 1));
+    show(page);
     done();
     if (page?.title) document.title = page.title; // after done, or it would rename the entry before
   })();
 }
 
-function show(content) {
+function show(page) {
   if (main.contains(document.activeElement)) box.focus({ preventScroll: true });
-  if (content) {
-    main.replaceChildren(...content.childNodes);
+  main.ariaBusy = String(pending.length > 0);
+  if (page?.getElementById("status")) { // it is ours, and not a proxy's
+    main.replaceChildren(...page.querySelector("main").childNodes);
+    chooseSource(page.querySelector("[name=source]")?.value ?? "");
   } else {
-    const message = Object.assign(document.createElement("section"), { className: "message" });
-    const heading = message.appendChild(document.createElement("h1"));
-    heading.textContent = "The server did not answer. Press Enter to try again.";
-    heading.dataset.say = "";
-    main.replaceChildren(...main.querySelectorAll("input[name=source]"), message);
+    main.innerHTML = `<section class="message"><h1 data-say>The server did not answer.</h1>
+      <p data-say>Check that <code>webSearch serve</code> is running, and press Enter to try again.</p></section>`;
   }
   clearTimeout(speech);
   status.textContent = ""; // so that the same words are announced again
@@ -64,12 +78,24 @@ function show(content) {
 // search keeps one history entry for each query, however many keys it took.
 function search(typing) {
   const url = address(typing);
-  load(url, typing ? TYPING_PAUSE : 0, () => {
+  load(url, typing, () => {
     const replace = draft || withoutTyping(url) === withoutTyping(location.href);
     draft = typing;
     history[replace ? "replaceState" : "pushState"](null, "", url);
     scrollTo(0, 0);
   });
+}
+
+// searchAsTyped begins a new entry when a query is typed over, or changed after its results were read.
+function searchAsTyped() {
+  const [text, at] = [box.value, performance.now()];
+  const typedOver = typed.text.length > 1 && text[0] !== typed.text[0];
+  if (!text.startsWith(typed.text) && (typedOver || at - typed.at > READING_PAUSE)) {
+    abort(pending.splice(0));
+    draft = false;
+  }
+  typed = { text, at };
+  search(true);
 }
 
 function withoutTyping(url) {
@@ -78,10 +104,13 @@ function withoutTyping(url) {
   return params.toString();
 }
 
-// restore puts the focus back on the result that was opened from this history entry.
+// restore returns to the result that was opened from this page, after Back or a copy's "← Results".
 function restore() {
-  const link = steps().find((step) => step.href === history.state?.opened);
-  link?.focus({ preventScroll: true });
+  const last = JSON.parse(sessionStorage.getItem("left"));
+  sessionStorage.removeItem("left");
+  const left = history.state ?? (last?.address === withoutTyping(location.href) ? last : null);
+  steps().find((step) => step.href === left?.opened)?.focus({ preventScroll: true });
+  if (left) scrollTo(0, left.scrollY);
 }
 
 function focusBox() {
@@ -106,9 +135,9 @@ function move(by) {
 
 box.addEventListener("input", (event) => {
   // Text that an input method is composing is no query yet. But phones compose every word.
-  if (!event.isComposing || matchMedia("(pointer: coarse)").matches) search(true);
+  if (!event.isComposing || matchMedia("(pointer: coarse)").matches) searchAsTyped();
 });
-box.addEventListener("compositionend", () => search(true));
+box.addEventListener("compositionend", searchAsTyped);
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -120,18 +149,27 @@ main.addEventListener("focusin", () => (draft = false));
 main.addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (!link) return;
-  latest?.abort();
   draft = false;
-  history.replaceState({ opened: (link.closest("li")?.querySelector("[data-step]") ?? link).href }, "");
+  if ("source" in link.dataset && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault(); // the link has the query of the last answer, and the box may be ahead of that
+    chooseSource(link.dataset.source);
+    search(false);
+    return;
+  }
+  abort(pending.splice(0));
+  main.ariaBusy = "false";
+  const opened = (link.closest("li")?.querySelector("[data-step]") ?? link).href;
+  history.replaceState({ address: withoutTyping(location.href), opened, scrollY }, "");
+  sessionStorage.setItem("left", JSON.stringify(history.state));
 });
 
 function showEntry() {
   draft = false;
-  box.value = new URLSearchParams(location.search).get("q") ?? "";
+  box.value = typed.text = new URLSearchParams(location.search).get("q") ?? "";
 }
 addEventListener("popstate", () => {
   showEntry();
-  load(location.href, 0, restore);
+  load(location.href, false, restore);
 });
 addEventListener("pageshow", (event) => {
   // Browsers empty a box with autocomplete off when they bring its page back, just after this event.
@@ -155,7 +193,7 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     box.focus();
     box.select();
-  } else if (event.key === "Backspace" || (event.key.length === 1 && (event.key !== " " || event.target.matches("a")))) {
+  } else if (event.key === "Backspace" || (event.key.length === 1 && event.key !== " ")) {
     focusBox(); // the key then lands there
   }
 });

@@ -1,8 +1,9 @@
-// Steps through the matches in a page's stored text.
+// Steps through the matches in a stored copy, and copies its path.
 
 const box = document.getElementById("q");
-const position = document.getElementById("position");
-const marks = [...document.querySelectorAll("article mark")];
+const status = document.getElementById("status");
+const position = document.querySelector(".position");
+const marks = [...document.querySelectorAll("article mark:not(.rest)")];
 
 let current = -1;
 
@@ -17,20 +18,29 @@ function step(by) {
   if (marks.length === 0) return;
   choose(current + by);
   const mark = marks[current];
+  for (let fold = mark; (fold = fold.closest("details:not([open])")); ) fold.open = true;
   mark.scrollIntoView({ block: "center" });
   const around = `${mark.previousSibling?.textContent.slice(-60) ?? ""}${mark.textContent}${mark.nextSibling?.textContent.slice(0, 60) ?? ""}`;
-  document.getElementById("status").textContent = `${position.textContent}: ${around}`;
+  status.textContent = `${position.textContent}: ${around}`;
 }
 
 if (marks.length > 0) {
-  // Elements are found in the order of the page, so the passage's place among them is its first match's.
-  const passage = /^#b\d+$/.test(location.hash) ? location.hash : "article";
-  const first = [...document.querySelectorAll(`${passage}, article mark`)].indexOf(document.querySelector(passage));
-  choose(Math.max(first, 0));
-  document.getElementById("matches").hidden = false;
+  const passage = document.getElementById(location.hash.slice(1));
+  const inOrAfter = (mark) => passage?.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
+  choose(Math.max(marks.findIndex(inOrAfter), 0));
+  document.querySelector(".matches").hidden = false;
 }
-document.getElementById("next").addEventListener("click", () => step(1));
-document.getElementById("previous").addEventListener("click", () => step(-1));
+document.querySelector(".next").addEventListener("click", () => step(1));
+document.querySelector(".previous").addEventListener("click", () => step(-1));
+
+const copy = document.querySelector(".copy");
+if (copy && navigator.clipboard) {
+  copy.hidden = false;
+  copy.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(document.querySelector(".path").textContent);
+    copy.textContent = status.textContent = "Copied";
+  });
+}
 
 addEventListener("keydown", (event) => {
   if (event.target === box || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -1,0 +1,206 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"slices"
+	"strconv"
+	"strings"
+
+	"websearch/internal/doc"
+	"websearch/internal/search"
+)
+
+// An article is a stored page as HTML.
+type article struct {
+	Title, Text template.HTML
+	Frame       template.HTML // what the site puts before and after the text
+	Outline     []outlineEntry
+}
+
+// An articleWriter writes a page's tree. A page can have tens of thousands of blocks, so no
+// template is run for each.
+type articleWriter struct {
+	*search.Page
+	href     func(doc.Span) (href string, outside bool)
+	headings headings
+
+	out     strings.Builder
+	used    map[string]bool // ids
+	outline []outlineEntry
+	page    int32 // of the latest block
+
+	// The containers that are being written say these things, so what is inside them need not.
+	depth             int
+	inHidden, inFrame bool
+}
+
+func newArticle(page *search.Page, href func(doc.Span) (string, bool)) *article {
+	w := &articleWriter{Page: page, href: href, headings: newHeadings(page), used: make(map[string]bool, len(page.Blocks))}
+	root := newTree(page.Blocks)
+	text, frame := root.children, []*node(nil)
+	if !root.frame { // a page of nothing but menus is shown whole
+		start, end := 0, len(text)
+		for text[start].frame {
+			start++
+		}
+		for text[end-1].frame {
+			end--
+		}
+		text, frame = text[start:end], slices.Concat(text[:start], text[end:])
+	}
+
+	a := &article{Title: `<h1 dir="auto">` + marked(page.Heading(), page.TitleMarks) + "</h1>"}
+	if w.headings.title >= 0 {
+		w.text("h1", "", &node{first: w.headings.title, pieces: 1})
+		a.Title = w.take()
+	}
+	w.inFrame = root.frame
+	w.flow(text)
+	a.Text, a.Outline = w.take(), shortOutline(w.outline)
+	w.inFrame = true
+	w.flow(frame)
+	a.Frame = w.take()
+	return a
+}
+
+// take returns what has been written since it was last called.
+func (w *articleWriter) take() template.HTML {
+	defer w.out.Reset()
+	return template.HTML(w.out.String())
+}
+
+// flow writes the children of a container that may hold anything. Only there can a run of them be
+// folded away, or a page's number be put between two.
+func (w *articleWriter) flow(nodes []*node) {
+	for len(nodes) > 0 {
+		first, length := nodes[0], 1
+		w.turnPage(w.Blocks[first.first].Page)
+		switch {
+		case first.hidden && !w.inHidden:
+			length = w.setApart(nodes, &w.inHidden, func(n *node) bool { return n.hidden },
+				`<details class="hidden"><summary lang="en">Hidden in the original</summary>`, "</details>")
+		case first.frame && !w.inFrame:
+			length = w.setApart(nodes, &w.inFrame, func(n *node) bool { return n.frame }, `<div class="frame">`, "</div>")
+		case first.isBlock():
+			w.block(first)
+		default:
+			w.container(first)
+		}
+		nodes = nodes[length:]
+	}
+}
+
+// setApart writes the nodes at the start that are alike inside one element, and returns how many they are.
+func (w *articleWriter) setApart(nodes []*node, inside *bool, alike func(*node) bool, opening, closing string) int {
+	length := 1
+	for length < len(nodes) && alike(nodes[length]) && w.Blocks[nodes[length].first].Page <= w.page {
+		length++
+	}
+	w.out.WriteString(opening)
+	*inside = true
+	w.flow(nodes[:length])
+	*inside = false
+	w.out.WriteString(closing + "\n")
+	return length
+}
+
+// turnPage writes the number of a page, slide or sheet where it begins, with the id that a PDF viewer would take.
+func (w *articleWriter) turnPage(page int32) {
+	if page <= w.page {
+		return
+	}
+	w.page = page
+	id, label := "page="+strconv.Itoa(int(page)), capitalized(w.Type.Place(int(page)))
+	w.out.WriteString(`<p class="page" lang="en"`)
+	if !w.used[id] {
+		w.used[id] = true
+		w.out.WriteString(` id="` + id + `"`)
+	}
+	fmt.Fprintf(&w.out, `><a href="#%s">%s</a></p>`+"\n", id, label)
+	w.outline = append(w.outline, outlineEntry{Text: label, Href: "#" + id, Level: pageLevel})
+}
+
+func (w *articleWriter) container(n *node) {
+	tag, attributes := containerElement(n)
+	if n.is(doc.Table) {
+		w.out.WriteString(`<div class="scrolls">`)
+		defer w.out.WriteString("</div>\n")
+	}
+	w.begin(tag, attributes)
+	w.out.WriteString(">")
+	w.depth++
+	if n.is(doc.List, doc.NumberedList, doc.DefinitionList, doc.Table, doc.Row) {
+		w.parts(n)
+	} else {
+		w.flow(n.children)
+	}
+	w.depth--
+	w.out.WriteString("</" + tag + ">\n")
+}
+
+// parts writes the children of a container that holds only items, terms and definitions, rows or cells.
+func (w *articleWriter) parts(n *node) {
+	for i, child := range n.children {
+		switch {
+		case child.isBlock() && n.is(doc.Table):
+			w.text("caption", w.classOf(child), child)
+		case child.isBlock():
+			w.text("dt", w.classOf(child), child)
+			if i == len(n.children)-1 {
+				w.out.WriteString("<dd></dd>")
+			}
+		default:
+			if i == 0 && child.is(doc.Definition) {
+				w.out.WriteString("<dt></dt>")
+			}
+			w.container(child)
+		}
+	}
+}
+
+// classOf tells of a hidden term or caption, around which HTML allows no fold.
+func (w *articleWriter) classOf(n *node) string {
+	if n.hidden && !w.inHidden {
+		return ` class="was-hidden"`
+	}
+	return ""
+}
+
+func containerElement(n *node) (tag, attributes string) {
+	switch n.Shape {
+	case doc.List:
+		return "ul", ""
+	case doc.NumberedList:
+		return "ol", ""
+	case doc.Item:
+		if n.implied {
+			return "li", ` class="bare"`
+		} else if n.numbered {
+			return "li", ` value="` + strconv.Itoa(int(n.Number)) + `"`
+		}
+		return "li", ""
+	case doc.DefinitionList:
+		return "dl", ""
+	case doc.Definition:
+		return "dd", ""
+	case doc.Quote:
+		return "blockquote", ""
+	case doc.Table:
+		return "table", ""
+	case doc.Row:
+		return "tr", ""
+	case doc.Cell:
+		return "td", cellSpan("colspan", n.Columns) + cellSpan("rowspan", n.Rows)
+	case doc.HeaderCell:
+		return "th", cellSpan("colspan", n.Columns) + cellSpan("rowspan", n.Rows)
+	}
+	return "div", ` role="note"`
+}
+
+func cellSpan(attribute string, n uint8) string {
+	if n <= 1 {
+		return ""
+	}
+	return fmt.Sprintf(` %s="%d"`, attribute, n)
+}

@@ -1,0 +1,106 @@
+package web
+
+import (
+	"html"
+	"strconv"
+
+	"websearch/internal/doc"
+	"websearch/internal/search"
+)
+
+func (w *articleWriter) block(n *node) {
+	switch block := &w.Blocks[n.first]; {
+	case n.first == w.headings.title:
+	case block.Kind == doc.Heading:
+		w.text("h"+strconv.Itoa(w.headings.level(block)), "", n)
+	case block.Kind == doc.Code:
+		w.text("pre", "", n)
+	case block.Kind == doc.Term:
+		w.text("p", ` class="term"`, n)
+	case block.Kind == doc.Caption:
+		w.text("p", ` class="caption"`, n)
+	case block.Kind == doc.Rule:
+		w.emptyTargets(w.newIDs(block))
+		w.out.WriteString("<hr>\n")
+	default:
+		w.text("p", "", n)
+	}
+}
+
+// text writes a block as an element that every one of its ids leads to.
+func (w *articleWriter) text(tag, attributes string, n *node) {
+	w.begin(tag, attributes)
+	for i := n.first; i < n.first+n.pieces; i++ {
+		block := &w.Blocks[i]
+		ids := w.newIDs(block)
+		if i > n.first {
+			w.out.WriteString("<span")
+		} else if len(ids) > 0 {
+			w.addToOutline(i, ids[0])
+		}
+		if len(ids) > 0 {
+			w.out.WriteString(` id="` + html.EscapeString(ids[0]) + `"`)
+			ids = ids[1:]
+		}
+		w.out.WriteString(">")
+		if i == n.first && tag == "pre" {
+			w.out.WriteString("\n") // which a browser drops, and so keeps any of the text's own
+		}
+		w.content(i, ids)
+		if i > n.first {
+			w.out.WriteString("</span>")
+		}
+	}
+	w.out.WriteString("</" + tag + ">\n")
+}
+
+// content writes the text of a block, inside an element with the last of some ids.
+func (w *articleWriter) content(i int, ids []string) {
+	block := &w.Blocks[i]
+	text := inline{out: &w.out, text: block.Text, spans: block.Spans, href: w.href, breakLines: block.Kind != doc.Code}
+	if i < len(w.Marks) {
+		text.marks = w.Marks[i]
+	}
+	if last := len(ids) - 1; last >= 0 {
+		w.emptyTargets(ids[:last])
+		w.out.WriteString(`<span id="` + html.EscapeString(ids[last]) + `">`)
+		defer w.out.WriteString("</span>")
+	}
+	text.write()
+}
+
+// begin writes a start tag but for its end. What is nested runs in the direction of what it is in.
+func (w *articleWriter) begin(tag, attributes string) {
+	w.out.WriteString("<" + tag + attributes)
+	if w.depth == 0 {
+		w.out.WriteString(` dir="auto"`)
+	}
+}
+
+// newIDs returns the ids that lead to a block and to none before it: its own first, its passage's last.
+func (w *articleWriter) newIDs(block *doc.Block) (ids []string) {
+	add := func(id string) {
+		if !w.used[id] {
+			w.used[id], ids = true, append(ids, id)
+		}
+	}
+	for _, anchor := range block.Anchors {
+		add(anchorID(anchor))
+	}
+	if block.Kind == doc.Heading {
+		add(headingID(block.Text))
+	}
+	if block.Text != "" {
+		add(passageID(search.PassageKey(block.Text)))
+	}
+	if block.Kind == doc.Heading && len(ids) == 0 { // a repeated heading has its place in the outline too
+		add(headingID(block.Text) + "-" + strconv.Itoa(len(w.used)))
+	}
+	return ids
+}
+
+func (w *articleWriter) emptyTargets(ids []string) {
+	for _, id := range ids {
+		w.out.WriteString(`<span id="` + html.EscapeString(id) + `"></span>`)
+	}
+}

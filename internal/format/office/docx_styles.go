@@ -1,0 +1,145 @@
+package office
+
+import (
+	"cmp"
+
+	"websearch/internal/doc"
+)
+
+// maxInheritance is how many of a style's ancestors are asked. A damaged file's may form a circle.
+const maxInheritance = 16
+
+// A wordStyle is a style with all that it inherits.
+type wordStyle struct {
+	role      role
+	list      string
+	listLevel int
+	marks     marks
+}
+
+func readWordStyles(root *node) map[string]wordStyle {
+	byID := map[string]wordStyleSource{}
+	for n := range root.All("style") {
+		byID[n.Attr("styleId")] = wordStyleSource{value(n, "name"), value(n, "basedOn"), n.Child("pPr"), n.Child("rPr")}
+	}
+	styles := map[string]wordStyle{}
+	var resolve func(id string, depth int) wordStyle
+	resolve = func(id string, depth int) wordStyle {
+		style, done := styles[id]
+		source, ok := byID[id]
+		if done || !ok || depth == maxInheritance {
+			return style
+		}
+		style = resolve(source.basedOn, depth+1).withProperties(source.paragraph)
+		style.role.title = false
+		if r, ok := roleNamed(source.name); ok {
+			style.role = r
+		}
+		style.marks = wordMarks(style.marks, source.run)
+		styles[id] = style
+		return style
+	}
+	for n := range root.All("style") {
+		resolve(n.Attr("styleId"), 0)
+	}
+	return styles
+}
+
+type wordStyleSource struct {
+	name, basedOn  string
+	paragraph, run *node
+}
+
+// value returns the w:val of a child.
+func value(n *node, names ...string) string { return n.Child(names...).Attr("val") }
+
+// withProperties applies a w:pPr.
+func (s wordStyle) withProperties(properties *node) wordStyle {
+	const bodyText = 9
+	if level := properties.Child("outlineLvl").Int("val", -1); level >= 0 && level < bodyText {
+		s.role.kind, s.role.level = doc.Heading, level+1
+	} else if level == bodyText && s.role.kind == doc.Heading && !s.role.title {
+		s.role = role{}
+	}
+	s.list = cmp.Or(value(properties, "numPr", "numId"), s.list)
+	s.listLevel = min(properties.Child("numPr", "ilvl").Int("val", s.listLevel), maxLevels-1)
+	return s
+}
+
+// wordMarks applies a w:rPr. Google Docs writes every property, with the value 0 for off.
+func wordMarks(m marks, properties *node) marks {
+	if properties == nil {
+		return m
+	}
+	for _, p := range properties.Children {
+		switch setting := p.Attr("val"); p.Name {
+		case "b":
+			m = m.with(doc.Strong, !isOff(setting))
+		case "i":
+			m = m.with(doc.Emphasis, !isOff(setting))
+		case "strike":
+			m = m.with(doc.Struck, !isOff(setting))
+		case "dstrike":
+			if !isOff(setting) {
+				m = m.with(doc.Struck, true)
+			}
+		case "vertAlign":
+			m = m.with(doc.Superscript, setting == "superscript").with(doc.Subscript, setting == "subscript")
+		}
+	}
+	return m
+}
+
+// isSet reports whether a property that is on by being there, such as w:vanish, is on.
+func isSet(property *node) bool { return property != nil && !isOff(property.Attr("val")) }
+
+// A wordList is the numbering that paragraphs name by its id.
+type wordList struct {
+	starts [maxLevels]int // each level's first number, or bullet
+	count  *counters      // shared with the lists that it continues
+}
+
+func readWordLists(root *node) map[string]wordList {
+	abstract := map[string]wordList{}
+	for n := range root.All("abstractNum") {
+		list := wordList{count: new(counters)}
+		for level := range list.starts {
+			list.starts[level] = bullet
+		}
+		list.setLevels(n)
+		abstract[n.Attr("abstractNumId")] = list
+	}
+	lists := map[string]wordList{}
+	for n := range root.All("num") {
+		list, ok := abstract[value(n, "abstractNumId")]
+		if !ok {
+			continue
+		}
+		list.setLevels(n)
+		for override := range n.All("lvlOverride") {
+			level, start := override.Int("ilvl", 0), override.Child("startOverride").Int("val", -1)
+			if level < maxLevels && start >= 0 && list.starts[level] != bullet {
+				list.starts[level], list.count = start, new(counters)
+			}
+		}
+		lists[n.Attr("numId")] = list
+	}
+	return lists
+}
+
+func (l *wordList) setLevels(n *node) {
+	for definition := range n.All("lvl") {
+		level := min(definition.Int("ilvl", 0), maxLevels-1)
+		l.starts[level] = definition.Child("start").Int("val", 1)
+		if format := definition.First("numFmt").Attr("val"); format == "bullet" || format == "none" {
+			l.starts[level] = bullet
+		}
+	}
+}
+
+func (l wordList) next(level int) int {
+	if number := l.count.next(level, l.starts[level]); l.starts[level] != bullet {
+		return number
+	}
+	return bullet
+}

@@ -1,0 +1,308 @@
+package office
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"websearch/internal/doc"
+	"websearch/internal/format/zipped"
+)
+
+// The limits of what is made of one file. A small file can repeat one text or cell without end.
+const (
+	maxText     = 64 << 20
+	maxPieces   = 1_200_000 // blocks, containers and styled runs; Excel's longest sheet fits
+	maxKeywords = 1000
+)
+
+// marks is the look of a run of text.
+type marks struct {
+	styles uint8 // a bit for each doc.Style up to Image
+	href   string
+}
+
+func (m marks) with(style doc.Style, on bool) marks {
+	if m.styles &^= 1 << style; on {
+		m.styles |= 1 << style
+	}
+	return m
+}
+
+// A role is what a paragraph is for.
+type role struct {
+	kind         doc.Kind
+	level        int // of a heading
+	title, quote bool
+}
+
+// roleNamed knows the standard styles, which files name in English whatever the user sees.
+func roleNamed(style string) (r role, ok bool) {
+	style = strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(style, "_20_", ""), " ", ""))
+	if digits, found := strings.CutPrefix(style, "heading"); found {
+		level, err := strconv.Atoi(digits)
+		if err != nil {
+			return role{}, false
+		}
+		return role{kind: doc.Heading, level: level}, true
+	}
+	switch style {
+	case "title":
+		return role{kind: doc.Heading, level: 1, title: true}, true
+	case "subtitle", "tocheading": // they are based on headings, but are none
+		return role{}, true
+	case "caption":
+		return role{kind: doc.Caption}, true
+	case "quote", "intensequote", "quotations", "blocktext", "blockquotation":
+		return role{quote: true}, true
+	case "code", "sourcecode", "htmlpreformatted", "preformattedtext", "verbatimchar", "htmlcode", "sourcetext":
+		return role{kind: doc.Code}, true
+	}
+	return role{}, false
+}
+
+// A writer builds the document. It joins what office files keep apart: runs with one look,
+// paragraphs of one list, and lines of one example.
+type writer struct {
+	file       *zipped.File
+	document   doc.Document
+	out        doc.Builder
+	shownTitle string // the first paragraph that is styled as a title
+
+	bytes, pieces int
+	marks         marks
+	role          role
+	titleText     []byte
+	lists         []openList
+	afterwards    []func() // text boxes, which follow the paragraph that holds them
+	notes         []func()
+}
+
+type openList struct {
+	level int
+	shape doc.Shape
+}
+
+// spend counts against the limits, and reports whether to go on.
+func (w *writer) spend(pieces, bytes int) bool {
+	if w.pieces += pieces; w.pieces > maxPieces {
+		w.file.Exceed("%d paragraphs, cells and styled runs", maxPieces)
+	}
+	if w.bytes += bytes; w.bytes > maxText {
+		w.file.Exceed("%d MB of text", maxText>>20)
+	}
+	return w.file.Err() == nil
+}
+
+func (w *writer) text(text string, m marks) {
+	if text == "" || !w.spend(0, len(text)) {
+		return
+	}
+	w.setMarks(m)
+	w.out.Text(text)
+	if w.role.title && m.styles&(1<<doc.Superscript|1<<doc.Image) == 0 {
+		w.titleText = append(w.titleText, text...)
+	}
+}
+
+func (w *writer) lineBreak() {
+	if w.role.kind == doc.Heading {
+		w.text(" ", w.marks)
+	} else {
+		w.out.LineBreak()
+	}
+}
+
+// image leaves a picture's description.
+func (w *writer) image(description string, m marks) {
+	if description != "" {
+		w.text(" ", m)
+		w.text(description, m.with(doc.Image, true))
+		w.text(" ", m)
+	}
+}
+
+func (w *writer) setMarks(m marks) {
+	if m == w.marks {
+		return
+	}
+	for styles := w.marks.styles; styles != 0; styles &= styles - 1 {
+		w.out.Pop()
+	}
+	if m.href != w.marks.href {
+		if w.marks.href != "" {
+			w.out.Pop()
+		}
+		if m.href != "" && w.spend(1, len(m.href)) {
+			w.out.Push(doc.Hyper, doc.Line(m.href))
+		}
+	}
+	for style := range doc.Image + 1 {
+		if m.styles&(1<<style) != 0 && w.spend(1, 0) {
+			w.out.Push(style, "")
+		}
+	}
+	w.marks = m
+}
+
+// paragraph makes a block of what content writes.
+func (w *writer) paragraph(r role, content func()) {
+	if r.kind == doc.Code && w.role == r {
+		w.out.LineBreak()
+	} else {
+		if r.quote {
+			w.out.Open(doc.Container{Shape: doc.Quote})
+		}
+		w.out.Start(r.kind, r.level)
+	}
+	before := w.bytes
+	w.role = r
+	content()
+	w.setMarks(marks{})
+	if w.bytes > before {
+		w.spend(1, 0)
+	}
+	if r.title && w.shownTitle == "" {
+		w.shownTitle = doc.Line(w.titleText)
+	}
+	if w.titleText = nil; r.kind != doc.Code {
+		w.endBlock()
+	}
+	if r.quote {
+		w.out.Close()
+	}
+	boxes := w.afterwards
+	w.afterwards = nil
+	for _, box := range boxes {
+		w.apart(box)
+	}
+}
+
+func (w *writer) plain(r role, text string) { w.paragraph(r, func() { w.text(text, marks{}) }) }
+
+func (w *writer) endBlock() {
+	w.out.End()
+	w.role = role{}
+}
+
+func (w *writer) anchor(id string) {
+	if id != "" && w.spend(1, len(id)) {
+		w.out.Anchor(id)
+	}
+}
+
+// apart writes content that has lists of its own.
+func (w *writer) apart(content func()) {
+	outer := w.lists
+	w.lists = nil
+	w.endBlock()
+	content()
+	w.endLists(0)
+	w.endBlock()
+	w.lists = outer
+}
+
+// within writes content inside a container.
+func (w *writer) within(c doc.Container, content func()) {
+	before := w.pieces
+	if w.file.Err() != nil {
+		return
+	}
+	w.out.Open(c)
+	w.apart(content)
+	w.out.Close()
+	if w.pieces == before { // an empty cell is a block too
+		w.spend(1, 0)
+	}
+}
+
+// item begins an item of a list at some level, from 0. One with a negative number has a bullet.
+func (w *writer) item(level, number int) {
+	shape := doc.NumberedList
+	if number < 0 {
+		shape, number = doc.List, 0
+	}
+	w.endLists(level + 1)
+	if last := len(w.lists) - 1; last >= 0 && w.lists[last] == (openList{level, shape}) {
+		w.out.Close()
+	} else {
+		w.endLists(level)
+		w.out.Open(doc.Container{Shape: shape})
+		w.lists = append(w.lists, openList{level, shape})
+	}
+	w.out.Open(doc.Container{Shape: doc.Item, Number: int32(number)})
+	w.role = role{}
+}
+
+const bullet = -1
+
+// endLists closes the lists at a level and below it.
+func (w *writer) endLists(level int) {
+	for last := len(w.lists) - 1; last >= 0 && w.lists[last].level >= level; last-- {
+		w.out.Close()
+		w.out.Close()
+		w.lists, w.role = w.lists[:last], role{}
+	}
+}
+
+// note marks the text with a note's number, and keeps the note for writeNotes.
+func (w *writer) note(content func()) {
+	number := len(w.notes) + 1
+	label := strconv.Itoa(number)
+	w.text(label, marks{href: "#note-" + label}.with(doc.Superscript, true))
+	w.notes = append(w.notes, func() {
+		w.aside(func() {
+			w.item(0, number)
+			w.anchor("note-" + label)
+			w.apart(content)
+		})
+	})
+}
+
+func (w *writer) writeNotes() {
+	for _, note := range w.notes {
+		note()
+	}
+}
+
+func (w *writer) aside(content func()) { w.within(doc.Container{Shape: doc.Aside}, content) }
+
+// beginPage begins the next slide or sheet.
+func (w *writer) beginPage(hidden bool) {
+	w.endLists(0)
+	w.endBlock()
+	w.out.Page++
+	w.out.Hidden = hidden
+}
+
+// cellOf returns a cell that spans some columns and rows.
+func cellOf(isHeader bool, columns, rows int) doc.Container {
+	c := doc.Container{Shape: doc.Cell}
+	if isHeader {
+		c.Shape = doc.HeaderCell
+	}
+	if columns > 1 {
+		c.Columns = uint8(min(columns, math.MaxUint8))
+	}
+	if rows > 1 {
+		c.Rows = uint8(min(rows, math.MaxUint8))
+	}
+	return c
+}
+
+// counters numbers the items of a list with several levels.
+type counters [maxLevels]int
+
+const maxLevels = 10
+
+// next returns the number of a new item. The levels below it begin again.
+func (c *counters) next(level, start int) int {
+	clear(c[level+1:])
+	c[level]++
+	return start + c[level] - 1
+}
+
+// isOn reads a boolean of XML, which has several spellings.
+func isOn(value string) bool { return value == "1" || value == "true" || value == "on" }
+
+func isOff(value string) bool { return value == "0" || value == "false" || value == "off" }

@@ -3,6 +3,7 @@ package format
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -59,7 +60,7 @@ func Read(ctx context.Context, f File, body io.Reader, yield func(Item) error) e
 	if err != nil {
 		return err
 	}
-	d.Type = r.name
+	d.Type = cmp.Or(d.Type, r.name)
 	return yield(Item{Doc: d})
 }
 

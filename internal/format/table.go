@@ -5,6 +5,8 @@ import (
 	"io"
 
 	"websearch/internal/doc"
+	"websearch/internal/format/man"
+	"websearch/internal/format/office"
 	"websearch/internal/format/warc"
 )
 
@@ -48,6 +50,41 @@ var table = []row{
 		name: doc.Text, version: 1, limit: MaxSize, read: readText,
 		extensions: ".txt .text .rst .adoc .asciidoc .org", named: isProseName,
 		mediaTypes: "text/plain text/x-rst text/org text/x-org text/asciidoc",
+	},
+	{
+		name: doc.Man, version: 1, limit: MaxSize, read: readMan,
+		extensions: ".man .mdoc", named: man.IsName,
+		mediaTypes: "text/troff application/x-troff-man application/x-troff text/x-troff-man",
+	},
+	{
+		name: doc.DOCX, version: 1, limit: maxBook, open: office.Read,
+		extensions: ".docx .docm .dotx",
+		mediaTypes: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+	},
+	{
+		name: doc.PPTX, version: 1, limit: maxBook, open: office.Read,
+		extensions: ".pptx .pptm .ppsx .potx",
+		mediaTypes: "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+	},
+	{
+		name: doc.XLSX, version: 1, limit: maxBook, open: office.Read,
+		extensions: ".xlsx .xlsm .xltx",
+		mediaTypes: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	},
+	{
+		name: doc.ODT, version: 1, limit: maxBook, open: office.Read,
+		extensions: ".odt .ott",
+		mediaTypes: "application/vnd.oasis.opendocument.text",
+	},
+	{
+		name: doc.ODP, version: 1, limit: maxBook, open: office.Read,
+		extensions: ".odp .otp",
+		mediaTypes: "application/vnd.oasis.opendocument.presentation",
+	},
+	{
+		name: doc.ODS, version: 1, limit: maxBook, open: office.Read,
+		extensions: ".ods .ots",
+		mediaTypes: "application/vnd.oasis.opendocument.spreadsheet",
 	},
 	{
 		name: "warc", version: 1, limit: maxArchive, each: warc.Each,

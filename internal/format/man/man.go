@@ -7,6 +7,7 @@
 package man
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -48,7 +49,7 @@ type parser struct {
 }
 
 // Read reads a page from its text in UTF-8. No other file is opened, so a page that only includes
-// another with .so has no blocks, and names that page in Refresh, by a path relative to itself.
+// another with .so has no blocks, and names that page in Refresh, as it was written: "man3/printf.3".
 func Read(ctx context.Context, text []byte) (*doc.Document, error) {
 	p := &parser{ctx: ctx, defined: map[string]string{}, registers: map[string]int{}}
 	p.run(strings.TrimPrefix(string(text), "\uFEFF"), nil)
@@ -62,14 +63,33 @@ func Read(ctx context.Context, text []byte) (*doc.Document, error) {
 			return nil, doc.ErrNoText
 		}
 		d.Refresh = p.include
-		if strings.HasPrefix(path.Dir(p.include), "man") { // written from the top of the manual
-			d.Refresh = "../" + p.include
-		}
 		return d, nil
 	}
 	d.Links = p.links
 	p.describe(d)
 	return d, nil
+}
+
+// IsName reports whether a file is named as pages are, like printf.3 or CA.pl.1ssl. So are old
+// logs, and only IsPage can tell those apart.
+func IsName(name string) bool {
+	extension := path.Ext(name)
+	return extension != name && isSection([]byte(strings.TrimPrefix(extension, "."))) &&
+		extension != ".7z" && !strings.Contains(name, ".so.")
+}
+
+// IsPage reports whether a file has a line that only a page would have.
+func IsPage(data []byte) bool {
+	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
+		if line[0] != '.' {
+			continue
+		}
+		switch name, _ := cutName(string(bytes.TrimSpace(line[1:]))); name {
+		case "TH", "SH", "Dd", "Dt", "Sh", "so":
+			return true
+		}
+	}
+	return false
 }
 
 // spend counts work against the limits, and reports whether to go on.

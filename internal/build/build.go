@@ -31,68 +31,84 @@ const (
 	Indexing
 )
 
+// Progress is told how far a step has come. It is called concurrently.
+type Progress func(step Step, done, total int)
+
+func (p Progress) of(step Step) func(done, total int) {
+	return func(done, total int) { p(step, done, total) }
+}
+
 // A Job is one source to add or refresh.
 type Job struct {
 	Spec
-	Header   http.Header                      // sent to a site, and never saved
-	Progress func(step Step, done, total int) // called concurrently
+	Header   http.Header // sent to a site, and never saved
+	Progress Progress
 }
 
-// A Report says what a run did.
-type Report struct {
-	Pages                            int // that can now be found
-	Added, Changed, Removed, Skipped int
-	Failed                           []*source.Page
-	Notes                            []string
-	Repaired                         bool // damaged files were rebuilt
-}
+// ErrNeedsCredentials is the error of a job that lacks the credentials which its site was added with.
+// Without them a site may answer 404 or a sign-in page, and lose every page.
+var ErrNeedsCredentials = errors.New("it was added with credentials, which are never saved; " +
+	"to refresh it, name it again with its --header or its user and password (or remove it first, if it needs none now)")
 
-// Run gathers a source and commits it. After an error the index is as it was.
+// Run repairs a source if it is damaged, then gathers it and commits it. After an error the index
+// is as it was, apart from the repair, which is all that the report then has.
 func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err error) {
-	// Without its credentials a site may answer 404 or a login page, and lose every page.
+	report = &Report{}
+	if saved, known := w.Source(job.Location); known {
+		if report.Repair, err = repair(ctx, w, saved, job.Progress); err != nil {
+			return &Report{}, err
+		}
+	}
 	if job.Private && len(job.Header) == 0 {
-		return nil, errors.New("it was added with credentials, which are never saved; " +
-			"to refresh it, name it again with its --header or its user and password (or remove it first, if it needs none now)")
+		return report, ErrNeedsCredentials
 	}
 	job.Private = len(job.Header) > 0
-	old, whole := &index.OpenSource{Source: index.Source{Location: job.Location}}, true
-	if i := slices.IndexFunc(w.Sources(), func(s index.Source) bool { return s.Location == job.Location }); i >= 0 {
-		if old, whole, err = w.OpenIntact(w.Sources()[i]); err != nil {
-			return nil, err
-		}
+	return report, refresh(ctx, w, job, report)
+}
+
+func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err error) {
+	saved, known := w.Source(job.Location)
+	old, err := w.Open(saved)
+	if err != nil {
+		return err
 	}
 	defer func() { err = errors.Join(err, old.Close()) }()
 	before, err := ReadCatalog(old)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	store, err := openStore(w, old, IsSite(job.Location))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, store.Close(err == nil)) }()
 
 	after, err := gather(ctx, job, before, store)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	source := job.applyTo(old.Source)
-	source.Updated = time.Now().UTC().Truncate(time.Second)
-	report = &Report{Notes: after.Notes, Repaired: !whole}
-	if !whole || !sameCatalog(before, after) {
+	saved.Updated = time.Now().UTC().Truncate(time.Second)
+	if !known && !slices.ContainsFunc(after.Pages, hasText) {
+		return nothingToIndex(after)
+	}
+	if !sameCatalog(before, after) {
 		u := update{writer: w, store: store, old: old.Open, progress: job.Progress, report: report}
-		if source.Segments, err = u.run(ctx, before, after); err != nil {
-			return nil, err
-		}
-		if source.Pages() == 0 && old.Catalog.Name == "" {
-			return nil, nothingToIndex(after)
-		}
-		if source.Catalog, err = writeCatalog(w, after); err != nil {
-			return nil, err
+		if saved, err = u.save(ctx, saved, before, after); err != nil {
+			return err
 		}
 	}
-	report.count(source.Pages(), after.Pages)
-	return report, w.Put(source)
+	report.finish(saved.Pages(), after)
+	return w.Put(saved)
+}
+
+// save writes the segments and the catalog that make a source what after says, and returns it for Put.
+func (u *update) save(ctx context.Context, saved index.Source, before, after *Catalog) (_ index.Source, err error) {
+	saved = after.Spec.applyTo(saved)
+	saved.Sequence++
+	if saved.Segments, err = u.run(ctx, before, after); err != nil {
+		return saved, err
+	}
+	return writeCatalog(u.writer, saved, after)
 }
 
 func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*Catalog, error) {
@@ -100,12 +116,10 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 		Previous: make(map[string]*source.Page, len(before.Pages)),
 		Resumed:  store.Resumed,
 		Save:     store.Save,
-		Progress: func(done, known int) { job.Progress(Gathering, done, known) },
+		Progress: job.Progress.of(Gathering),
 	}
 	for _, page := range before.Pages {
-		if !hasText(page) || store.Has(page.Text) { // a text lost to damage is read again
-			session.Previous[page.URL] = page
-		}
+		session.Previous[page.URL] = page
 	}
 	var result source.Result
 	var err error
@@ -114,9 +128,11 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 	} else {
 		result, err = folder.Read(ctx, job.Location, job.Options, session)
 	}
-	slices.SortFunc(result.Pages, func(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) })
+	slices.SortFunc(result.Pages, byURL)
 	return &Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err
 }
+
+func byURL(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) }
 
 func hasText(page *source.Page) bool { return page.Text != doc.ID{} }
 
@@ -136,17 +152,4 @@ func nothingToIndex(catalog *Catalog) error {
 		}
 	}
 	return errors.New(message)
-}
-
-// count works out the totals: whatever is not found, failed or redirected was skipped.
-func (r *Report) count(found int, pages []*source.Page) {
-	r.Pages, r.Skipped = found, -found
-	for _, page := range pages {
-		if page.State == source.Failed {
-			r.Failed = append(r.Failed, page)
-		}
-		if hasText(page) || page.State == source.Fetched || page.State == source.Skipped {
-			r.Skipped++
-		}
-	}
 }

@@ -17,7 +17,7 @@ const catalogChunk = 256 << 10
 // A Catalog is what a refresh and `status` need to know about a source, and a search does not.
 // Its file is a string of JSON for all but the pages, then the pages in strings that are zstd frames.
 type Catalog struct {
-	Spec        Spec           `json:"spec"` // a second copy, in case the manifest is damaged
+	Spec        Spec           `json:"-"`
 	Scope       string         `json:"scope,omitempty"`
 	Notes       []string       `json:"notes,omitempty"`
 	Boilerplate []index.Repeat `json:"boilerplate,omitempty"`
@@ -37,8 +37,10 @@ var (
 	})
 )
 
-func writeCatalog(w *index.Writer, catalog *Catalog) (index.File, error) {
-	return w.WriteCatalog(func(out io.Writer) error {
+// writeCatalog returns a source with this catalog in place of its own.
+func writeCatalog(w *index.Writer, saved index.Source, catalog *Catalog) (index.Source, error) {
+	saved.Catalogs = nil
+	return w.WriteCatalog(saved, func(out io.Writer) error {
 		head, err := json.Marshal(catalog)
 		if err != nil {
 			return err
@@ -55,10 +57,16 @@ func writeCatalog(w *index.Writer, catalog *Catalog) (index.File, error) {
 	})
 }
 
-// ReadCatalog reads a source's catalog, which is empty if it has none.
+// ReadCatalog reads a source's catalog, which is empty if it has none. It is nil after an error.
 func ReadCatalog(open *index.OpenSource) (*Catalog, error) {
 	catalog := &Catalog{}
-	return catalog, open.ReadCatalog(func(data []byte) error {
+	if open.Spec != nil {
+		var err error
+		if catalog.Spec, err = SpecOf(open.Source); err != nil {
+			return nil, err
+		}
+	}
+	err := open.ReadCatalogs(func(data []byte) error {
 		file := recordReader{rest: data}
 		if json.Unmarshal(file.bytes(), catalog) != nil {
 			return errMalformed
@@ -75,4 +83,8 @@ func ReadCatalog(open *index.OpenSource) (*Catalog, error) {
 		}
 		return file.err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return catalog, nil
 }

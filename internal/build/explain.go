@@ -2,6 +2,7 @@ package build
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"websearch/internal/index"
@@ -21,11 +22,13 @@ type Explanation struct {
 // Explain looks a page up by its URL or, for a folder's page, by its absolute path.
 func Explain(reader *index.Reader, page string) (Explanation, error) {
 	best := Explanation{Detail: "no source covers it"}
+	var damage error // which matters only if no other source has the page
 	for i := range reader.Sources {
 		source := &reader.Sources[i]
 		catalog, err := ReadCatalog(source)
 		if err != nil {
-			return Explanation{}, err
+			damage = err
+			continue
 		}
 		e := explain(catalog, urlIn(catalog.Spec, page))
 		if e.Source == "" && IsSite(source.Location) && best.Source == "" && hostOf(page) == hostOf(catalog.Scope) {
@@ -37,7 +40,10 @@ func Explain(reader *index.Reader, page string) (Explanation, error) {
 			best = e
 		}
 	}
-	return best, nil
+	if best.Source != "" {
+		return best, nil
+	}
+	return best, damage
 }
 
 func hostOf(address string) string {
@@ -82,10 +88,12 @@ func explain(catalog *Catalog, address string) Explanation {
 		}
 	case original >= 0 && int(original) != i:
 		e.Found, e.Detail = true, "it is identical to "+pages[original].URL+", which stands for both"
-	case original >= 0 && page.Reason != "":
+	case original >= 0 && page.State == source.Failed:
 		e.Found, e.Detail = true, "an earlier copy is kept: "+page.Reason
 	case original >= 0:
-		e.Found = true
+		e.Found, e.Detail = true, page.Reason
+	case slices.ContainsFunc(pages, func(p *source.Page) bool { return p.Inside == address && hasText(p) }):
+		e.Found, e.Detail = true, "it is an archive, whose pages go by their own addresses"
 	case page.State == source.Fetched:
 		e.Detail = "it has no text"
 	case page.State == source.Failed:

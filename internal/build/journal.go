@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"websearch/internal/doc"
@@ -93,6 +94,7 @@ func (s *textStore) replay() error {
 			break
 		}
 		page.Links = append(source.Links(nil), page.Links...) // or it would hold the whole record in memory
+		page.Saved = min(page.Saved, info.ModTime().Unix())
 		s.noteRecord(page.Text, recordHead+len(record), in.rest)
 		if s.Has(page.Text) || page.Text == (doc.ID{}) {
 			s.Resumed[page.URL] = page
@@ -119,6 +121,10 @@ func (s *textStore) Save(page *source.Page, d *doc.Document) error {
 	if !s.resumable && text == nil {
 		return nil
 	}
+	return s.append(page, text)
+}
+
+func (s *textStore) append(page *source.Page, text index.Text) error {
 	record := make([]byte, recordHead, 512+len(page.Links)+len(text))
 	if s.resumable {
 		record = appendPage(record, page)
@@ -134,6 +140,21 @@ func (s *textStore) Save(page *source.Page, d *doc.Document) error {
 	}
 	s.noteRecord(page.Text, len(record), text)
 	return nil
+}
+
+// rescue takes a page's text from a damaged segment, if that much of the segment is intact.
+func (s *textStore) rescue(segment *index.Segment, page int) error {
+	var id doc.ID
+	var text index.Text
+	damage := index.Guard(func() error {
+		id, _ = segment.Identity(page)
+		text = slices.Clone(segment.Text(page))
+		return nil
+	})
+	if damage != nil || s.Has(id) {
+		return nil
+	}
+	return s.append(&source.Page{Text: id}, text)
 }
 
 // Has reports whether a text is in the store.

@@ -1,6 +1,8 @@
 package build
 
 import (
+	"cmp"
+
 	"websearch/internal/doc"
 	"websearch/internal/index"
 )
@@ -9,7 +11,7 @@ import (
 // the source is closed.
 func Pages(source *index.OpenSource, yield func(page index.Page, id doc.ID, boilerplate index.Boilerplate) error) error {
 	catalog, err := ReadCatalog(source)
-	if err != nil {
+	if err := cmp.Or(source.Damage, err); err != nil {
 		return err
 	}
 	linkTexts := gatherLinkTexts(catalog.Pages, originals(catalog.Pages))

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
+	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -22,23 +22,15 @@ import (
 // statusInterrupted is what a shell reports for a command that Ctrl-C ended.
 const statusInterrupted = 130
 
-// Go lets the heap double between collections, which for a source of many pages wastes a gigabyte.
-const (
-	manyPages        = 100_000
-	thriftyGCPercent = 35
-)
-
-// failuresShown keeps a broken site from flooding a terminal. Other output gets them all.
-const failuresShown = 20
-
 func newIndexCommand(streams Streams) *cobra.Command {
 	var location string
 	var flags sourceFlags
+	run := &indexRun{Streams: streams}
 	cmd := &cobra.Command{
 		Use:   "index [SOURCE...]",
 		Short: "Add folders and sites to the saved index, or refresh them",
-		Long: `Add each SOURCE to the saved index, or refresh it. A source is a folder of HTML,
-Markdown and text files, or the URL of a site. With no SOURCE, refresh them all.
+		Long: `Add each SOURCE to the saved index, or refresh it. A source is a folder, a file
+or the URL of a site. With no SOURCE, refresh them all.
 
 A source keeps the options that it was last given, but never its credentials.`,
 		Example: `  webSearch index ~/manuals/postgres
@@ -59,81 +51,79 @@ A source keeps the options that it was last given, but never its credentials.`,
 					return err
 				}
 			}
-			writer, err := index.OpenWriter(dir)
+			writer, err := openWriter(dir, streams)
 			if err != nil {
 				return err
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
-			if writer.Recovered {
-				streams.warnLine("the index's list of sources was damaged, and has been recovered; each must be indexed again")
-			}
 			saved, err := build.Specs(writer.Sources())
 			if err == nil {
-				err = runJobs(ctx, writer, flags.withSaved(cmd.Flags(), jobs, saved), streams)
+				err = run.all(ctx, writer, flags.withSaved(cmd.Flags(), jobs, saved))
 			}
 			return errors.Join(err, writer.Close())
 		},
 	}
 	addIndexFlag(cmd, &location)
 	flags.add(cmd.Flags())
+	cmd.Flags().BoolVarP(&run.quiet, "quiet", "q", false, "print only errors and warnings")
 	return cmd
 }
 
-// runJobs runs every job, even after one has failed.
-func runJobs(ctx context.Context, writer *index.Writer, jobs []build.Job, streams Streams) error {
+// isRunFlag tells the flags of `index` that apply to a whole run from those that describe a source.
+func isRunFlag(name string) bool {
+	return slices.Contains([]string{"index", "quiet", "erase", "watch", "every"}, name)
+}
+
+// openWriter opens the index for a command that changes it.
+func openWriter(dir string, streams Streams) (*index.Writer, error) {
+	writer, err := index.OpenWriter(dir)
+	if err == nil && writer.Recovered {
+		streams.warnLine("the index's list of sources was damaged, and has been recovered with " + plural(len(writer.Sources()), "source"))
+	}
+	return writer, err
+}
+
+// An indexRun refreshes sources, and tells the user.
+type indexRun struct {
+	Streams
+	quiet bool
+}
+
+// all runs every job, even after one has failed.
+func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []build.Job) (failure error) {
 	if len(jobs) == 0 {
 		return errors.New("no source to refresh; name one: `webSearch index FOLDER` or `webSearch index URL`")
 	}
-	var failure error
-	saveMemory := sync.OnceFunc(func() { debug.SetGCPercent(thriftyGCPercent) })
+	meter := r.Err
+	if r.quiet {
+		meter = io.Discard
+	}
 	for _, job := range jobs {
-		start, progress := time.Now(), startProgress(streams.Err)
-		job.Progress = func(step build.Step, done, total int) {
-			if progress.update(step, done, total); total >= manyPages {
-				saveMemory()
-			}
-		}
+		start, progress := time.Now(), startProgress(meter)
+		job.Progress = progress.update
 		report, err := build.Run(ctx, writer, job)
 		progress.stop()
+		printRepair(r.Err, job.Location, report.Repair)
 		switch {
+		case err == nil && r.quiet:
 		case err == nil:
-			printReport(streams, job.Location, report, time.Since(start))
+			printReport(r.Out, job.Location, report, time.Since(start))
 		case ctx.Err() != nil:
 			return &exitError{statusInterrupted, errors.New("interrupted; the index is whole, and the same command carries on")}
 		default:
-			fmt.Fprintf(streams.Err, "webSearch: %s\n", printable.String(fmt.Sprintf("%s: %s; nothing was changed",
-				job.Location, strings.ReplaceAll(err.Error(), "\n", "; "))))
+			r.printFailure(job.Location, report, err)
 			failure = &exitError{status: statusError}
 		}
 	}
 	return failure
 }
 
-func printReport(streams Streams, location string, report *build.Report, took time.Duration) {
-	out := streams.Out
-	fmt.Fprintf(out, "Indexed %s: %s in %.1f s\n", printable.String(location), plural(report.Pages, "page"), took.Seconds())
-	fmt.Fprintf(out, "  %d added, %d changed, %d removed, %d skipped, %d failed\n",
-		report.Added, report.Changed, report.Removed, report.Skipped, len(report.Failed))
-	if report.Repaired {
-		fmt.Fprintln(out, "  Damaged files of the index were rebuilt.")
+func (r *indexRun) printFailure(location string, report *build.Report, err error) {
+	outcome := "nothing was changed"
+	if report.Repair != nil {
+		outcome = "it was repaired, but not refreshed"
 	}
-	for _, note := range report.Notes {
-		fmt.Fprintf(out, "  %s\n", printable.String(note))
-	}
-	for i, page := range report.Failed {
-		if i == failuresShown && isTerminalStream(out) {
-			fmt.Fprintf(out, "  and %d more; `webSearch status SOURCE` lists them all\n", len(report.Failed)-i)
-			break
-		}
-		printFailure(out, page)
-	}
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	fmt.Fprintf(r.Err, "webSearch: %s\n", printable.String(fmt.Sprintf("%s: %s; %s", location, strings.ReplaceAll(err.Error(), "\n", "; "), outcome)))
 }

@@ -72,7 +72,7 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]build.Job, er
 
 	flags.Visit(func(flag *pflag.Flag) {
 		switch kind, _, _ := strings.Cut(flag.Usage, ":"); {
-		case flag.Name != "index" && len(args) == 0:
+		case !isRunFlag(flag.Name) && len(args) == 0:
 			err = fmt.Errorf("--%s needs the SOURCE that it is for", flag.Name)
 		case kind == "site" && len(origins) == 0, kind == "folder" && folders == 0:
 			err = fmt.Errorf("--%s is for a %s, and no %[2]s is named", flag.Name, kind)

@@ -19,13 +19,18 @@ import (
 	"websearch/internal/weburl"
 )
 
+// addIndexFlag gives a command --index, and has it upgrade that index first if need be.
 func addIndexFlag(cmd *cobra.Command, location *string) {
 	cmd.Flags().StringVar(location, "index", "", "the index's `DIR` (default: $WEBSEARCH_INDEX, else in your data directory)")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		return upgradeIndex(cmd.Context(), *location, cmd.ErrOrStderr())
+	}
 }
 
 // addEngineFlag is addIndexFlag for the commands that can also search a cluster.
 func addEngineFlag(cmd *cobra.Command, location *string) {
-	cmd.Flags().StringVar(location, "index", "", "the index's `DIR`, or the URL that it was published to (default: $WEBSEARCH_INDEX, else in your data directory)")
+	addIndexFlag(cmd, location)
+	cmd.Flags().Lookup("index").Usage = "the index's `DIR`, or the URL that it was published to (default: $WEBSEARCH_INDEX, else in your data directory)"
 }
 
 // indexLocation returns the index that --index, the environment or the system's convention names.

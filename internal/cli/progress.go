@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -12,11 +13,21 @@ import (
 const (
 	progressInterval = 100 * time.Millisecond
 	clearLine        = "\r\x1b[K"
+
+	// firstLogLine is when a log first hears of a run. Each later line waits twice as long.
+	firstLogLine = 5 * time.Second
 )
 
-// progress keeps one line of a terminal up to date. Anywhere else it prints nothing.
+// Go lets the heap double between collections, which for a source of many pages wastes a gigabyte.
+const (
+	manyPages        = 100_000
+	thriftyGCPercent = 35
+)
+
+// progress keeps one line of a terminal up to date. Anywhere else it adds a line now and then.
 type progress struct {
 	out     io.Writer
+	start   time.Time
 	stopped chan struct{}
 	drawing sync.WaitGroup
 
@@ -26,9 +37,11 @@ type progress struct {
 }
 
 func startProgress(out io.Writer) *progress {
-	p := &progress{out: out, stopped: make(chan struct{})}
+	p := &progress{out: out, start: time.Now(), stopped: make(chan struct{})}
 	if understandsEscapes(out) {
 		p.drawing.Go(p.draw)
+	} else {
+		p.drawing.Go(p.log)
 	}
 	return p
 }
@@ -36,26 +49,42 @@ func startProgress(out io.Writer) *progress {
 func (p *progress) update(step build.Step, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if total >= manyPages && p.total < manyPages {
+		debug.SetGCPercent(thriftyGCPercent)
+	}
 	p.step, p.done, p.total = step, done, total
 }
 
+func (p *progress) line() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	work := "Looking for pages"
+	if p.total > 0 {
+		work = fmt.Sprintf("%s %d of %d pages", [...]string{"Reading", "Indexing"}[p.step], p.done, p.total)
+	}
+	return fmt.Sprintf("%s, %s", work, time.Since(p.start).Truncate(time.Second))
+}
+
+// wait reports whether the run is still going after a time.
+func (p *progress) wait(d time.Duration) bool {
+	select {
+	case <-p.stopped:
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
 func (p *progress) draw() {
-	start, ticker := time.Now(), time.NewTicker(progressInterval)
-	defer ticker.Stop()
-	defer fmt.Fprint(p.out, clearLine)
-	for {
-		select {
-		case <-p.stopped:
-			return
-		case <-ticker.C:
-		}
-		p.mu.Lock()
-		line := fmt.Sprintf("%s %d of %d pages", [...]string{"Reading", "Indexing"}[p.step], p.done, p.total)
-		if p.total == 0 {
-			line = "Looking for pages"
-		}
-		p.mu.Unlock()
-		fmt.Fprintf(p.out, "%s%s, %s", clearLine, line, time.Since(start).Truncate(time.Second))
+	for p.wait(progressInterval) {
+		fmt.Fprint(p.out, clearLine, p.line())
+	}
+	fmt.Fprint(p.out, clearLine)
+}
+
+func (p *progress) log() {
+	for pause := firstLogLine; p.wait(pause); pause *= 2 {
+		fmt.Fprintln(p.out, p.line())
 	}
 }
 

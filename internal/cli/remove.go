@@ -29,7 +29,7 @@ func newRemoveCommand(streams Streams) *cobra.Command {
 			if err := index.Exists(dir); err != nil {
 				return err
 			}
-			writer, err := index.OpenWriter(dir)
+			writer, err := openWriter(dir, streams)
 			if err != nil {
 				return err
 			}

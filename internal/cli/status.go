@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"websearch/internal/build"
-	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/printable"
 	"websearch/internal/source"
@@ -19,15 +19,18 @@ import (
 
 func newStatusCommand(streams Streams) *cobra.Command {
 	var location string
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status [URL]",
 		Short: "List what is indexed, or say why a page is not",
 		Long: `List the sources of the saved index, and check it for damage.
 
 Given a page's URL or path, say whether it is indexed (exit status 0) or why it
-is not (1). Given a source, also list its options and the pages that failed.`,
+is not (1). Given a source, also list its options, what was skipped and why,
+and the pages that failed.`,
 		Example: `  webSearch status
-  webSearch status https://docs.example.org/guide/old.html`,
+  webSearch status https://docs.example.org/guide/old.html
+  webSearch status --json ~/notes`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			dir, err := indexDir(location)
@@ -41,51 +44,95 @@ is not (1). Given a source, also list its options and the pages that failed.`,
 				return err
 			}
 			defer reader.Close()
-			if len(args) == 1 {
-				return pageStatus(streams.Out, reader, args[0])
-			}
-			if err := reader.Verify(); err != nil {
+			s := &status{dir: dir}
+			if len(args) == 0 {
+				s.checkAll(reader)
+			} else if err := s.lookUp(reader, args[0]); err != nil {
 				return err
 			}
-			fmt.Fprintf(streams.Out, "Index: %s\n\n", printable.String(dir))
-			return listSources(streams.Out, reader.Sources)
+			if asJSON {
+				err = s.printJSON(streams.Out)
+			} else {
+				err = s.print(streams.Out)
+			}
+			return cmp.Or(err, s.outcome())
 		},
 	}
 	addIndexFlag(cmd, &location)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd
 }
 
-func listSources(out io.Writer, sources []index.OpenSource) error {
-	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "SOURCE\tPAGES\tSIZE\tINDEXED")
-	for _, source := range sources {
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", printable.String(source.Location), source.Pages(),
-			byteSize(source.DiskSize()), age(time.Since(source.Updated)))
-	}
-	return table.Flush()
+// A status is the answer about a whole index, a source or a page. A site's location is both of the last.
+type status struct {
+	dir         string
+	sources     []sourceStatus
+	page        string
+	explanation *build.Explanation
 }
 
-func pageStatus(out io.Writer, reader *index.Reader, arg string) error {
-	page, _, err := parseSource(arg)
-	if err != nil {
+type sourceStatus struct {
+	index.Source
+	damage  error
+	catalog *build.Catalog // of a source that was named
+}
+
+func (s *status) checkAll(reader *index.Reader) {
+	for _, open := range reader.Sources {
+		s.sources = append(s.sources, sourceStatus{Source: open.Source, damage: open.Verify()})
+	}
+}
+
+func (s *status) lookUp(reader *index.Reader, arg string) (err error) {
+	if s.page, _, err = parseSource(arg); err != nil {
 		return err
 	}
-	for i := range reader.Sources {
-		if source := &reader.Sources[i]; source.Location == page {
-			err := errors.Join(listSources(out, reader.Sources[i:i+1]), sourceStatus(out, source))
-			if err != nil || !build.IsSite(page) {
-				return err
-			}
-			fmt.Fprintln(out) // a site's location is a page too
+	for _, open := range reader.Sources {
+		if open.Location != s.page {
+			continue
+		}
+		catalog, err := build.ReadCatalog(&open)
+		s.sources = []sourceStatus{{open.Source, cmp.Or(open.Verify(), err), catalog}}
+		if err != nil || !build.IsSite(s.page) {
+			return nil
 		}
 	}
-	e, err := build.Explain(reader, page)
-	if err != nil {
-		return err
+	explanation, err := build.Explain(reader, s.page)
+	s.explanation = &explanation
+	return err
+}
+
+func (s *status) outcome() (err error) {
+	for _, source := range s.sources {
+		if source.damage != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", printable.String(source.Location), source.damage))
+		}
 	}
-	line := page + " is indexed"
+	if err == nil && s.explanation != nil && !s.explanation.Found {
+		return &exitError{status: statusNothingFound}
+	}
+	return err
+}
+
+func (s *status) print(out io.Writer) error {
+	if s.page == "" {
+		fmt.Fprintf(out, "Index: %s\n\n", printable.String(s.dir))
+	}
+	if s.page == "" || s.sources != nil {
+		if err := s.printSources(out); err != nil {
+			return err
+		}
+	}
+	e := s.explanation
+	if e == nil {
+		return nil
+	}
+	if s.sources != nil {
+		fmt.Fprintln(out)
+	}
+	line := s.page + " is indexed"
 	if !e.Found {
-		line = page + " is not indexed"
+		line = s.page + " is not indexed"
 	}
 	if e.Detail != "" {
 		line += ": " + e.Detail
@@ -97,29 +144,30 @@ func pageStatus(out io.Writer, reader *index.Reader, arg string) error {
 	if e.Referrer != "" {
 		fmt.Fprintf(out, "  linked from: %s\n", printable.String(e.Referrer))
 	}
-	if !e.Found {
-		return &exitError{status: statusNothingFound}
-	}
 	return nil
 }
 
-func sourceStatus(out io.Writer, open *index.OpenSource) error {
-	catalog, err := build.ReadCatalog(open)
-	if err != nil {
-		return err
-	}
-	if flags := optionFlags(catalog.Spec.Options); len(flags) > 0 {
-		fmt.Fprintf(out, "  options: %s\n", printable.String(strings.Join(flags, " ")))
-	}
-	for _, note := range catalog.Notes {
-		fmt.Fprintf(out, "  %s\n", printable.String(note))
-	}
-	for _, page := range catalog.Pages {
-		if page.State == source.Failed {
-			printFailure(out, page)
+func (s *status) printSources(out io.Writer) error {
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "SOURCE\tPAGES\tSIZE\tINDEXED")
+	for _, source := range s.sources {
+		indexed := age(time.Since(source.Updated))
+		if source.damage != nil {
+			indexed += " (damaged)"
 		}
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", printable.String(source.Location), source.Pages(), byteSize(source.DiskSize()), indexed)
 	}
-	return nil
+	err := table.Flush()
+	for _, source := range s.sources {
+		if source.catalog == nil {
+			continue
+		}
+		if flags := optionFlags(source.catalog.Spec.Options); len(flags) > 0 {
+			fmt.Fprintf(out, "  options: %s\n", printable.String(strings.Join(flags, " ")))
+		}
+		printDetails(out, source.catalog.Tally(source.Pages()), source.catalog.Notes, false)
+	}
+	return err
 }
 
 // optionFlags writes options as the flags that set them.
@@ -143,17 +191,6 @@ func optionFlags(o source.Options) (flags []string) {
 	add(o.Concurrency != 0, "--concurrency %d", o.Concurrency)
 	add(o.Delay != 0, "--delay %s", o.Delay)
 	return flags
-}
-
-func printFailure(out io.Writer, page *source.Page) {
-	line := page.URL + ": " + page.Reason
-	if page.Text != (doc.ID{}) {
-		line += "; the earlier copy is kept"
-	}
-	if page.Referrer != "" {
-		line += " (linked from " + page.Referrer + ")"
-	}
-	fmt.Fprintf(out, "  failed: %s\n", printable.String(line))
 }
 
 func byteSize(bytes int) string {

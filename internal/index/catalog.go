@@ -1,45 +1,68 @@
 package index
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"time"
+	"slices"
 
 	"websearch/internal/doc"
 	"websearch/internal/extract"
 )
 
-// journalLife is how long the journal of an interrupted run is kept.
-const journalLife = 7 * 24 * time.Hour
+// headSizeBytes is the width of the number that a catalog begins with.
+const headSizeBytes = 4
 
-// WriteCatalog writes a source's catalog for Put to commit. The index checks its bytes, and
-// knows nothing of what they mean.
-func (w *Writer) WriteCatalog(write func(io.Writer) error) (File, error) {
+// WriteCatalog writes a further catalog of a source that is otherwise ready for Put, and returns
+// the source with it. The index knows nothing of what write writes. Before that it puts the size
+// of a manifest and that manifest, which lists this source alone, so that a lost one can be made again.
+func (w *Writer) WriteCatalog(source Source, write func(io.Writer) error) (Source, error) {
+	head, err := encodeManifest(&Manifest{Version: FormatVersion, Sources: []Source{source}})
+	if err != nil {
+		return source, err
+	}
 	out, err := w.create(catalogSuffix)
 	if err != nil {
-		return File{}, err
+		return source, err
 	}
+	out.add(append(binary.LittleEndian.AppendUint32(nil, uint32(len(head))), head...))
 	err = write(out)
 	file, finishErr := out.finish()
-	return file, errors.Join(err, finishErr)
+	source.Catalogs = append(slices.Clip(source.Catalogs), file)
+	return source, cmp.Or(err, finishErr)
 }
 
-// ReadCatalog passes read the bytes of the source's catalog, which are valid during the call.
-// It does nothing if the source has no catalog.
-func (s *OpenSource) ReadCatalog(read func(data []byte) error) error {
-	if s.catalog == nil {
-		return nil
-	}
-	return Guard(func() error { return read(s.catalog.read(0, s.Catalog.Size)) })
+// splitCatalog returns a catalog's manifest, and where the rest begins.
+func splitCatalog(file *mappedFile, info File) (head []byte, rest int) {
+	size := min(int(binary.LittleEndian.Uint32(file.read(0, headSizeBytes))), info.Size)
+	return file.read(headSizeBytes, size), headSizeBytes + size
+}
+
+// ReadCatalogs passes read what was written to each catalog of the source, the oldest first.
+// The bytes are valid during the call.
+func (s *OpenSource) ReadCatalogs(read func(data []byte) error) error {
+	return Guard(func() error {
+		err := s.catalogDamage
+		for i := 0; i < len(s.catalogs) && err == nil; i++ {
+			_, start := splitCatalog(s.catalogs[i], s.Catalogs[i])
+			err = read(s.catalogs[i].read(start, s.Catalogs[i].Size-start))
+		}
+		return err
+	})
 }
 
 // OpenJournal opens a source's file of work in progress, which outlasts the Writer.
 func (w *Writer) OpenJournal(location string) (*os.File, error) {
-	return os.OpenFile(w.journalPath(location), os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := createPrivate(w.journalPath(location))
+	if errors.Is(err, os.ErrExist) {
+		return os.OpenFile(w.journalPath(location), os.O_RDWR, 0)
+	}
+	return file, err
 }
 
 // CreateScratch makes a file that is cleared away with the Writer.

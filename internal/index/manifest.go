@@ -2,6 +2,8 @@ package index
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,13 +11,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // FormatVersion is the version of every file that this release writes.
 const FormatVersion = 2
 
-const manifestName = "websearch.manifest"
+// oldestVersion is the first format that was released.
+const oldestVersion = 1
 
 // ErrNoIndex means that nothing has been indexed in a directory.
 var ErrNoIndex = errors.New("no index")
@@ -36,6 +42,8 @@ func (emptied) Unwrap() error { return ErrNoIndex }
 type Manifest struct {
 	Version int      `json:"version"`
 	Sources []Source `json:"sources"` // nil until there has been one
+
+	tombstones []string // of the sources that the file lists, and Sources does not
 }
 
 // A Source is a folder or a site in an index.
@@ -44,7 +52,8 @@ type Source struct {
 	BaseURL  string          `json:"base_url,omitempty"` // what a folder's addresses begin with, if not file://
 	Spec     json.RawMessage `json:"spec"`               // how it is refreshed, which is not the index's concern
 	Updated  time.Time       `json:"updated"`
-	Catalog  File            `json:"catalog"`
+	Sequence int             `json:"sequence"` // counts the times that its files have changed
+	Catalogs []File          `json:"catalogs"`
 	Segments []SegmentInfo   `json:"segments"`
 }
 
@@ -86,11 +95,40 @@ func (s *Source) Pages() int {
 }
 
 func (s *Source) files() []File {
-	files := []File{s.Catalog}
+	files := slices.Clone(s.Catalogs)
 	for _, segment := range s.Segments {
 		files = append(files, segment.File)
 	}
 	return files
+}
+
+func namesOf(sources []Source) (names []string) {
+	for _, source := range sources {
+		for _, file := range source.files() {
+			names = append(names, file.Name)
+		}
+	}
+	return names
+}
+
+func byLocation(a, b Source) int { return strings.Compare(a.Location, b.Location) }
+
+// Label returns what a segment says of the source that it was written for.
+func (s *Source) Label() []byte {
+	label, _ := json.Marshal(Source{Location: s.Location, BaseURL: s.BaseURL, Spec: s.Spec, Updated: s.Updated, Sequence: s.Sequence})
+	return label
+}
+
+// tombstone names the empty file that stands for the source's removal. It goes by the source's
+// own files, so it says nothing of a source that is added again.
+func (s *Source) tombstone() string {
+	sum := sha256.Sum256(fmt.Append(nil, s.files()))
+	return hex.EncodeToString(sum[:nameDigits/2]) + removedSuffix
+}
+
+func (s *Source) isRemoved(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, s.tombstone()))
+	return err == nil
 }
 
 // DiskSize returns the bytes that the source takes in the index.
@@ -116,13 +154,15 @@ func decodeManifest(path string, data []byte) (*Manifest, error) {
 	if end == 0 || !bytes.Equal(data[end:], checksumLine(data[:end])) {
 		return nil, &DamageError{path, "its checksum is wrong"}
 	}
+	// What has passed its checksum is not damage, and must never be swept, whatever it says.
 	var m Manifest
-	err := json.Unmarshal(data[:end], &m)
-	if m.Version > FormatVersion {
+	switch err := json.Unmarshal(data[:end], &m); {
+	case m.Version > FormatVersion:
 		return nil, fmt.Errorf("%s is in format %d, from a newer webSearch; this one reads format %d", path, m.Version, FormatVersion)
-	}
-	if err != nil || m.Version != FormatVersion {
-		return nil, &DamageError{path, "it is malformed"}
+	case m.Version >= oldestVersion && m.Version < FormatVersion:
+		return nil, fmt.Errorf("%s is in format %d; run `webSearch status` to upgrade it", path, m.Version)
+	case err != nil || m.Version != FormatVersion:
+		return nil, fmt.Errorf("%s is in a format that this webSearch does not know", path)
 	}
 	return &m, nil
 }
@@ -130,9 +170,9 @@ func decodeManifest(path string, data []byte) (*Manifest, error) {
 // readManifest returns the manifest and its bytes.
 func readManifest(dir string) (*Manifest, []byte, error) {
 	path := filepath.Join(dir, manifestName)
-	data, err := os.ReadFile(path)
+	data, err := robustio.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
-		if len(filesWithSuffix(dir, catalogSuffix)) > 0 {
+		if len(filesWithSuffix(dir, catalogSuffix, segmentSuffix)) > 0 {
 			return nil, nil, &DamageError{path, "it is missing"}
 		}
 		return nil, nil, noIndex(dir)
@@ -140,7 +180,41 @@ func readManifest(dir string) (*Manifest, []byte, error) {
 		return nil, nil, err
 	}
 	m, err := decodeManifest(path, data)
-	return m, data, err
+	if err != nil {
+		return nil, nil, err
+	}
+	m.Sources = slices.DeleteFunc(m.Sources, func(s Source) bool {
+		removed := s.isRemoved(dir)
+		if removed {
+			m.tombstones = append(m.tombstones, s.tombstone())
+		}
+		return removed
+	})
+	return m, data, nil
+}
+
+// Sources lists the sources of the index in dir, and opens none of them.
+func Sources(dir string) ([]Source, error) {
+	manifest, _, err := readManifest(dir)
+	if err != nil {
+		return nil, err
+	}
+	return manifest.Sources, nil
+}
+
+// Exists reports whether dir holds an index, damaged or not. If not, the error says how to make one.
+func Exists(dir string) error {
+	sources, err := Sources(dir)
+	if errors.Is(err, ErrNoIndex) || err == nil && len(sources) == 0 && len(filesWithSuffix(dir, journalSuffix)) == 0 {
+		return noIndex(dir)
+	}
+	return nil
+}
+
+// IsEmpty reports whether dir holds an index from which every source has been removed.
+func IsEmpty(dir string) bool {
+	sources, err := Sources(dir)
+	return err == nil && len(sources) == 0
 }
 
 func noIndex(dir string) error {

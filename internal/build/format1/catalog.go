@@ -1,0 +1,91 @@
+package format1
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"strings"
+
+	"websearch/internal/source"
+)
+
+// A catalog is a string of JSON, which is this, then the pages in strings that are zstd frames.
+type catalogHead struct {
+	Spec  Source   `json:"spec"`
+	Scope string   `json:"scope"`
+	Notes []string `json:"notes"`
+}
+
+// readHead returns a catalog's head and where it ends.
+func readHead(file checkedFile) (head catalogHead, end int, ok bool) {
+	c := cursor{rest: file}
+	text := c.bytes()
+	end = len(file) - len(c.rest)
+	ok = file.read(0, end) != nil && json.Unmarshal(text, &head) == nil && head.Spec.Location != ""
+	return head, end, ok
+}
+
+// readCatalog returns all of a catalog, if it is whole. The pages have the ids of format 1.
+func readCatalog(file checkedFile) (head catalogHead, pages []*source.Page, ok bool) {
+	head, end, ok := readHead(file)
+	if !ok || file.read(0, file.size()) == nil {
+		return head, nil, false
+	}
+	frames := cursor{rest: file[end:file.size()]}
+	for len(frames.rest) > 0 {
+		plain, err := decoder().DecodeAll(frames.bytes(), nil)
+		c := cursor{rest: plain}
+		for len(c.rest) > 0 {
+			pages = append(pages, readPage(&c))
+		}
+		if err != nil || c.bad || frames.bad {
+			return head, nil, false
+		}
+	}
+	return head, pages, true
+}
+
+func readPage(c *cursor) *source.Page {
+	page := &source.Page{State: source.State(c.number())}
+	var gist [8]byte
+	c.fixed(page.Text[:])
+	c.fixed(gist[:])
+	for _, field := range []*string{&page.URL, &page.Reason, &page.Referrer, &page.Target, &page.ETag, &page.Modified} {
+		*field = string(c.bytes())
+	}
+	page.Gist, page.Links = binary.LittleEndian.Uint64(gist[:]), c.bytes()
+	if page.State == source.Skipped || page.State == source.Failed {
+		page.Cause = causeOf(page)
+	}
+	return page
+}
+
+// causeOf goes by the wording of a page's reason, which is all that format 1 kept, and is frozen with it.
+func causeOf(page *source.Page) source.Cause {
+	for _, known := range []struct {
+		cause    source.Cause
+		prefixes []string
+	}{
+		{source.ByOption, []string{"matches ", "a link to a file that is left out"}},
+		{source.HiddenName, []string{"its name begins with a dot"}},
+		{source.UnknownType, []string{"not HTML", "holds binary data"}},
+		{source.NoText, []string{"it has no text"}},
+		{source.TooLarge, []string{"larger than"}},
+		{source.Forbidden, []string{"401", "403", "permission denied", "redirects to a sign-in page"}},
+		{source.Gone, []string{"404", "410"}},
+		{source.Robots, []string{"robots.txt"}},
+		{source.NoIndex, []string{"it asks not to be indexed"}},
+		{source.Limit, []string{"more links from", "not reached within", "reached only after", "its URL is longer"}},
+		{source.Trap, []string{"a crawler trap"}},
+		{source.NotAFile, []string{"not a regular file", "a broken link", "a link "}},
+	} {
+		for _, prefix := range known.prefixes {
+			if strings.HasPrefix(page.Reason, prefix) {
+				return known.cause
+			}
+		}
+	}
+	if page.State == source.Failed {
+		return source.Unreachable
+	}
+	return source.Other
+}

@@ -1,0 +1,102 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"websearch/internal/doc"
+	"websearch/internal/index"
+	"websearch/internal/source"
+)
+
+// A Repair says what could not be saved of a damaged source.
+type Repair struct {
+	Lost []string // the URLs of the pages whose text is gone
+	// CatalogLost is set if only the pages with a text of their own are still known, and not the
+	// redirects, the duplicates, or what was skipped or failed.
+	CatalogLost bool
+	Unnamed     int // pages that are lost along with their URLs
+}
+
+// lose turns a page into a failure, which the next refresh reads again.
+func (r *Repair) lose(page *source.Page) {
+	page.State, page.Cause, page.Reason = source.Failed, source.Unreachable, "its stored copy was lost to damage in the index"
+	page.Text, page.ETag, page.Modified = doc.ID{}, "", ""
+	r.Lost = append(r.Lost, page.URL)
+}
+
+// repair checks every byte of a source and, if any is damaged, commits the source again from all
+// that is intact. It needs nothing but the index, so it works while a site is down. It returns
+// nil if the source is whole.
+func repair(ctx context.Context, w *index.Writer, saved index.Source, progress Progress) (r *Repair, err error) {
+	open, err := w.Open(saved)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, open.Close()) }()
+	if len(saved.Catalogs) > 0 && open.Verify() == nil {
+		return nil, nil
+	}
+	r = &Repair{}
+	catalog, err := ReadCatalog(open)
+	if err != nil || len(saved.Catalogs) == 0 {
+		if catalog, err = catalogFromSegments(open); err != nil {
+			return nil, err
+		}
+		r.CatalogLost, r.Unnamed = true, saved.Pages()-len(catalog.Pages)
+	}
+	intact := slices.DeleteFunc(slices.Clone(open.Open), func(s *index.Segment) bool { return s.Verify() != nil })
+	if len(intact) == len(saved.Segments) { // they stay as they are, with link texts that are known nowhere else
+		saved.Sequence++
+		saved, err = writeCatalog(w, saved, catalog)
+	} else {
+		saved, err = r.rewrite(ctx, w, open, intact, catalog, progress)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, w.Put(saved)
+}
+
+// rewrite indexes again what can still be read of the segments that are not intact.
+func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenSource, intact []*index.Segment, catalog *Catalog, progress Progress) (saved index.Source, err error) {
+	store, err := openStore(w, &index.OpenSource{Source: open.Source, Open: intact}, false)
+	if err != nil {
+		return saved, err
+	}
+	defer func() { err = errors.Join(err, store.Close(false)) }()
+	for _, segment := range open.Open {
+		for page := 0; page < segment.Pages && !slices.Contains(intact, segment); page++ {
+			if err := store.rescue(segment, page); err != nil {
+				return saved, err
+			}
+		}
+	}
+	for _, page := range catalog.Pages {
+		if hasText(page) && !store.Has(page.Text) {
+			r.lose(page)
+		}
+	}
+	before := *catalog
+	u := update{writer: w, store: store, old: intact, progress: progress, report: &Report{}}
+	return u.save(ctx, open.Source, &before, catalog)
+}
+
+// catalogFromSegments lists the pages that can be found, so that a refresh knows what it would lose.
+func catalogFromSegments(open *index.OpenSource) (*Catalog, error) {
+	spec, err := SpecOf(open.Source)
+	catalog := &Catalog{Spec: spec}
+	for _, segment := range open.Open {
+		for page := range segment.Pages {
+			_ = index.Guard(func() error { // a page that is damaged too is left out
+				if id, _ := segment.Identity(page); !segment.IsDeleted(page) {
+					catalog.Pages = append(catalog.Pages, &source.Page{URL: string(segment.URL(page)), Text: id})
+				}
+				return nil
+			})
+		}
+	}
+	slices.SortFunc(catalog.Pages, byURL)
+	return catalog, err
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"websearch/internal/build"
+	"websearch/internal/doc"
+	"websearch/internal/printable"
+	"websearch/internal/source"
+)
+
+// failuresShown keeps a broken site from flooding a terminal. Other output gets them all.
+const failuresShown = 20
+
+func printReport(out io.Writer, location string, report *build.Report, took time.Duration) {
+	fmt.Fprintf(out, "Indexed %s: %s in %.1f s\n", printable.String(location), plural(report.Pages, "page"), took.Seconds())
+	fmt.Fprintf(out, "  %d added, %d changed, %d removed, %d skipped, %d failed\n",
+		report.Added, report.Changed, report.Removed, report.AllSkipped(), len(report.Failed))
+	printDetails(out, report.Tally, report.Notes, isTerminalStream(out))
+}
+
+// printDetails says what a source left out, and why.
+func printDetails(out io.Writer, tally build.Tally, notes []string, brief bool) {
+	for _, group := range skipGroups(tally) {
+		line := fmt.Sprintf("skipped %d: %s", group.Count, group.Reason)
+		if group.Example != "" {
+			line += " (such as " + group.Example + ")"
+		}
+		fmt.Fprintf(out, "  %s\n", printable.String(line))
+	}
+	for _, note := range notes {
+		fmt.Fprintf(out, "  %s\n", printable.String(note))
+	}
+	for i, page := range tally.Failed {
+		if brief && i == failuresShown {
+			fmt.Fprintf(out, "  and %d more; `webSearch status SOURCE` lists them all\n", len(tally.Failed)-i)
+			break
+		}
+		line := page.URL + ": " + page.Reason
+		if page.Text != (doc.ID{}) {
+			line += "; the earlier copy is kept"
+		}
+		if page.Referrer != "" {
+			line += " (linked from " + page.Referrer + ")"
+		}
+		fmt.Fprintf(out, "  failed: %s\n", printable.String(line))
+	}
+}
+
+// printRepair says exactly what damage has cost a source.
+func printRepair(out io.Writer, location string, repair *build.Repair) {
+	if repair == nil {
+		return
+	}
+	cost := "no page was lost"
+	if lost := len(repair.Lost) + repair.Unnamed; lost > 0 {
+		cost = plural(lost, "page") + " could not be saved, and a refresh will read whatever is still there"
+	}
+	fmt.Fprintf(out, "Damaged files of the index were rebuilt for %s: %s\n", printable.String(location), cost)
+	if repair.CatalogLost {
+		fmt.Fprintln(out, "  Its list of redirects, duplicates, and skipped or failed pages is lost until the next refresh.")
+	}
+	for _, address := range repair.Lost {
+		fmt.Fprintf(out, "  lost: %s\n", printable.String(address))
+	}
+}
+
+type skipGroup struct {
+	Cause   string `json:"cause"`
+	Reason  string `json:"reason"`
+	Count   int    `json:"count"`
+	Example string `json:"example,omitempty"`
+}
+
+func skipGroups(tally build.Tally) []skipGroup {
+	groups := []skipGroup{}
+	for _, skips := range tally.Skipped {
+		name, words := describeCause(skips.Cause)
+		groups = append(groups, skipGroup{name, words, skips.Count, skips.Example})
+	}
+	if tally.Duplicates > 0 {
+		groups = append(groups, skipGroup{Cause: "duplicate", Reason: "the same as another page", Count: tally.Duplicates})
+	}
+	return groups
+}
+
+// describeCause returns a cause's name for programs, and its words for people.
+func describeCause(cause source.Cause) (name, words string) {
+	causes := [...]struct{ name, words string }{
+		source.Other:       {"other", "another reason"},
+		source.ByOption:    {"option", "left out by an option"},
+		source.HiddenName:  {"hidden", "a name that begins with a dot"},
+		source.UnknownType: {"unknown_type", "a type of file that is not read"},
+		source.NoText:      {"no_text", "no text, as in a blank page or a scan"},
+		source.TooLarge:    {"too_large", "larger than the limit"},
+		source.Locked:      {"password", "a password is needed"},
+		source.Damaged:     {"damaged", "damaged"},
+		source.Forbidden:   {"forbidden", "permission denied"},
+		source.Gone:        {"gone", "no such page"},
+		source.Unreachable: {"unreachable", "could not be reached"},
+		source.Notice:      {"notice", "turned into a notice"},
+		source.Robots:      {"robots", "forbidden by robots.txt"},
+		source.NoIndex:     {"noindex", "asked not to be indexed"},
+		source.Limit:       {"limit", "beyond a limit of the crawl"},
+		source.Trap:        {"trap", "among URLs that have no end"},
+		source.NotAFile:    {"not_a_file", "not a file, or a link that is not followed"},
+	}
+	if int(cause) >= len(causes) {
+		cause = source.Other
+	}
+	return causes[cause].name, causes[cause].words
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -3,13 +3,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -93,13 +95,83 @@ func TestFullDiskLeavesAWholeIndex(t *testing.T) {
 	c.run(true, "60 added", "index", folder)
 	writeEdition(t, folder, 1)
 	for _, blocks := range []int{0, 8, 64, 100} {
-		limited := exec.CommandContext(t.Context(), "sh", "-c", fmt.Sprintf("ulimit -f %d; exec webSearch index", blocks))
-		limited.Env = slices.Clone(c.command().Env)
-		if output, _ := limited.CombinedOutput(); limited.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), "file too large") {
-			t.Fatalf("with %d blocks: %v: %s", blocks, limited.ProcessState, output)
+		if output, status := c.limited(blocks, "index"); status != 2 || !strings.Contains(output, "file too large") {
+			t.Fatalf("with %d blocks: status %d: %s", blocks, status, output)
 		}
 		indexedEdition(c, 0)
 		checkNoDebris(c)
 	}
 	c.run(true, "60 changed", "index")
+}
+
+// limited runs a command that can write no file longer than some blocks, and returns its output and status.
+func (c *crawler) limited(blocks int, args ...string) (string, int) {
+	script := fmt.Sprintf(`ulimit -f %d; exec webSearch "$@"`, blocks)
+	cmd := exec.CommandContext(c.t.Context(), "sh", append([]string{"-c", script, "sh"}, args...)...)
+	cmd.Env = c.command().Env
+	output, _ := cmd.CombinedOutput()
+	return string(output), cmd.ProcessState.ExitCode()
+}
+
+func TestRemoveFreesSpaceOnAFullDisk(t *testing.T) {
+	c, large, small := newCrawler(t), t.TempDir(), t.TempDir()
+	writeEdition(t, large, 0)
+	writeNotes(t, small, map[string]string{"note.md": "A narwhal."})
+	c.run(true, "60 added", "index", large, small)
+	segment := c.fileOf("", ".segment")
+	if output, status := c.limited(0, "remove", large); status != 0 {
+		t.Fatal(output)
+	}
+	if _, err := os.Stat(segment); err == nil || c.countPages() != 1 {
+		t.Error("the source is still there")
+	}
+	c.run(true, "", "status")
+	c.run(true, "60 added", "index", large)
+	checkNoDebris(c)
+}
+
+func TestUpgradeOnAFullDiskChangesNothing(t *testing.T) {
+	c := newCrawler(t).withFrozen("index-v1-coast")
+	before := dataFiles(t, c.index)
+	for _, blocks := range []int{0, 8, 40} {
+		if output, status := c.limited(blocks, "search", "cove7x"); status != 2 || !strings.Contains(output, "could not be upgraded") {
+			t.Fatalf("with %d blocks: status %d: %s", blocks, status, output)
+		}
+		if !maps.Equal(before, dataFiles(t, c.index)) {
+			t.Fatalf("with %d blocks, the files changed", blocks)
+		}
+	}
+	c.run(true, "07.md", "search", "cove7x")
+}
+
+func TestReadOnlyOldIndexSaysWhyItCannotBeUpgraded(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root may write anywhere")
+	}
+	c := newCrawler(t).withFrozen("index-v1")
+	writeNotes(t, c.index, map[string]string{"websearch.lock": ""})
+	if err := os.Chmod(c.index, 0o500); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.Chmod(c.index, 0o700) })
+	c.run(false, "could not be upgraded", "search", "tea")
+}
+
+func TestRootLeavesAnIndexToItsOwner(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can write in another user's index")
+	}
+	const owner = 4321
+	c, folder := newCrawler(t), t.TempDir()
+	writeEdition(t, folder, 0)
+	if err := errors.Join(os.Mkdir(c.index, 0o700), os.Chown(c.index, owner, owner)); err != nil {
+		t.Fatal(err)
+	}
+	c.run(true, "60 added", "index", folder)
+	entries, _ := os.ReadDir(c.index)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err != nil || info.Sys().(*syscall.Stat_t).Uid != owner {
+			t.Errorf("%s is not the owner's: %v", entry.Name(), err)
+		}
+	}
 }

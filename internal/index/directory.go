@@ -19,7 +19,7 @@ const (
 	ownPrefix    = "websearch."
 	manifestName = ownPrefix + "manifest"
 	lockName     = ownPrefix + "lock"
-	turnName     = ownPrefix + "turn"
+	turnName     = ownPrefix + "turn.lock"
 
 	segmentSuffix = ".segment"
 	catalogSuffix = ".catalog"

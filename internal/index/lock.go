@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Whoever writes holds a lock on websearch.lock. A user's command first locks websearch.turn,
+// Whoever writes holds a lock on websearch.lock. A user's command first locks websearch.turn.lock,
 // which refuses a second command, and tells a writer in the background to give way.
 const (
 	lockRetry = 20 * time.Millisecond

@@ -9,67 +9,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// class is what a character does in a word.
-type class uint8
-
-const (
-	other class = iota
-	lower       // or a letter without case
-	upper
-	digit
-	underscore
-	mark // belongs to the character before it
-	unspaced
-)
-
-func asciiClass(c byte) class {
-	switch {
-	case c-'a' < 26:
-		return lower
-	case c-'A' < 26:
-		return upper
-	case c-'0' < 10:
-		return digit
-	case c == '_':
-		return underscore
-	}
-	return other
-}
-
-// classAt returns the class and size of the character at a byte offset; past the end it is other.
-func (s *Splitter) classAt(at int) (class, int) {
-	if at >= len(s.text) {
-		return other, 0
-	}
-	if c := s.text[at]; c < utf8.RuneSelf {
-		return asciiClass(c), 1
-	}
-	r, size := utf8.DecodeRuneInString(s.text[at:])
-	return runeClass(r), size
-}
-
-func runeClass(r rune) class {
-	switch {
-	case isCommonHan(r):
-		return unspaced
-	case r == '＿':
-		return underscore
-	case r == 'ﾞ', r == 'ﾟ', r >= 0x1160 && r <= 0x11ff, // half-width voicing marks, and Hangul in pieces
-		r == '\u00ad', r == '\u200c', r == '\u200d', unicode.IsMark(r):
-		return mark
-	case unicode.IsDigit(r):
-		return digit
-	case !unicode.IsLetter(r) && r != '〇':
-		return other
-	case r >= 0xe00 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Han,
-		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)):
-		return unspaced
-	}
-	return lower
-}
-
-func isCommonHan(r rune) bool { return r >= 0x4e00 && r <= 0x9fff }
-
 // A memo remembers what slow conversions made of words.
 type memo map[string][]byte
 
@@ -93,6 +32,16 @@ func isASCII[T string | []byte](text T) bool {
 	return true
 }
 
+// isPlainHan reports whether a word is all of characters that have one form only.
+func isPlainHan(word string) bool {
+	for _, r := range word {
+		if !isCommonHan(r) {
+			return false
+		}
+	}
+	return true
+}
+
 func (s *Splitter) appendSpelled(spellings []byte, word string) []byte {
 	if isASCII(word) {
 		for i := range len(word) {
@@ -104,7 +53,7 @@ func (s *Splitter) appendSpelled(spellings []byte, word string) []byte {
 		}
 		return spellings
 	}
-	if r, size := utf8.DecodeRuneInString(word); size == len(word) && isCommonHan(r) {
+	if isPlainHan(word) {
 		return append(spellings, word...)
 	}
 	spelling, ok := s.spelled[word]
@@ -131,7 +80,7 @@ func spell(word string) string {
 // Fold makes a term of a spelling, by removing the differences that people do not type, such as
 // accents. Marks that make a different letter, as in й, ガ or Devanagari, stay.
 func Fold(word string) string {
-	if isASCII(word) {
+	if isASCII(word) || isPlainHan(word) {
 		return word
 	}
 	var out strings.Builder
@@ -145,7 +94,7 @@ func Fold(word string) string {
 			base = r
 		}
 		switch r {
-		case '\u00ad', '\u200c', '\u200d', ' ':
+		case '\u00ad', halfSpace, '\u200d', ' ', 'ـ': // the last only stretches a word
 		case 'æ':
 			out.WriteString("ae")
 		case 'œ':
@@ -158,8 +107,18 @@ func Fold(word string) string {
 			out.WriteByte('d')
 		case 'ı':
 			out.WriteByte('i')
+		case 'ی', 'ى', 'ې', 'ے': // Persian and Arabic keyboards give these letters different codes
+			out.WriteRune('ي')
+		case 'ک', 'ڪ':
+			out.WriteRune('ك')
+		case 'ة', 'ە', 'ہ':
+			out.WriteRune('ه')
+		case 'ٱ':
+			out.WriteRune('ا')
+		case '\u0901': // the two signs of a nasal vowel in Hindi
+			out.WriteRune('\u0902')
 		default:
-			out.WriteRune(r)
+			out.WriteRune(plainDigit(r))
 		}
 	}
 	if out.Len() == 0 {
@@ -181,23 +140,23 @@ func cutAt[T string | []byte](word T) int {
 	return end
 }
 
+// plainDigit returns 3 for ٣ or ३, and any other character as it is.
+func plainDigit(r rune) rune {
+	if r < utf8.RuneSelf || !unicode.IsDigit(r) {
+		return r
+	}
+	zero := r // each script's digits are in a row
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + (r-zero)%10
+}
+
 func isAccent(base, mark rune) bool {
+	const nukta = '\u093c' // a dot below Hindi letters, which is often left out
 	if unicode.Is(unicode.Cyrillic, base) {
 		return mark == '\u0301' || base == 'е' // stress marks, and ё
 	}
-	return base < utf8.RuneSelf || unicode.Is(unicode.Variation_Selector, mark) ||
+	return base < utf8.RuneSelf || mark == nukta || unicode.Is(unicode.Variation_Selector, mark) ||
 		unicode.In(base, unicode.Latin, unicode.Greek, unicode.Arabic, unicode.Hebrew)
-}
-
-// RunsOn reports whether a character's script has no spaces between words. Korean has them,
-// though writers differ on where.
-func RunsOn(r rune) bool {
-	return r >= utf8.RuneSelf && runeClass(r) == unspaced && !unicode.Is(unicode.Hangul, r)
-}
-
-// spaceParts reports whether spaces alone stand between the character here and another that runs on.
-func (s *Splitter) spaceParts(start, end int) bool {
-	this, _ := utf8.DecodeRuneInString(s.text[start:])
-	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(s.text[end:], " \t"))
-	return RunsOn(this) && RunsOn(next)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/arabic"
@@ -14,6 +15,7 @@ import (
 	"github.com/blevesearch/snowballstem/french"
 	"github.com/blevesearch/snowballstem/german"
 	"github.com/blevesearch/snowballstem/hungarian"
+	"github.com/blevesearch/snowballstem/irish"
 	"github.com/blevesearch/snowballstem/italian"
 	"github.com/blevesearch/snowballstem/norwegian"
 	"github.com/blevesearch/snowballstem/portuguese"
@@ -21,68 +23,133 @@ import (
 	"github.com/blevesearch/snowballstem/russian"
 	"github.com/blevesearch/snowballstem/spanish"
 	"github.com/blevesearch/snowballstem/swedish"
+	"github.com/blevesearch/snowballstem/tamil"
 	"github.com/blevesearch/snowballstem/turkish"
 )
 
-// English is also the language of pages that have no stemmer of their own: the Latin words in a
-// Japanese manual are English ones.
+// English is also the language of pages in a language that is not listed here.
 const English = "en"
 
+type script uint8
+
+const (
+	latin script = iota
+	arabicScript
+	cyrillic
+	devanagari
+	greek
+	tamilScript
+	otherScript
+)
+
 type language struct {
-	code string
-	stem func(*snowballstem.Env) bool
-	// common words give away the language of a page that declares none.
-	common string
-	// endings get back the accents that folding took, without which the stemmer misses them.
-	endings []string
+	code   string
+	script script
+
+	// A language is stemmed by Snowball if that has it, and else by taking off the longest of its endings.
+	snowball func(*snowballstem.Env) bool
+	endings  string
+	// accented endings get back the accents that folding took, without which Snowball misses them.
+	accented string
 }
 
+// The first language of each script serves for that script's words in pages of other scripts:
+// the Latin words in a Russian manual are English ones.
 var languages = [...]language{
-	{English, english.Stem, "the and of to is that with for this are you it in a an on be as or by", nil},
-	{"ar", arabic.Stem, "في من على الى هذا التي", nil},
-	{"da", danish.Stem, "og ikke af til det er som har hvis efter", nil},
-	{"de", german.Stem, "der die das und ist nicht mit von den eine werden sie fur auf zu dem", nil},
-	{"es", spanish.Stem, "el los las que del por para una con es y se", []string{"ción", "sión", "ía", "ías"}},
-	{"fi", finnish.Stem, "ja ei etta ovat tai kun jos myos", nil},
-	{"fr", french.Stem, "le les des est une dans pour que pas sur et du vous", []string{"ée", "ées", "ité", "ités", "ière", "ières"}},
-	{"hu", hungarian.Stem, "az hogy nem egy vagy meg", nil},
-	{"it", italian.Stem, "il di che della per non sono una con gli del", []string{"ità"}},
-	{"nl", dutch.Stem, "het een van niet voor zijn dat met worden", nil},
-	{"no", norwegian.Stem, "og ikke av til det er som har hvis etter", nil},
-	{"pt", portuguese.Stem, "nao uma que para com dos das em sao", []string{"ação", "ações", "ência", "ências", "ável", "ível"}},
-	{"ro", romanian.Stem, "si este pentru sunt cu din sau", nil},
-	{"ru", russian.Stem, "и в не на что для это как с по", nil},
-	{"sv", swedish.Stem, "och att inte ar som det av till", nil},
-	{"tr", turkish.Stem, "bir ve bu icin ile olarak", nil},
+	{code: English, snowball: english.Stem},
+	{code: "cs", endings: czechEndings},
+	{code: "da", snowball: danish.Stem},
+	{code: "de", snowball: german.Stem},
+	{code: "es", snowball: spanish.Stem, accented: "ción sión ía ías"},
+	{code: "fi", snowball: finnish.Stem},
+	{code: "fr", snowball: french.Stem, accented: "ée ées ité ités ière ières"},
+	{code: "ga", snowball: irish.Stem, accented: "íocht aíocht íochta aíochta úil"},
+	{code: "hu", snowball: hungarian.Stem},
+	{code: "it", snowball: italian.Stem, accented: "ità"},
+	{code: "nl", snowball: dutch.Stem},
+	{code: "no", snowball: norwegian.Stem},
+	{code: "pl", endings: polishEndings},
+	{code: "pt", snowball: portuguese.Stem, accented: "ação ações ência ências ável ível"},
+	{code: "ro", snowball: romanian.Stem},
+	{code: "sv", snowball: swedish.Stem},
+	{code: "tr", snowball: turkish.Stem},
+	{code: "vi"}, // its words have one form each
+	{code: "ar", script: arabicScript, snowball: arabic.Stem},
+	{code: "fa", script: arabicScript, endings: persianEndings},
+	{code: "ru", script: cyrillic, snowball: russian.Stem},
+	{code: "uk", script: cyrillic, endings: ukrainianEndings},
+	{code: "hi", script: devanagari, endings: hindiEndings},
+	{code: "el", script: greek, endings: greekEndings},
+	{code: "ta", script: tamilScript, snowball: tamil.Stem},
+	{code: "zh", script: otherScript},
 }
 
-func find(code string) *language {
+// find returns a language's place in languages, or that of English.
+func find(code string) int {
 	for i := range languages {
 		if languages[i].code == code {
-			return &languages[i]
+			return i
 		}
 	}
-	return &languages[0]
+	return 0
+}
+
+// languageOf returns the place in languages of a term that stands in a page of some language.
+func languageOf(code, term string) int {
+	first, _ := utf8.DecodeRuneInString(term)
+	script := scriptOf(first)
+	if own := find(code); languages[own].script == script {
+		return own
+	}
+	i := 0
+	for languages[i].script != script {
+		i++
+	}
+	return i
+}
+
+func scriptOf(r rune) script {
+	switch {
+	case r < utf8.RuneSelf || unicode.Is(unicode.Latin, r):
+		return latin
+	case isArabic(r):
+		return arabicScript
+	case unicode.Is(unicode.Cyrillic, r):
+		return cyrillic
+	case unicode.Is(unicode.Devanagari, r):
+		return devanagari
+	case unicode.Is(unicode.Greek, r):
+		return greek
+	case unicode.Is(unicode.Tamil, r):
+		return tamilScript
+	}
+	return otherScript
 }
 
 // Language picks the stemmer for a page from its declared tag, such as "pt-BR", or, when the tag
-// is empty, from the common words in a sample of its text.
+// is empty, from the small words in a sample of its text.
 func Language(tag, sample string) string {
 	code, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(strings.ReplaceAll(tag, "_", "-"))), "-")
 	switch code {
-	case "":
+	case "", "und":
 		return guess(sample)
 	case "nb", "nn":
 		code = "no"
 	}
-	return find(code).code
+	if language := &languages[find(code)]; language.script != otherScript {
+		return language.code
+	}
+	return English
 }
 
-var commonWords = sync.OnceValue(func() map[string][]int {
+// voters has the languages that each spelling is a small word of.
+var voters = sync.OnceValue(func() map[string][]int {
 	words := map[string][]int{}
 	for i, language := range languages {
-		for word := range strings.FieldsSeq(language.common) {
-			words[word] = append(words[word], i)
+		for word := range strings.FieldsSeq(smallWords(language.code)) {
+			if len(word) > 1 && language.script != otherScript { // a lone letter may be a variable
+				words[word] = append(words[word], i)
+			}
 		}
 	}
 	return words
@@ -91,65 +158,35 @@ var commonWords = sync.OnceValue(func() map[string][]int {
 var splitters = sync.Pool{New: func() any { return new(Splitter) }}
 
 func guess(sample string) string {
+	// Different words are counted, so a table that repeats "die" or "est" convinces nobody. And in
+	// real prose, small words are never rare.
+	const fewestWords, mostBetween = 2, 16
 	splitter, _ := splitters.Get().(*Splitter)
 	defer splitters.Put(splitter)
-	// Distinct words are counted, so a table that repeats "die" or "est" convinces nobody.
-	var votes [len(languages)]int
-	seen, common := map[string]bool{}, commonWords()
-	tokens, _ := splitter.Split(sample)
+	var different, all [len(languages)]int
+	seen := map[string]bool{}
+	tokens, words := splitter.Split(sample)
 	for _, token := range tokens {
-		term := splitter.Term(token)
-		if voters := common[string(term)]; voters != nil && token.Kind == Word && !seen[string(term)] {
-			seen[string(term)] = true
-			for _, i := range voters {
-				votes[i]++
+		word := splitter.Spelling(token)
+		places := voters()[string(word)]
+		if places == nil || token.Kind != Word {
+			continue
+		}
+		isNew := !seen[string(word)]
+		if isNew {
+			seen[string(word)] = true
+		}
+		for _, i := range places {
+			if all[i]++; isNew {
+				different[i]++
 			}
 		}
 	}
 	best := 0
-	for i, count := range votes {
-		if count >= 2 && count > votes[best] {
+	for i, count := range different {
+		if count >= fewestWords && all[i]*mostBetween >= words && count > different[best] {
 			best = i
 		}
 	}
 	return languages[best].code
-}
-
-// Stem returns the folded stem of a term. Terms with anything but letters are their own stems.
-func Stem(code, term string) string {
-	if len(term) < 4 || strings.ContainsFunc(term, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		return term
-	}
-	language, word := find(code), term
-	for _, ending := range language.endings {
-		if root, ok := strings.CutSuffix(term, foldedEndings()[ending]); ok {
-			word = root + ending
-		}
-	}
-	env := snowballstem.NewEnv(word)
-	language.stem(env)
-	if word != term {
-		return Fold(env.Current())
-	}
-	return env.Current()
-}
-
-var foldedEndings = sync.OnceValue(func() map[string]string {
-	folded := map[string]string{}
-	for _, language := range languages {
-		for _, ending := range language.endings {
-			folded[ending] = Fold(ending)
-		}
-	}
-	return folded
-})
-
-// MayHaveStem reports whether a term might have a stem, in much less time than Stem takes.
-func MayHaveStem(code string, term []byte, stem string) bool {
-	if code == "ar" { // its words take prefixes too
-		return true
-	}
-	const mostRewritten = 3 // bytes at a stem's end: "dying" gives "die"
-	root := max(1, len(stem)-mostRewritten)
-	return len(term) >= root && string(term[:root]) == stem[:root]
 }

@@ -48,6 +48,7 @@ type Clause struct {
 	Stemmed  bool   // other forms of Term match too
 	Prefix   bool   // so does any term that begins with Term
 	Sequence []Slot // the words of a phrase, or the parts of an identifier
+	Pair     bool   // Term is two characters of a script without spaces, and may well be no word
 	Title    bool   // only the title counts
 }
 
@@ -242,6 +243,9 @@ func (c Clause) Label() string {
 
 // Width returns how many positions a clause takes.
 func (c *Clause) Width() int32 {
+	if c.Pair {
+		return 2
+	}
 	if len(c.Sequence) == 0 {
 		return 1
 	}

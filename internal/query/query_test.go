@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"websearch/internal/doc"
 )
 
 // sketch writes each clause as its role's sign, its term and its sequence.
@@ -34,14 +36,22 @@ func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
 		`Write "ahead LOG" inst* NOT wal`:    "!wal write +[ahead log] inst*",
 		`title:wal NOT Title:"a b" “c d”`:    "!title:[a b] +title:wal +[c d]",
-		`rebase -i --dry-run`:                "rebase i ?-i dry run ?--dry-run ?[dry run]",
+		`rebase -i --dry-run`:                "rebase -i i --dry-run dry run",
+		`dry-air /etc/hosts`:                 "dry air ?[dry air] etc hosts ?[etc hosts]",
+		`e-mail O'Malley l'été`:              "email[e mail] omalley[o malley] l ete ?[l ete]",
+		`Türkiye'de NOT Wi-Fi`:               "!wifi[wi fi] turkiye ?turkiyede[turkiye de] de ?[turkiye de]",
+		`#todo NOT #done`:                    "!#done #todo todo",
+		`🦊 ->> "@>" x -`:                     "🦊 ->> +@> x",
+		`type:pdf type:int`:                  "type int ?[type int]",
+		`우산을 책을 사과`:                          "우산 ?산을 ?[우 산 을] 책 ?책을 사과",
+		`猫 NOT 新幹線 title:切符 NOT 東京abc`:       "![新 幹 線] ![東 京 abc] 猫 +title:切符",
 		`error: x std::map foo( 5" title:`:   "error x std::map[std map] foo 5 title",
 		`ssh_command byId pg_st* title::x`:   "ssh_command[ssh command] byid[by id] pg_st*[pg st] title::x[title x]",
 		`how to vacuum the vacuum`:           "how to vacuum the",
 		`to be NOT`:                          "to be not",
 		`to the`:                             "to the",
 		`a NOT dry-run NOT --force`:          "![dry run] !--force a",
-		`新幹線の切符`:                             "[新 幹 線] ?の [切 符] ?[新 幹 線 の 切 符]",
+		`新幹線の切符`:                             "新幹 幹線 ?線の ?の切 切符 ?[新 幹 線 の 切 符]",
 		"Daten\u00adbank * \"\" site:h.test": "datenbank",
 	} {
 		q, err := Parse(text)
@@ -64,6 +74,59 @@ func TestLimits(t *testing.T) {
 	}
 	if q, _ := Parse(text); !q.Cut || len(q.Clauses) != MaxClauses {
 		t.Errorf("%d clauses, cut %v", len(q.Clauses), q.Cut)
+	}
+}
+
+func TestWhatNarrowsAQueryIsNeverDropped(t *testing.T) {
+	var words, phrases strings.Builder
+	for i := range MaxClauses + 1 {
+		fmt.Fprintf(&words, "w%d/x%d ", i, i)
+		fmt.Fprintf(&phrases, `"w %d" `, i)
+	}
+	q, _ := Parse(words.String() + `NOT banned "a phrase" site:h.test type:pdf`)
+	got := sketch(q)
+	if !strings.HasPrefix(got, "!banned w0 x0 w1") || !strings.HasSuffix(got, "+[a phrase]") || len(q.Clauses) != MaxClauses+1 {
+		t.Errorf("got %s", got)
+	}
+	if len(q.Sites) != 1 || len(q.Types) != 1 || len(q.Notes) != 1 {
+		t.Errorf("sites %v, types %v, notes %v", q.Sites, q.Types, q.Notes)
+	}
+	if _, err := Parse(phrases.String()); !errors.Is(err, ErrTooLong) {
+		t.Errorf("too many phrases gave %v", err)
+	}
+}
+
+func TestAPrefixIsStemmedOnlyWhileItIsTyped(t *testing.T) {
+	if q, _ := Parse("indexing*"); !q.Clauses[0].Prefix || q.Clauses[0].Stemmed {
+		t.Errorf("got %+v", q.Clauses)
+	}
+	if q, _ := ParseTyping("running* indexing*"); q.Clauses[0].Stemmed || !q.Clauses[1].Stemmed || !q.Clauses[1].Prefix {
+		t.Errorf("while typing, got %+v", q.Clauses)
+	}
+}
+
+func TestAClauseKnowsItsSpellingCountAndPosition(t *testing.T) {
+	q, _ := Parse(`NOT x "a b" Père c pere`)
+	if c := q.Clauses[2]; c.Spelling != "père" || c.Count != 2 || c.Position != 2 || q.Words[c.Position] != "pere" {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestTypes(t *testing.T) {
+	q, _ := Parse("Type:PDF type:.md x")
+	if !q.AllowsType(doc.PDF) || !q.AllowsType(doc.Markdown) || q.AllowsType(doc.HTML) {
+		t.Errorf("got %v", q.Types)
+	}
+	if q, _ = Parse("x NOT type:pdf"); q.AllowsType(doc.PDF) || !q.AllowsType(doc.HTML) {
+		t.Errorf("got all but %v", q.NotTypes)
+	}
+}
+
+func TestSymbolsThatAreNotSearchedAreNoted(t *testing.T) {
+	for text, noted := range map[string]bool{"@": true, "?": true, "price in €": true, "{} json": true, "a - b ?": false, "->>": false} {
+		if q, _ := Parse(text); (len(q.Notes) > 0) != noted {
+			t.Errorf("%q has the notes %q", text, q.Notes)
+		}
 	}
 }
 
@@ -105,7 +168,6 @@ func FuzzParse(f *testing.F) {
 			if c.Term == "" && len(c.Sequence) == 0 || q.Text[c.Start:c.End] != c.Text || c.Text == "" {
 				t.Fatalf("bad clause %+v", c)
 			}
-			c.Pairs()
 		}
 	})
 }

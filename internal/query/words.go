@@ -47,6 +47,7 @@ func (p *parser) phrase(model Clause, start, end int) {
 	tokens := p.split(model, start, end)
 	switch slots := p.sequence(tokens); len(slots) {
 	case 0:
+		p.words(model, start, end) // it may have symbols
 		return
 	case 1:
 		p.setTerm(&model, tokens[slices.IndexFunc(tokens, analyze.Token.TakesPosition)])
@@ -56,116 +57,128 @@ func (p *parser) phrase(model Clause, start, end int) {
 	p.add(model, start, end)
 }
 
+// A part is a clause, and where it is in a run of characters.
+type part struct {
+	Clause
+	from, to int32
+}
+
 // words adds the clauses of a run of characters with no space in it.
 func (p *parser) words(model Clause, start, end int) {
 	all := p.split(model, start, end)
-	stars := len(p.Text[start:end]) - len(strings.TrimRight(p.Text[start:end], "*"))
-	type found struct {
-		Clause
-		from, to int32
+	if len(all) == 0 {
+		p.noteSymbols(p.Text[start:end])
+		return
 	}
-	var clauses, options []found
+	var parts []part
 	for tokens := all; len(tokens) > 0; {
-		c, used := p.word(model, tokens)
-		f := found{c, tokens[0].Start, tokens[used-1].End}
-		if last := tokens[used-1]; last.Kind == analyze.Whole {
-			f.from = last.Start
-		}
-		f.Prefix = c.Term != "" && stars > 0 && strings.Trim(p.Text[start+int(f.to):end-stars], "-.") == ""
-		if f.Prefix && (!p.typing || p.skipSpace(end) < len(p.Text)) {
-			f.Stemmed = false
-		}
-		if tokens[0].Kind == analyze.Option {
-			options = append(options, f)
+		more, used := p.word(model, tokens)
+		parts, tokens = append(parts, more...), tokens[used:]
+	}
+	slots, first := p.sequence(all), all[0]
+	starred := p.markPrefixes(parts, start, end)
+	hasPairs := slices.ContainsFunc(parts, func(f part) bool { return f.Pair })
+	switch {
+	case (first.Kind == analyze.Option || first.Kind == analyze.Tag) && model.Role == Excluded:
+		parts = parts[:1]
+	case len(parts) == 1 || len(slots) < 2 || starred:
+	case model.Role == Excluded || !hasPairs && !parts[0].spans(all):
+		// "dry-run" or "/etc/hosts" is its words, and better still those words together. NOT
+		// leaves out only the pages that have them together.
+		together := part{model, first.Start, all[len(all)-1].End}
+		if together.Sequence = slots; model.Role == Excluded {
+			parts = nil
 		} else {
-			clauses = append(clauses, f)
+			together.Role = Optional
 		}
-		tokens = tokens[used:]
+		parts = append(parts, together)
 	}
-
-	// "dry-run" or "/etc/hosts" is its words, and better still those words together. NOT leaves
-	// out only the pages that have them together.
-	if len(clauses) > 1 && stars == 0 {
-		together := found{model, clauses[0].from, clauses[len(clauses)-1].to}
-		together.Sequence = p.sequence(all)
-		if model.Role == Excluded {
-			clauses = []found{together}
-		} else {
-			options = append(options, together)
-		}
-	}
-	if model.Role == Excluded && len(options) > 0 {
-		clauses, options = options[:1], nil
-	}
-	for _, f := range clauses {
-		p.add(f.Clause, start+int(f.from), start+int(f.to))
-	}
-	for _, f := range options {
-		f.Role = Optional
+	for _, f := range parts {
 		p.add(f.Clause, start+int(f.from), start+int(f.to))
 	}
 }
 
-// word makes a clause from the first tokens, and says how many it used.
-func (p *parser) word(c Clause, tokens []analyze.Token) (Clause, int) {
+func (f part) spans(tokens []analyze.Token) bool {
+	return f.from == tokens[0].Start && f.to == tokens[len(tokens)-1].End
+}
+
+// markPrefixes makes prefixes of the parts that a "*" follows, and reports whether there is one.
+func (p *parser) markPrefixes(parts []part, start, end int) bool {
+	beforeStars := start + len(strings.TrimRight(p.Text[start:end], "*"))
+	unfinished := p.typing && p.skipSpace(end) == len(p.Text)
+	for i := range parts {
+		f := &parts[i]
+		if to := start + int(f.to); f.Term != "" && !f.Pair && to <= beforeStars && beforeStars < end &&
+			strings.Trim(p.Text[to:beforeStars], "-.") == "" {
+			f.Prefix, f.Stemmed = true, f.Stemmed && unfinished
+		}
+	}
+	return beforeStars < end
+}
+
+// noteSymbols says that a run of signs is not searched, unless it is a sentence's punctuation.
+func (p *parser) noteSymbols(text string) {
+	const note = "Of symbols, only emoji and operators of two or three characters, such as ->>, are searched."
+	isSymbol := func(r rune) bool { return unicode.IsSymbol(r) || strings.ContainsRune("@#%{}[]\\", r) }
+	if (strings.ContainsFunc(text, isSymbol) || text == strings.TrimSpace(p.Text)) && !slices.Contains(p.Notes, note) {
+		p.Notes = append(p.Notes, note)
+	}
+}
+
+// word makes the clauses of the word that the tokens begin with, and says how many tokens it used.
+func (p *parser) word(model Clause, tokens []analyze.Token) ([]part, int) {
 	first, used := tokens[0], 1
-	p.setTerm(&c, first)
+	f := part{model, first.Start, first.End}
+	p.setTerm(&f.Clause, first)
 	switch first.Kind {
 	case analyze.Piece:
-		for used < len(tokens) && tokens[used-1].Kind != analyze.Whole && tokens[used].Kind >= analyze.Piece && tokens[used].Kind != analyze.Option {
+		for used < len(tokens) && tokens[used-1].Kind != analyze.Whole && isInName(tokens[used].Kind) {
 			used++
 		}
-		c.Term, c.Spelling, c.Sequence = "", "", p.sequence(tokens[:used])
-		if last := tokens[used-1]; last.Kind == analyze.Whole { // there is none if it was too long
-			p.setTerm(&c, last)
+		last := tokens[used-1]
+		f.Term, f.Spelling, f.Sequence, f.to = "", "", p.sequence(tokens[:used]), last.End
+		if last.Kind == analyze.Whole { // there is none if it was too long
+			p.setTerm(&f.Clause, last)
+			f.from = last.Start
 		}
 	case analyze.Character:
-		for used < len(tokens) && tokens[used].Kind == analyze.Character && tokens[used].Start == tokens[used-1].End &&
-			scriptOf(p.term(tokens[used])) == scriptOf(c.Term) {
-			used++
-		}
-		if used > 1 {
-			c.Term, c.Spelling, c.Sequence = "", "", p.sequence(tokens[:used])
-		} else if scriptOf(c.Term) == unicode.Hiragana && len(tokens) > 1 && c.Role == Wanted {
-			c.Role = Optional // a particle, or a verb's ending
-		}
+		return p.characters(model, tokens)
 	case analyze.Word:
-		c.Stemmed = true
+		f.Stemmed = true
 		for ; used < len(tokens) && tokens[used].Kind == analyze.Hump; used++ {
-			c.Sequence = append(c.Sequence, Slot{Term: p.term(tokens[used])})
+			f.Sequence = append(f.Sequence, Slot{Term: p.term(tokens[used])})
+		}
+		if used < len(tokens) && tokens[used].Kind == analyze.Compound {
+			return p.compound(f, tokens)
 		}
 	}
-	return c, used
+	return []part{f}, used
 }
 
-// scriptOf tells apart the scripts of Japanese, where a change of script is the best sign of a
-// new word.
-func scriptOf(character string) *unicode.RangeTable {
-	switch r, _ := utf8.DecodeRuneInString(character); {
-	case unicode.Is(unicode.Hiragana, r):
-		return unicode.Hiragana
-	case unicode.Is(unicode.Katakana, r) || r == 'ー':
-		return unicode.Katakana
-	}
-	return nil
+func isInName(kind analyze.Kind) bool {
+	return kind == analyze.Piece || kind == analyze.Hump || kind == analyze.Inner || kind == analyze.Whole
 }
 
-// shortestSentence is the fewest characters that are likely to be more than one word.
-const shortestSentence = 4
-
-// Pairs returns a clause for each two neighbours in a long run of a script without spaces. Such a
-// run may be a whole question, which no page holds as it stands.
-func (c Clause) Pairs() []Clause {
-	if c.Role != Wanted || c.Term != "" || len(c.Sequence) < shortestSentence || c.Text[0] < utf8.RuneSelf {
-		return nil
+// compound makes one clause of "e-mail" or "O'Malley", which finds it written either way. If the
+// first part is a word in its own right, as in "Türkiye'de", that must be found without the rest.
+func (p *parser) compound(head part, tokens []analyze.Token) ([]part, int) {
+	const longestPrefix = 3
+	joined := part{head.Clause, head.from, tokens[1].End}
+	p.setTerm(&joined.Clause, tokens[1])
+	used := 2
+	for used < len(tokens) && tokens[used].Start < joined.to && tokens[used].Kind != analyze.Compound {
+		used++
 	}
-	var pairs []Clause
-	for i, slot := range c.Sequence[1:] {
-		pair := c
-		pair.Role, pair.Sequence = Optional, []Slot{{c.Sequence[i].Term, 0}, {slot.Term, 1}}
-		if !slices.ContainsFunc(pairs, func(p Clause) bool { return slices.Equal(p.Sequence, pair.Sequence) }) {
-			pairs = append(pairs, pair)
-		}
+	if used < len(tokens) && tokens[used].Kind == analyze.Compound { // of the second part and a third
+		used++
 	}
-	return pairs
+	joined.Sequence = p.sequence(tokens[:used])
+	if utf8.RuneCountInString(head.Term) <= longestPrefix || head.Role != Wanted {
+		return []part{joined}, used
+	}
+	joined.Role = Optional
+	return []part{head, joined}, 2
 }
+
+// Pairs returns nothing: a query's own clauses are the pairs of its characters.
+func (c Clause) Pairs() []Clause { return nil }

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"websearch/internal/analyze"
 	"websearch/internal/query"
@@ -50,6 +51,11 @@ func NewMarker(clauses []query.Clause, weights []float32, lang string) *Marker {
 		if c.Stemmed {
 			t.stem = analyze.Stem(lang, c.Term)
 			m.initials[t.stem[0]] |= bit
+			if c.Term[0] >= utf8.RuneSelf { // an Arabic word may begin with any of several prefixes
+				for initial := utf8.RuneSelf; initial < len(m.initials); initial++ {
+					m.initials[initial] |= bit
+				}
+			}
 		}
 		if c.Term != "" {
 			m.initials[c.Term[0]] |= bit
@@ -94,7 +100,7 @@ func (m *Marker) accepts(t *target, term []byte) bool {
 	if string(term) == t.Term || t.Prefix && strings.HasPrefix(string(term), t.Term) {
 		return true
 	}
-	if t.stem == "" || !analyze.MayHaveStem(m.lang, term, t.stem) {
+	if t.stem == "" || !analyze.MayHaveStem(term, t.stem) {
 		return false
 	}
 	stem, ok := m.stems[string(term)]

@@ -1,0 +1,103 @@
+package analyze
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+)
+
+// shortestStemmed is in bytes, and lets "try" meet "tries".
+const shortestStemmed = 3
+
+// Stem returns the folded stem of a term that stands in a page of some language. Terms with
+// anything but letters are their own stems.
+func Stem(code, term string) string {
+	if len(term) < shortestStemmed || strings.ContainsFunc(term, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
+		return term
+	}
+	i := languageOf(code, term)
+	language := &languages[i]
+	switch {
+	case language.endings != "":
+		return withoutEnding(term, language.script, tablesOf(i).endings)
+	case language.snowball == nil:
+		return term
+	}
+	word := term
+	if language.accented != "" {
+		for _, ending := range tablesOf(i).accented {
+			if root, ok := strings.CutSuffix(term, ending.folded); ok {
+				word = root + ending.spelled
+			}
+		}
+	}
+	env := snowballstem.NewEnv(word)
+	if language.snowball(env); env.Current() == "" {
+		return term
+	}
+	if word != term {
+		return Fold(env.Current())
+	}
+	return env.Current()
+}
+
+// withoutEnding takes off the longest ending that leaves a root.
+func withoutEnding(term string, in script, endings map[string]bool) string {
+	shortestRoot := 3
+	if in == devanagari {
+		shortestRoot = 2 // a consonant has its vowel built in
+	}
+	letters := 0
+	for at := range term {
+		if letters >= shortestRoot && endings[term[at:]] {
+			return term[:at]
+		}
+		letters++
+	}
+	return term
+}
+
+// MayHaveStem reports whether a term might have a stem, in much less time than Stem takes.
+func MayHaveStem(term []byte, stem string) bool {
+	if first, _ := utf8.DecodeRune(term); isArabic(first) || scriptOf(first) == tamilScript { // their words take prefixes too
+		return true
+	}
+	const mostRewritten = 3 // bytes at a stem's end: "dying" gives "die"
+	root := max(1, len(stem)-mostRewritten)
+	return len(term) >= root && string(term[:root]) == stem[:root]
+}
+
+// tables are a language's lists of words, folded as terms are.
+type tables struct {
+	once           sync.Once
+	small, endings map[string]bool
+	accented       []accentedEnding
+}
+
+type accentedEnding struct{ folded, spelled string }
+
+var allTables [len(languages)]tables
+
+// tablesOf makes a language's tables the first time that they are needed.
+func tablesOf(i int) *tables {
+	t := &allTables[i]
+	t.once.Do(func() {
+		language := &languages[i]
+		t.small, t.endings = foldedSet(smallWords(language.code)), foldedSet(language.endings)
+		for ending := range strings.FieldsSeq(language.accented) {
+			t.accented = append(t.accented, accentedEnding{Fold(ending), ending})
+		}
+	})
+	return t
+}
+
+func foldedSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[Fold(word)] = true
+	}
+	return set
+}

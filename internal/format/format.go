@@ -40,6 +40,9 @@ func ReaderOf(f File) (reader string, ok bool) {
 	if r := rowOf(f); r != nil {
 		return r.reader(), true
 	}
+	if f.AnyText {
+		return "any/" + tableVersion(), true
+	}
 	if mayBeKnownByContent(f) {
 		return "content/" + tableVersion(), true
 	}

@@ -28,6 +28,7 @@ func (s *Session) ReadArchive(ctx context.Context, archiveURL string, f format.F
 		case item.Doc == nil:
 			page.State, page.Target = Redirected, item.Target
 		default:
+			page.Reason = item.Doc.Warning
 			page.NoteLinks(item.Doc, weburl.Origin(item.URL)+"/")
 			if err = s.Save(page, item.Doc); err != nil {
 				return err
@@ -66,12 +67,19 @@ func (p *Page) Without(state State, cause Cause, reason string) *Page {
 	return &page
 }
 
+// longestBase bounds the address that each of a page's links repeats, so that the work does not
+// grow with the square of the page's size. No page lies below a longer one.
+const longestBase = 2048
+
 // NoteLinks keeps a document's canonical address, and the links that describe pages below a prefix.
 func (p *Page) NoteLinks(d *doc.Document, prefix string) {
+	if max(len(d.Base), len(p.URL)) > longestBase {
+		return
+	}
 	base := weburl.NewBase(p.URL, d.Base)
 	var links []Link
 	for _, link := range d.Links {
-		if link.Text == "" || link.ByName {
+		if link.Text == "" || link.Href == "" || link.ByName {
 			continue
 		}
 		if address, _ := base.Resolve(link.Href); strings.HasPrefix(address, prefix) {

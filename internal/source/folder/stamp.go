@@ -20,3 +20,9 @@ func stamp(info fs.FileInfo) string {
 	return strconv.FormatInt(info.Size(), 36) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 36) +
 		" " + strconv.FormatInt(changed.UnixNano(), 36)
 }
+
+// shortTime sums up a time in a few letters, since every file below a folder repeats them.
+func shortTime(t time.Time) string {
+	const span = 36 * 36 * 36 * 36 * 36
+	return strconv.FormatUint(uint64(t.UnixMicro())%span, 36)
+}

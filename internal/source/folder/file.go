@@ -1,0 +1,161 @@
+package folder
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"websearch/internal/doc"
+	"websearch/internal/format"
+	"websearch/internal/source"
+	"websearch/internal/weburl"
+)
+
+// A file is one that a reader takes.
+type file struct {
+	relative string
+	reader   string
+	trail    string
+
+	page      *source.Page // nil if the file has just been deleted
+	unchanged bool
+	withdrawn bool           // its permissions forbid reading it, so no copy is kept
+	inside    []*source.Page // the pages that were read from it, if it is an archive
+}
+
+// refresh sets a file's page, and reads the file if it must. Only a failure to save is an error.
+func (f *folder) refresh(ctx context.Context, file *file) error {
+	file.page = &source.Page{URL: f.url(file.relative), Reader: file.reader}
+	info, err := os.Stat(f.path(file.relative))
+	if errors.Is(err, fs.ErrNotExist) {
+		file.page = nil
+		return nil
+	} else if err != nil {
+		f.fail(file.page, err)
+		return nil
+	}
+	version := stamp(info)
+	file.page.ETag = version + file.trail
+	if previous := f.session.Previous[file.page.URL]; previous != nil && previous.Reader == file.reader && version != "" {
+		if was, _ := splitTag(previous.ETag); was == version {
+			same := *previous
+			same.ETag = file.page.ETag
+			file.page, file.unchanged = &same, true
+			return nil
+		}
+	}
+	return f.read(ctx, file, info)
+}
+
+func (f *folder) read(ctx context.Context, file *file, info fs.FileInfo) error {
+	page := file.page
+	in, err := open(f.path(file.relative), info)
+	if errors.Is(err, fs.ErrPermission) {
+		file.withdrawn = true
+		page.State, page.Cause, page.Reason, page.ETag = source.Failed, source.Forbidden, withoutPath(err).Error(), file.trail
+		return nil
+	} else if err != nil {
+		f.fail(page, err)
+		return nil
+	}
+	defer in.Close()
+	about, body := f.describe(file.relative), io.NewSectionReader(in, 0, info.Size())
+	if format.IsArchive(about) {
+		var readErr error
+		if file.inside, readErr, err = f.session.ReadArchive(ctx, page.URL, about, body); readErr != nil {
+			f.fail(page, readErr)
+		}
+		return err
+	}
+	var d *doc.Document
+	err = format.Read(ctx, about, body, func(item format.Item) error {
+		d = item.Doc
+		return nil
+	})
+	switch {
+	case err != nil:
+		f.fail(page, err)
+		return ctx.Err()
+	case len(d.Blocks) == 0 && d.Refresh != "":
+		f.forward(file, d.Refresh)
+		return nil
+	}
+	f.noteLinks(page, d)
+	page.Reason = d.Warning
+	if err := f.session.Save(page, d); err != nil {
+		return err
+	}
+	if page.Text == (doc.ID{}) {
+		file.page = page.Without(source.Skipped, source.NoText, doc.ErrNoText.Error())
+	}
+	return nil
+}
+
+// open refuses a file that nobody may read, though the system would let root open it.
+func open(name string, info fs.FileInfo) (*os.File, error) {
+	const anyoneReads = 0o444
+	if info.Mode()&anyoneReads == 0 {
+		return nil, fs.ErrPermission
+	}
+	return os.Open(name)
+}
+
+// fail records why a file gave no document. One that should have given one keeps its earlier copy.
+func (f *folder) fail(page *source.Page, err error) {
+	page.State, page.Cause = source.Outcome(err)
+	page.Reason = withoutPath(err).Error()
+	if page.State != source.Failed {
+		return
+	}
+	if previous := f.session.Previous[page.URL]; previous != nil && previous.Inside == "" {
+		page.Text, page.Links = previous.Text, previous.Links
+	}
+	if mayPass := page.Cause != source.Damaged && page.Cause != source.TooLarge || errors.Is(err, os.ErrDeadlineExceeded); mayPass {
+		_, page.ETag = splitTag(page.ETag)
+	}
+}
+
+// forward makes an alias of a file that only names another. A man page does so by a path from the
+// folder above its own, and leaves out ".gz".
+func (f *folder) forward(file *file, name string) {
+	page, dir := file.page, filepath.Dir(f.path(file.relative))
+	page.ETag = file.trail // what it leads to may come and go
+	for _, candidate := range []string{name, name + ".gz", "../" + name, "../" + name + ".gz"} {
+		target, reason := f.follow(filepath.Join(dir, filepath.FromSlash(candidate)))
+		if reason == "" && target != file.relative && !f.named {
+			page.State, page.Target = source.Redirected, f.url(target)
+			return
+		}
+	}
+	page.State, page.Cause = source.Skipped, source.NotAFile
+	page.Reason = "only points to " + doc.Line(name) + ", which is not in this source"
+}
+
+// noteLinks keeps the links that describe other pages of this folder.
+func (f *folder) noteLinks(page *source.Page, d *doc.Document) {
+	if !f.baseURL {
+		d.Canonical = f.localHref(d.Canonical)
+		for i, link := range d.Links {
+			if link.Text != "" && !link.ByName {
+				d.Links[i].Href = f.localHref(link.Href)
+			}
+		}
+	}
+	page.NoteLinks(d, weburl.Origin(f.rootURL)+"/")
+	page.Links = withNames(page.Links, d.Links)
+}
+
+// localHref returns what a link means among files, or "" if it leads to the web.
+func (f *folder) localHref(href string) string {
+	switch {
+	case strings.HasPrefix(href, "http://"), strings.HasPrefix(href, "https://"):
+		return ""
+	case strings.HasPrefix(href, "/") && !strings.HasPrefix(href, "//"):
+		return f.rootURL + href[1:] // a site's files are served with their folder as the root
+	}
+	return href
+}

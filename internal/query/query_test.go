@@ -145,6 +145,16 @@ func TestSites(t *testing.T) {
 		{"NOT site:h.test/old", "http://h.test/old/a", false},
 		{"site:manuals/pg", "file:///home/manuals/pg/a.html", true},
 		{`site:"/my notes"`, "file:///home/my%20notes/a.md", true},
+		// As results show them.
+		{"site:https://h.test/a%20b.html#:~:text=x", "https://h.test/a%20b.html", true},
+		{"site:guide/start.html", "https://h.test/v2/guide/start.html", true},
+		{"site:start.html", "https://h.test/start.html", true},
+		{"site:3.11/library", "https://h.test/3.11/library/os.html", true},
+		{"site:guide/start.html", "https://h.test/old-guide/start.html", false},
+		{"site:notes/C#", "file:///notes/C%23/a.md", true},
+		{"site:notes/C#", "file:///notes/C/a.md", false},
+		{"site:~/notes/café.md", "file:///home/u/notes/cafe%CC%81.md", true},
+		{`site:C:\notes`, "file:///C:/notes/a.md", true},
 		{"site:file:///home/man", "file:///home/manuals/a.html", false},
 	} {
 		if q, _ := Parse(c.query); q.Allows(c.url) != c.want {

@@ -3,7 +3,11 @@ package query
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
+	"websearch/internal/doc"
 	"websearch/internal/weburl"
 )
 
@@ -13,9 +17,28 @@ type Site struct {
 	Path string // empty, or begins with a slash; without escapes
 }
 
+// parseSite also takes a result's link, which ends in a fragment. A folder such as C# has none.
 func parseSite(operand string) Site {
-	host, path := SplitURL(operand)
+	if page, fragment, _ := strings.Cut(operand, "#"); fragment != "" && strings.ContainsAny(page, ".:") {
+		operand = page
+	}
+	host, path := SplitURL(strings.TrimPrefix(strings.ReplaceAll(operand, `\`, "/"), "~"))
 	return Site{host, strings.TrimSuffix(path, "*")}
+}
+
+// Folders returns the site as a run of folders, and whether a web page's path may have that run
+// anywhere. A result shows its address without its source, as in "guide/start.html", so whatever
+// does not begin with a domain name may be such an address.
+func (s Site) Folders() (run string, inWebPages bool) {
+	if s.Host == "" {
+		return s.Path, false
+	}
+	dot := strings.LastIndexByte(s.Host, '.')
+	ending := s.Host[dot+1:]
+	_, isFile := doc.TypeNamed(ending)
+	isDomain := dot >= 0 && !isFile && !slices.Contains([]string{"php", "asp", "aspx", "jsp", "xhtml", "rst"}, ending) &&
+		!strings.ContainsFunc(ending, func(r rune) bool { return !unicode.IsLetter(r) })
+	return "/" + s.Host + s.Path, !isDomain
 }
 
 // SplitURL returns the host and path that a Site is compared with. A file has no host.
@@ -23,7 +46,7 @@ func SplitURL(address string) (host, path string) {
 	if _, rest, ok := strings.Cut(address, "://"); ok {
 		address = rest
 	}
-	address = strings.ToLower(weburl.Unescape(address))
+	address = norm.NFC.String(strings.ToLower(weburl.Unescape(address)))
 	if slash := strings.IndexByte(address, '/'); slash >= 0 {
 		return address[:slash], address[slash:]
 	}
@@ -34,16 +57,14 @@ func SplitURL(address string) (host, path string) {
 // A file has no host, so there the site may be any run of folders in its path.
 func (s Site) Has(address string) bool {
 	host, path := SplitURL(address)
-	if host == "" {
-		wanted := s.Path
-		if s.Host != "" {
-			wanted = "/" + s.Host + s.Path
-		}
+	if run, inWebPages := s.Folders(); host == "" || inWebPages {
 		for i := range len(path) {
-			if isBelow(path[i:], wanted) {
+			if isBelow(path[i:], run) {
 				return true
 			}
 		}
+	}
+	if host == "" {
 		return false
 	}
 	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') && !strings.Contains(s.Host, host[colon:]) {

@@ -27,6 +27,9 @@ type section struct {
 const afterHeading = " · "
 
 func (m *Marker) newSection(blocks []doc.Block) *section {
+	for len(blocks) > 0 && blocks[len(blocks)-1].Text == "" {
+		blocks = blocks[:len(blocks)-1]
+	}
 	s := &section{blocks: blocks, starts: make([]int, 0, len(blocks)+1)}
 	size := 0
 	for i := range blocks {
@@ -37,15 +40,18 @@ func (m *Marker) newSection(blocks []doc.Block) *section {
 	gap := ""
 	for i := range blocks {
 		block := &blocks[i]
-		if block.Text != "" && !block.Continued {
+		if !block.Continued {
 			text.WriteString(gap)
 		}
 		s.starts = append(s.starts, text.Len())
 		s.matches = m.find(s.matches, block.Text, text.Len())
 		text.WriteString(block.Text)
-		if block.Kind == doc.Heading {
+		switch {
+		case block.Text == "":
+			gap = ""
+		case block.Kind == doc.Heading:
 			gap = afterHeading
-		} else if block.Text != "" {
+		default:
 			gap = " "
 		}
 	}

@@ -120,7 +120,7 @@ func sentenceSize(text string, code bool) int {
 	return len(text)
 }
 
-// endsSentence tells a full stop from the dot of "J. Smith", "e.g. this" or "3.14".
+// endsSentence tells a full stop from the dot of "Dr. J. Smith", "e.g. this" or "3.14".
 func endsSentence(before, after string) bool {
 	after, spaced := strings.CutPrefix(after, " ")
 	if !spaced {
@@ -129,8 +129,10 @@ func endsSentence(before, after string) bool {
 	next, _ := utf8.DecodeRuneInString(after)
 	word := before[strings.LastIndexAny(before, " .")+1:]
 	letter, size := utf8.DecodeRuneInString(word)
-	isInitial := size == len(word) && unicode.IsLetter(letter)
-	return !isInitial && !unicode.IsLower(next)
+	second, more := utf8.DecodeRuneInString(word[size:])
+	isShortened := size == len(word) && unicode.IsLetter(letter) ||
+		size+more == len(word) && unicode.IsUpper(letter) && unicode.IsLower(second)
+	return !isShortened && !unicode.IsLower(next)
 }
 
 func columns(r rune) int {

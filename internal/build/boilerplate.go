@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
-	"websearch/internal/extract"
-	"websearch/internal/index"
+	"websearch/internal/index/store"
+	"websearch/internal/rank"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 
 // findBoilerplate returns, in order, the texts of the menus, footers and site names that a
 // source repeats without marking them as such.
-func findBoilerplate(ids []doc.ID, store *textStore) ([]index.Repeat, error) {
+func findBoilerplate(ids []doc.ID, texts *textStore) ([]rank.Repeat, error) {
 	slices.SortFunc(ids, func(a, b doc.ID) int { return bytes.Compare(a[:], b[:]) })
 	sample := ids[:min(len(ids), sampleSize)]
 
@@ -33,14 +33,14 @@ func findBoilerplate(ids []doc.ID, store *textStore) ([]index.Repeat, error) {
 	}
 
 	type tally struct{ pages, framing, lastPage int }
-	tallies := map[index.Repeat]tally{}
+	tallies := map[rank.Repeat]tally{}
+	var unpacker store.Unpacker
 	for i, id := range sample {
-		text, err := store.Load(id)
+		text, err := texts.Load(id)
 		if err != nil {
 			return nil, err
 		}
-		count := func(kind extract.Kind, text string, framing bool) {
-			repeat := index.Repeat{Kind: kind, Text: text}
+		count := func(repeat rank.Repeat, framing bool) {
 			if t := tallies[repeat]; t.lastPage != i+1 {
 				t.pages, t.lastPage = t.pages+1, i+1
 				if framing {
@@ -49,19 +49,25 @@ func findBoilerplate(ids []doc.ID, store *textStore) ([]index.Repeat, error) {
 				tallies[repeat] = t
 			}
 		}
-		title, _, _ := text.Head()
-		parts := index.TitleParts(title)
-		for _, part := range parts {
-			count(index.TitlePart, part, len(parts) > 1)
+		d := unpacker.Unpack(text)
+		if d.Title != "" {
+			parts := rank.TitleParts(d.Title)
+			for _, part := range parts {
+				count(rank.Repeat{Place: rank.InTitle, Text: part}, len(parts) > 1 || len(sample) > 2)
+			}
 		}
-		blocks := text.Blocks()
-		for j, block := range blocks {
-			atEdge := len(blocks) > 2 && (j < edge || j >= len(blocks)-edge) && block.Kind == extract.Prose
-			framing := atEdge || block.Kind == extract.LinkList
-			count(index.RepeatOf(block).Kind, block.Text, framing)
-			if items := index.MenuItems(block); framing && len(items) > 1 {
+		if d.Description != "" {
+			count(rank.Repeat{Place: rank.InDescription, Text: d.Description}, true)
+		}
+		blocks := slices.DeleteFunc(d.Blocks, func(b doc.Block) bool { return b.Text == "" })
+		for j := range blocks {
+			block := &blocks[j]
+			atEdge := len(blocks) > 2 && (j < edge || j >= len(blocks)-edge)
+			framing := block.Kind == doc.Paragraph && (atEdge || rank.IsLinkList(block))
+			count(rank.RepeatOf(block), framing)
+			if items := rank.MenuItems(block); framing && len(items) > 1 {
 				for _, item := range items {
-					count(index.MenuItem, item, false)
+					count(rank.Repeat{Place: rank.InMenuLine, Text: item}, false)
 				}
 			}
 		}
@@ -69,12 +75,12 @@ func findBoilerplate(ids []doc.ID, store *textStore) ([]index.Repeat, error) {
 
 	// Text anywhere must be on nearly every page. Text where a page's frame goes needs fewer,
 	// since a source may hold several sites.
-	var repeats []index.Repeat
+	var repeats []rank.Repeat
 	for repeat, t := range tallies {
 		if t.pages >= 3 && t.pages*5 >= len(sample)*4 || t.framing >= fewestFraming {
-			repeats = append(repeats, index.Repeat{Kind: repeat.Kind, Text: strings.Clone(repeat.Text)})
+			repeats = append(repeats, rank.Repeat{Place: repeat.Place, Text: strings.Clone(repeat.Text)})
 		}
 	}
-	slices.SortFunc(repeats, func(a, b index.Repeat) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text)) })
+	slices.SortFunc(repeats, func(a, b rank.Repeat) int { return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(a.Text, b.Text)) })
 	return repeats, nil
 }

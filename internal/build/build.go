@@ -105,6 +105,7 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 func (u *update) save(ctx context.Context, saved index.Source, before, after *Catalog) (_ index.Source, err error) {
 	saved = after.Spec.applyTo(saved)
 	saved.Sequence++
+	u.label = saved.Label()
 	if saved.Segments, err = u.run(ctx, before, after); err != nil {
 		return saved, err
 	}

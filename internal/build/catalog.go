@@ -8,6 +8,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"websearch/internal/index"
+	"websearch/internal/rank"
 	"websearch/internal/source"
 )
 
@@ -20,7 +21,7 @@ type Catalog struct {
 	Spec        Spec           `json:"-"`
 	Scope       string         `json:"scope,omitempty"`
 	Notes       []string       `json:"notes,omitempty"`
-	Boilerplate []index.Repeat `json:"boilerplate,omitempty"`
+	Boilerplate []rank.Repeat  `json:"boilerplate,omitempty"`
 	Pages       []*source.Page `json:"-"` // in URL order
 }
 

@@ -7,11 +7,12 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"slices"
 	"sync"
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/store"
+	"websearch/internal/rank"
 	"websearch/internal/source"
 )
 
@@ -19,7 +20,7 @@ const recordHead = 8
 
 // A textStore holds the texts of one source, by their ids, while it is being indexed: those in its
 // segments, and new ones in a journal. The journal keeps memory bounded and, for a site, lets an
-// interrupted crawl carry on. A record is its size and CRC-32 (uint32s), a page, then a Text or nothing.
+// interrupted crawl carry on. A record is its size and CRC-32 (uint32s), a page, then its packed document or nothing.
 type textStore struct {
 	// Resumed holds the pages that an interrupted run saved.
 	Resumed map[string]*source.Page
@@ -35,9 +36,8 @@ type textStore struct {
 // A storedText says where a text is, and what is needed to plan segments without reading it.
 type storedText struct {
 	Lang string
-	Size int32 // when inflated
+	Size int32 // when packed
 
-	length  int32
 	at      int64          // an offset in the journal, or a page of the segment
 	segment *index.Segment // nil for the journal
 }
@@ -58,8 +58,7 @@ func openStore(w *index.Writer, open *index.OpenSource, resumable bool) (*textSt
 		for _, segment := range open.Open {
 			for page := range segment.Pages {
 				id, _ := segment.Identity(page)
-				_, _, size := segment.Text(page).Head()
-				s.texts[id] = storedText{Lang: segment.Lang, Size: int32(size), at: int64(page), segment: segment}
+				s.texts[id] = storedText{Lang: segment.Lang, Size: int32(segment.PackedSize(page)), at: int64(page), segment: segment}
 			}
 		}
 		return s.replay()
@@ -104,19 +103,18 @@ func (s *textStore) replay() error {
 }
 
 // noteRecord accounts for a record of this size that ends with text.
-func (s *textStore) noteRecord(id doc.ID, size int, text index.Text) {
+func (s *textStore) noteRecord(id doc.ID, size int, text store.Packed) {
 	s.size += int64(size)
 	if len(text) > 0 {
-		_, lang, inflated := text.Head()
-		s.texts[id] = storedText{Lang: lang, Size: int32(inflated), length: int32(len(text)), at: s.size - int64(len(text))}
+		s.texts[id] = storedText{Lang: text.Lang(), Size: int32(len(text)), at: s.size - int64(len(text))}
 	}
 }
 
 // Save is a source.Session's Save.
 func (s *textStore) Save(page *source.Page, d *doc.Document) error {
-	var text index.Text
+	var text store.Packed
 	if d != nil {
-		page.Text, text = index.EncodeText(d, s.Has)
+		page.Text, text = store.Pack(d, rank.Language(d), s.Has)
 	}
 	if !s.resumable && text == nil {
 		return nil
@@ -124,7 +122,7 @@ func (s *textStore) Save(page *source.Page, d *doc.Document) error {
 	return s.append(page, text)
 }
 
-func (s *textStore) append(page *source.Page, text index.Text) error {
+func (s *textStore) append(page *source.Page, text store.Packed) error {
 	record := make([]byte, recordHead, 512+len(page.Links)+len(text))
 	if s.resumable {
 		record = appendPage(record, page)
@@ -145,10 +143,10 @@ func (s *textStore) append(page *source.Page, text index.Text) error {
 // rescue takes a page's text from a damaged segment, if that much of the segment is intact.
 func (s *textStore) rescue(segment *index.Segment, page int) error {
 	var id doc.ID
-	var text index.Text
+	var text store.Packed
 	damage := index.Guard(func() error {
 		id, _ = segment.Identity(page)
-		text = slices.Clone(segment.Text(page))
+		text = segment.Record(page).Packed()
 		return nil
 	})
 	if damage != nil || s.Has(id) {
@@ -172,12 +170,12 @@ func (s *textStore) Find(id doc.ID) (storedText, bool) {
 }
 
 // Load reads a text that is in the store. Call it under Guard.
-func (s *textStore) Load(id doc.ID) (index.Text, error) {
+func (s *textStore) Load(id doc.ID) (store.Packed, error) {
 	stored, _ := s.Find(id)
 	if stored.segment != nil {
-		return stored.segment.Text(int(stored.at)), nil
+		return stored.segment.Record(int(stored.at)).Packed(), nil
 	}
-	text := make(index.Text, stored.length)
+	text := make(store.Packed, stored.Size)
 	_, err := s.journal.ReadAt(text, stored.at)
 	return text, err
 }

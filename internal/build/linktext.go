@@ -6,16 +6,26 @@ import (
 	"slices"
 	"strings"
 
+	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/rank"
 	"websearch/internal/source"
 	"websearch/internal/weburl"
 )
 
-// incoming is the texts of the links to one page, each ended by a NUL, which no text holds.
+// incoming is what the rest of its source says about one page: the text of each link to it, and the
+// marked entries below. Each is ended by a NUL. No text holds one, or a mark.
 type incoming []byte
 
-// gatherLinkTexts returns what other pages call each page, once for each linking page and text.
-func gatherLinkTexts(pages []*source.Page, original []int32) []incoming {
+const (
+	menuMark      = "\x01" // a wording that stands for all the links of a menu
+	addressMark   = "\x02" // the URL of a copy of it, or of a redirect to it
+	secondaryMark = "\x03" // it calls another page of its name canonical
+)
+
+// gatherIncoming returns what other pages call each page, once for each linking page and text,
+// and which other addresses it stands for.
+func gatherIncoming(pages []*source.Page, original []int32) []incoming {
 	targets := targetsByURL(pages, original)
 	type link struct {
 		target int32
@@ -59,15 +69,20 @@ func gatherLinkTexts(pages []*source.Page, original []int32) []incoming {
 			all[i] = in.markMenus(inMenu)
 		}
 	}
+	for i, page := range pages {
+		target, stored := targets[page.URL]
+		if stored && target != int32(i) {
+			all[target] = append(all[target], addressMark+page.URL+"\x00"...)
+		} else if canonical, ok := targets[page.Target]; stored && ok && canonical != target && doc.NameOf(page.Target) == doc.NameOf(page.URL) {
+			all[i] = append(all[i], secondaryMark+"\x00"...)
+		}
+	}
 	return all
 }
 
-// menuMark begins a text that stands for all the links of a menu. No text holds one of its own.
-const menuMark = "\x01"
-
 // markMenus replaces each wording that this many pages use with one marked text.
 func (in incoming) markMenus(pages int) (marked incoming) {
-	for _, link := range in.texts() {
+	for _, link := range linkTexts(in.entries()) {
 		if link.Pages >= pages {
 			link.Text, link.Pages = menuMark+link.Text, 1
 		}
@@ -109,22 +124,53 @@ func (in incoming) signature() uint64 {
 	return hash.Sum64()
 }
 
-func (in incoming) texts() []index.LinkText {
+// entries returns the entries in order.
+func (in incoming) entries() []string {
 	if len(in) == 0 {
 		return nil
 	}
 	all := strings.Split(string(in[:len(in)-1]), "\x00")
 	slices.Sort(all)
-	var texts []index.LinkText
-	for i, text := range all {
+	return all
+}
+
+func linkTexts(entries []string) (texts []rank.LinkText) {
+	for i, text := range entries {
 		if wording, inMenu := strings.CutPrefix(text, menuMark); inMenu {
-			texts = append(texts, index.LinkText{Text: wording})
+			texts = append(texts, rank.LinkText{Text: wording})
 			continue
 		}
-		if i == 0 || text != all[i-1] {
-			texts = append(texts, index.LinkText{Text: text})
+		if i == 0 || text != entries[i-1] {
+			texts = append(texts, rank.LinkText{Text: text})
 		}
 		texts[len(texts)-1].Pages++
 	}
 	return texts
+}
+
+// describe returns the page at a URL as it is walked, and the keys that it is found by.
+func (in incoming) describe(url string, d *doc.Document) (page rank.Page, keys []string) {
+	d.Name, page.Document = doc.NameOf(url), d
+	if weburl.Unescape(url) != url {
+		keys = append(keys, index.AddressKey(url))
+	}
+	page.LinkTexts = linkTexts(slices.DeleteFunc(in.entries(), func(entry string) bool {
+		address, isAddress := strings.CutPrefix(entry, addressMark)
+		if isAddress {
+			keys = append(keys, index.AddressKey(address))
+			page.OtherNames = append(page.OtherNames, doc.NameOf(address))
+		}
+		page.Secondary = page.Secondary || entry == secondaryMark
+		return isAddress || entry == secondaryMark
+	}))
+	slices.Sort(page.OtherNames)
+	page.OtherNames = slices.DeleteFunc(slices.Compact(page.OtherNames), func(name string) bool { return name == d.Name })
+	// Only notes and manual pages link by name, and seldom to a web page.
+	if d.Type != doc.HTML {
+		for _, name := range slices.Concat([]string{d.Name}, page.OtherNames, d.Aliases) {
+			keys = append(keys, index.NameKey(name))
+		}
+	}
+	slices.Sort(keys)
+	return page, slices.Compact(keys)
 }

@@ -1,31 +1,41 @@
 package build
 
 import (
-	"cmp"
-
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/store"
+	"websearch/internal/rank"
 )
 
-// Pages calls yield with each page of a source as it was indexed. A page's Text is valid until
-// the source is closed.
-func Pages(source *index.OpenSource, yield func(page index.Page, id doc.ID, boilerplate index.Boilerplate) error) error {
+// An Indexed is a page with all that went into indexing it.
+type Indexed struct {
+	rank.Page
+	URL    string
+	ID     doc.ID
+	Packed store.Packed
+	Keys   []string     // beside its own URL; see index.Page
+	Walker *rank.Walker // for its source and language; it belongs to the goroutine that calls yield
+}
+
+// Pages calls yield with each page of a source.
+func Pages(source *index.OpenSource, yield func(Indexed) error) error {
 	catalog, err := ReadCatalog(source)
-	if err := cmp.Or(source.Damage, err); err != nil {
+	if err != nil {
 		return err
 	}
-	linkTexts := gatherLinkTexts(catalog.Pages, originals(catalog.Pages))
-	boilerplate := index.NewBoilerplate(catalog.Boilerplate)
+	incoming := gatherIncoming(catalog.Pages, originals(catalog.Pages))
+	boilerplate := rank.NewBoilerplate(catalog.Boilerplate)
 	return index.Guard(func() error {
 		for _, segment := range source.Open {
+			walker := &rank.Walker{Lang: segment.Lang, Boilerplate: boilerplate}
 			for number := range segment.Pages {
 				if segment.IsDeleted(number) {
 					continue
 				}
-				page := index.Page{URL: string(segment.URL(number)), Text: segment.Text(number)}
-				page.LinkTexts = linkTexts[find(catalog.Pages, page.URL)].texts()
-				id, _ := segment.Identity(number)
-				if err := yield(page, id, boilerplate); err != nil {
+				page := Indexed{URL: string(segment.URL(number)), Packed: segment.Record(number).Packed(), Walker: walker}
+				page.ID, _ = segment.Identity(number)
+				page.Page, page.Keys = incoming[find(catalog.Pages, page.URL)].describe(page.URL, page.Packed.Unpack())
+				if err := yield(page); err != nil {
 					return err
 				}
 			}

@@ -10,7 +10,9 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/store"
 	"websearch/internal/parallel"
+	"websearch/internal/rank"
 	"websearch/internal/source"
 )
 
@@ -28,11 +30,12 @@ type update struct {
 	old      []*index.Segment
 	progress func(step Step, done, total int)
 	report   *Report
+	label    []byte
 
 	pages       []*source.Page
 	original    []int32
-	linkTexts   []incoming
-	boilerplate index.Boilerplate
+	incoming    []incoming
+	boilerplate rank.Boilerplate
 	pending     map[string][]int32 // the pages to index, by language
 }
 
@@ -47,7 +50,7 @@ type survivor struct {
 // run returns the source's new list of segments, and sets after's boilerplate.
 func (u *update) run(ctx context.Context, before, after *Catalog) (segments []index.SegmentInfo, err error) {
 	u.pages, u.original = after.Pages, originals(after.Pages)
-	u.linkTexts = gatherLinkTexts(u.pages, u.original)
+	u.incoming = gatherIncoming(u.pages, u.original)
 	var ids []doc.ID
 	for i, page := range u.pages {
 		if u.original[i] == int32(i) {
@@ -58,9 +61,9 @@ func (u *update) run(ctx context.Context, before, after *Catalog) (segments []in
 		if after.Boilerplate, err = findBoilerplate(ids, u.store); err != nil {
 			return err
 		}
-		u.boilerplate = index.NewBoilerplate(after.Boilerplate)
-		sameWeights := before.Pages != nil && slices.Equal(before.Boilerplate, after.Boilerplate)
-		for _, s := range u.absorbSmall(u.compare(sameWeights)) {
+		u.boilerplate = rank.NewBoilerplate(after.Boilerplate)
+		sameBoilerplate := before.Pages != nil && slices.Equal(before.Boilerplate, after.Boilerplate)
+		for _, s := range u.absorbSmall(u.compare(sameBoilerplate)) {
 			segments = append(segments, s.segment.Without(s.stale))
 		}
 		return nil
@@ -74,7 +77,7 @@ func (u *update) run(ctx context.Context, before, after *Catalog) (segments []in
 
 // compare checks the old segments against the pages, counts the differences, and makes pending
 // every page that they do not hold as it is now.
-func (u *update) compare(sameWeights bool) []survivor {
+func (u *update) compare(sameBoilerplate bool) []survivor {
 	known, kept := make([]bool, len(u.pages)), make([]bool, len(u.pages))
 	survivors := make([]survivor, len(u.old))
 	for n, segment := range u.old {
@@ -90,7 +93,7 @@ func (u *update) compare(sameWeights bool) []survivor {
 				u.report.Removed++
 			} else if known[i] = true; id != u.pages[i].Text {
 				u.report.Changed++
-			} else if sameWeights && signature == u.linkTexts[i].signature() {
+			} else if sameBoilerplate && signature == u.incoming[i].signature() {
 				kept[i], s.kept, s.size = true, append(s.kept, int32(i)), s.size+u.size(int32(i))
 				continue
 			}
@@ -112,7 +115,7 @@ func (u *update) compare(sameWeights bool) []survivor {
 
 func (u *update) size(page int32) int {
 	stored, _ := u.store.Find(u.pages[page].Text)
-	return int(stored.Size) + len(u.linkTexts[page]) + len(u.pages[page].URL)
+	return int(stored.Size) + len(u.incoming[page]) + len(u.pages[page].URL)
 }
 
 func (u *update) sizeOfAll(pages []int32) int {
@@ -182,11 +185,13 @@ func (u *update) write(ctx context.Context) ([]index.SegmentInfo, error) {
 	var done atomic.Int64
 	segments := make([]index.SegmentInfo, len(batches))
 	return segments, parallel.Each(ctx, len(batches), func(n int) error {
-		out, err := u.writer.NewSegment(batches[n].lang, batches[n].size, u.boilerplate)
+		out, err := u.writer.NewSegment(batches[n].lang, batches[n].size, u.label)
 		if err != nil {
 			return err
 		}
 		defer out.Abandon()
+		walker := rank.Walker{Lang: batches[n].lang, Boilerplate: u.boilerplate}
+		var unpacker store.Unpacker
 		return index.Guard(func() error {
 			for _, i := range batches[n].pages {
 				page := u.pages[i]
@@ -194,10 +199,13 @@ func (u *update) write(ctx context.Context) ([]index.SegmentInfo, error) {
 				if err := cmp.Or(err, ctx.Err()); err != nil {
 					return err
 				}
-				out.Add(index.Page{URL: page.URL, Text: text, LinkTexts: u.linkTexts[i].texts()}, page.Text, u.linkTexts[i].signature())
+				described, keys := u.incoming[i].describe(page.URL, unpacker.Unpack(text))
+				walker.Walk(described, out.Mentions)
+				out.Add(index.Page{URL: page.URL, ID: page.Text, Signature: u.incoming[i].signature(), Document: text,
+					Type: described.Type, Title: walker.Title, Keys: keys, Outline: &walker.Outline, Card: walker.Card})
 				u.progress(Indexing, int(done.Add(1)), total)
 			}
-			segments[n], err = out.Finish()
+			segments[n], err = out.Finish(walker.Stem)
 			return err
 		})
 	})

@@ -16,6 +16,7 @@ import (
 	"websearch/internal/build"
 	"websearch/internal/opensearch"
 	"websearch/internal/search"
+	"websearch/internal/search/local"
 	"websearch/internal/weburl"
 )
 
@@ -69,7 +70,7 @@ func openEngine(flag string) (search.Engine, error) {
 	if err != nil {
 		return nil, err
 	} else if !isSiteArgument(location) {
-		return search.NewLocal(location), nil
+		return search.New(local.New(location)), nil
 	}
 	cluster, err := opensearch.New(location, os.Getenv)
 	if err != nil {

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/term"
 	"golang.org/x/text/width"
 
-	"websearch/internal/index"
 	"websearch/internal/printable"
+	"websearch/internal/rank"
 	"websearch/internal/search"
 )
 
@@ -97,7 +97,7 @@ func printResponse(out io.Writer, response *search.Response) error {
 		number := fmt.Sprintf("%d. ", i+1)
 		indent := strings.Repeat(" ", len(number))
 		text.WriteString(number + s.link(result.Link, s.paint(blue, result.Title)))
-		if result.Section != "" && !slices.Contains(index.TitleParts(result.Title), result.Section) && result.Section != result.Title {
+		if result.Section != "" && !slices.Contains(rank.TitleParts(result.Title), result.Section) && result.Section != result.Title {
 			text.WriteString(" › " + s.paint(bold, result.Section))
 		}
 		fmt.Fprintf(&text, "\n%s%s\n", indent, s.link(result.Link, s.paint(green, result.Link)))

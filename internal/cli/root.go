@@ -19,7 +19,6 @@ func subcommands(streams Streams) []*cobra.Command {
 		newServeCommand(streams),
 		newStatusCommand(streams),
 		newRemoveCommand(streams),
-		newPublishCommand(streams),
 	}
 }
 

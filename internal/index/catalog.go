@@ -10,9 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"websearch/internal/doc"
-	"websearch/internal/extract"
 )
 
 // headSizeBytes is the width of the number that a catalog begins with.
@@ -71,9 +68,4 @@ func (w *Writer) CreateScratch() (*os.File, error) { return w.createFile(scratch
 func (w *Writer) journalPath(location string) string {
 	sum := sha256.Sum256([]byte(location))
 	return filepath.Join(w.dir, hex.EncodeToString(sum[:nameDigits/2])+journalSuffix)
-}
-
-// EncodeText returns the identity of a document and, unless have knows it, the text to store.
-func EncodeText(d *doc.Document, have func(doc.ID) bool) (doc.ID, Text) {
-	return encodeText(extract.FromDoc(d), have)
 }

@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 
+	"websearch/internal/index/codec"
+
 	"github.com/edsrzf/mmap-go"
 )
 
@@ -38,6 +40,8 @@ func Guard(read func() error) (err error) {
 		case nil:
 		case *DamageError:
 			err = cause
+		case codec.Malformed:
+			err = &DamageError{"a record", "it is malformed"}
 		case interface {
 			runtime.Error
 			Addr() uintptr
@@ -109,12 +113,6 @@ func (f *mappedFile) read(offset, size int) []byte {
 		}
 	}
 	return f.content[offset : offset+size : offset+size]
-}
-
-// stringAt returns the string at an offset, and where it ends.
-func (f *mappedFile) stringAt(offset int) (data []byte, end int) {
-	size, used := numberAt(f.read(offset, min(binary.MaxVarintLen32, len(f.content)-offset)), 0)
-	return f.read(offset+used, int(size)), offset + used + int(size)
 }
 
 func (f *mappedFile) checkAll() error {

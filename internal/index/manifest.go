@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"websearch/internal/index/postings"
 )
 
 // FormatVersion is the version of every file that this release writes.
@@ -80,7 +82,7 @@ func (s *Segment) Without(pages []int) SegmentInfo {
 		info.Deleted = append(info.Deleted, make([]byte, max(0, page/8+1-len(info.Deleted)))...)
 		info.Deleted[page/8] |= 1 << (page % 8)
 		info.Live--
-		info.Length -= float64(Weight(s.Lengths()[page]).Value())
+		info.Length -= float64(postings.Length(s.Lengths()[page]).Words())
 	}
 	return info
 }

@@ -1,53 +1,82 @@
 // Package index stores sources as immutable segments under a manifest, and reads them back.
+// It knows nothing of where pages come from, or of what their words are worth.
 //
-// A segment holds up to 65,535 pages of one source and one language, numbered in URL order.
-// Numbers are unsigned varints, strings are a number and that many bytes, and offsets are
-// little-endian uint32s from the start of the file. The sections are, in order:
+// A segment holds up to 65,535 pages of one source and one language, numbered in URL order. It is a
+// run of sections, and ends with a directory: for each section a tag of four letters, its offset
+// and its size, and then the number of sections. A reader passes over tags that it does not know.
 //
-//	records     for each page: text id (16 bytes), signature (8), Layout (string), Text
-//	urls        each page's URL, with nothing between them
-//	postings    for each term, see Postings
-//	terms       blocks of 16 terms in byte order, see Terms
-//	record ends an offset for the start of the first record and for the end of each
-//	url ends    likewise
-//	block ends  likewise, for the blocks of terms
-//	heads       the first 8 bytes of each block's first term, padded with zeros
-//	lengths     a Weight for each page: its words divided by 64
-//	footer      the offset of record ends, the number of pages, the number of blocks of terms
+//	docs  each page's record; see store
+//	urls  each page's URL
+//	ttls  each page's title as it is listed, where that is not the document's own
+//	outl  each page's Outline
+//	rows  for each page its id (16 bytes), signature (8), packed size (4), type (1) and Card
+//	lens  for each page its postings.Length
+//	typs  the types that rows refer to, with a space after each
+//	stem  a table from each stem to its list; see terms and postings
+//	word  a table from each folded word that is not its own stem to that stem
+//	keys  a table from the other addresses and names of pages to their numbers (uint16s)
+//	labl  a few bytes that the writer chose
 //
-// One page that says "tea tea" has a single term, whose postings are
-//
-//	00 00  50  00  06 80 01 01
-//	page 0, body weight 2, no boost, three bytes of positions: 128, then 1 further on
-//
-// Page numbers and weights have fixed widths, so a search reads them straight from the mapped
-// file, with nothing to decode and no skip list. docs/index-format.md covers the other files.
+// The items of docs, urls, ttls and outl lie end to end, and a section with the same tag in capitals
+// has the offset of each and of their end. A table's values are in such a section too.
 package index
 
 import (
+	"bytes"
 	"encoding/binary"
+	"iter"
 	"path/filepath"
+	"sort"
+	"strings"
 
 	"websearch/internal/doc"
+	"websearch/internal/index/codec"
+	"websearch/internal/index/postings"
+	"websearch/internal/index/store"
+	"websearch/internal/index/terms"
 )
 
 const (
-	// MaxSegmentPages is what a 16-bit page number allows.
-	MaxSegmentPages = 1<<16 - 1
+	// MaxSegmentPages is the most pages that a segment holds.
+	MaxSegmentPages = postings.MaxPages
 
-	footerSize   = 12
-	wordsPerUnit = 64                // of a page's length
-	identitySize = len(doc.ID{}) + 8 // and a signature
+	tagSize   = 4
+	entrySize = tagSize + 2*codec.OffsetSize
+
+	// Places in a row.
+	signatureAt = len(doc.ID{})
+	sizeAt      = signatureAt + 8
+	typeAt      = sizeAt + codec.OffsetSize
+	cardAt      = typeAt + 1
+	rowSize     = cardAt + CardSize
 )
 
 // A Segment reads one segment file. Its methods panic on damage, so call them under Guard.
 // The bytes that they return are valid until it is closed.
 type Segment struct {
 	SegmentInfo
-	file *mappedFile
+	file      *mappedFile
+	directory []byte
 
-	recordEnds, urlEnds, blockEnds, heads, lengths int // offsets of those sections
-	blocks                                         int
+	docs, urls, titles, outlines column
+	stems, words, keys           table
+	rows, lengths                codec.Section
+	types                        []string
+}
+
+// A column has an item for each page.
+type column struct{ items, ends codec.Section }
+
+func (c column) place(page int) (offset, size int) {
+	ends := c.ends(codec.OffsetSize*page, 2*codec.OffsetSize)
+	return codec.OffsetAt(ends, 0), codec.OffsetAt(ends, 1) - codec.OffsetAt(ends, 0)
+}
+
+func (c column) item(page int) []byte { return c.items(c.place(page)) }
+
+type table struct {
+	terms.Table
+	values codec.Section
 }
 
 func openSegment(dir string, info SegmentInfo) (*Segment, error) {
@@ -56,62 +85,175 @@ func openSegment(dir string, info SegmentInfo) (*Segment, error) {
 		return nil, err
 	}
 	s := &Segment{SegmentInfo: info, file: file}
-	err = Guard(func() error {
-		footer := file.read(info.Size-footerSize, footerSize)
-		if offsetAt(footer, 1) != info.Pages {
-			return &DamageError{file.path, "it is not the file that was written"}
-		}
-		s.recordEnds, s.blocks = offsetAt(footer, 0), offsetAt(footer, 2)
-		s.urlEnds = s.recordEnds + 4*(info.Pages+1)
-		s.blockEnds = s.urlEnds + 4*(info.Pages+1)
-		s.heads = s.blockEnds + 4*(s.blocks+1)
-		s.lengths = s.heads + headSize*s.blocks
-		return nil
-	})
-	if err != nil {
+	if err := Guard(s.readDirectory); err != nil {
 		_ = file.close()
 		return nil, err
 	}
 	return s, nil
 }
 
+func (s *Segment) readDirectory() error {
+	end := s.Size - codec.OffsetSize
+	size := entrySize * codec.OffsetAt(s.file.read(end, codec.OffsetSize), 0)
+	s.directory = s.file.read(end-size, size)
+	for tag, c := range map[string]*column{"docs": &s.docs, "urls": &s.urls, "ttls": &s.titles, "outl": &s.outlines} {
+		c.items, _ = s.section(tag)
+		c.ends, _ = s.section(strings.ToUpper(tag))
+	}
+	for tag, t := range map[string]*table{"stem": &s.stems, "word": &s.words, "keys": &s.keys} {
+		t.Table = terms.Open(s.section(tag))
+		t.values, _ = s.section(strings.ToUpper(tag))
+	}
+	s.rows, _ = s.section("rows")
+	s.lengths, s.Pages = s.section("lens")
+	s.types = strings.Fields(string(s.whole("typs")))
+	return nil
+}
+
+// section returns the section with a tag, and its size. One that is missing is empty.
+func (s *Segment) section(tag string) (codec.Section, int) {
+	var start, size int
+	for entry := s.directory; len(entry) > 0; entry = entry[entrySize:] {
+		if string(entry[:tagSize]) == tag {
+			start, size = codec.OffsetAt(entry[tagSize:], 0), codec.OffsetAt(entry[tagSize:], 1)
+		}
+	}
+	file := s.file
+	return func(offset, n int) []byte {
+		if offset < 0 || offset+n > size {
+			panic(&DamageError{file.path, "an offset is out of range"})
+		}
+		return file.read(start+offset, n)
+	}, size
+}
+
+func (s *Segment) whole(tag string) []byte {
+	read, size := s.section(tag)
+	return read(0, size)
+}
+
 // Close unmaps the file.
 func (s *Segment) Close() error { return s.file.close() }
 
-// item returns entry i of the section whose ends are listed at table.
-func (s *Segment) item(table, i int) []byte {
-	ends := s.file.read(table+4*i, 8)
-	return s.file.read(offsetAt(ends, 0), offsetAt(ends, 1)-offsetAt(ends, 0))
-}
+// Label returns the bytes that the segment was started with.
+func (s *Segment) Label() []byte { return s.whole("labl") }
 
 // URL returns a page's URL.
-func (s *Segment) URL(page int) []byte { return s.item(s.urlEnds, page) }
+func (s *Segment) URL(page int) []byte { return s.urls.item(page) }
 
-// Lengths returns a Weight for each page, in proportion to its number of words.
-func (s *Segment) Lengths() []byte { return s.file.read(s.lengths, s.Pages) }
+// Title returns the title that a page is listed under, or nothing if that is its document's own.
+func (s *Segment) Title(page int) []byte { return s.titles.item(page) }
 
-// Identity returns the id of a page's text, and the signature that it was added with.
+// Outline returns a page's Outline, for Outline.Read.
+func (s *Segment) Outline(page int) []byte { return s.outlines.item(page) }
+
+// Record opens a page's document.
+func (s *Segment) Record(page int) store.Record {
+	offset, size := s.docs.place(page)
+	return store.OpenRecord(s.docs.items, offset, size)
+}
+
+// Lengths returns a postings.Length for each page.
+func (s *Segment) Lengths() []byte { return s.lengths(0, s.Pages) }
+
+func (s *Segment) row(page int) []byte { return s.rows(page*rowSize, rowSize) }
+
+// Identity returns the id of a page's document, and the signature that it was added with.
 func (s *Segment) Identity(page int) (doc.ID, uint64) {
-	head := s.file.read(s.recordStart(page), identitySize)
-	return doc.ID(head), binary.LittleEndian.Uint64(head[len(doc.ID{}):])
+	row := s.row(page)
+	return doc.ID(row), binary.LittleEndian.Uint64(row[signatureAt:])
 }
 
-// Text returns a page's text.
-func (s *Segment) Text(page int) Text {
-	c := cursor(s.item(s.recordEnds, page))
-	c.take(identitySize)
-	c.bytes()
-	return Text(c)
+// PackedSize returns the size of a page's document when inflated.
+func (s *Segment) PackedSize(page int) int { return codec.OffsetAt(s.row(page)[sizeAt:], 0) }
+
+// Type returns the type of a page's document.
+func (s *Segment) Type(page int) doc.Type {
+	if n := int(s.row(page)[typeAt]); n < len(s.types) {
+		return doc.Type(s.types[n])
+	}
+	return ""
 }
 
-// OpenPage returns a page's layout and title, and turns reader to its blocks. Unlike Text, it
-// touches only the parts of a long page that are then read.
-func (s *Segment) OpenPage(page int, reader *BlockReader) (Layout, string) {
-	layout, end := s.file.stringAt(s.recordStart(page) + identitySize)
-	head, frames := s.file.stringAt(end)
-	reader.start(head, func(offset, size int) []byte { return s.file.read(frames+offset, size) })
-	c := cursor(head)
-	return layout, c.string()
+// Card returns a page's card.
+func (s *Segment) Card(page int) Card { return ReadCard(s.row(page)[cardAt:]) }
+
+// PageAt returns the number of the live page with a URL.
+func (s *Segment) PageAt(url string) (int, bool) {
+	page := sort.Search(s.Pages, func(page int) bool { return string(s.URL(page)) >= url })
+	return page, page < s.Pages && string(s.URL(page)) == url && !s.IsDeleted(page)
 }
 
-func (s *Segment) recordStart(page int) int { return offsetAt(s.file.read(s.recordEnds+4*page, 4), 0) }
+// PagesWithKey returns the live pages that were added with a key.
+func (s *Segment) PagesWithKey(key string) (pages []int) {
+	value, _ := s.keys.Find(key)
+	if value.Size == 0 {
+		return nil
+	}
+	for data := s.keys.values(value.Offset, value.Size); len(data) >= 2; data = data[2:] {
+		if page := int(binary.LittleEndian.Uint16(data)); !s.IsDeleted(page) {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
+
+// List opens a stem's list, if any page has the stem.
+func (s *Segment) List(stem string) (postings.List, bool) {
+	value, ok := s.stems.Find(stem)
+	if !ok {
+		return postings.List{}, false
+	}
+	return postings.Open(s.stems.values, value.Offset, value.Size), true
+}
+
+// Words yields each folded word that begins with prefix, with its stem, and also each such stem
+// as if it were a word. The bytes are reused.
+func (s *Segment) Words(prefix string) iter.Seq2[[]byte, []byte] {
+	return func(yield func(word, stem []byte) bool) {
+		for stem := range s.stems.WithPrefix(prefix) {
+			if !yield(stem, stem) {
+				return
+			}
+		}
+		var stem []byte
+		for word, value := range s.words.WithPrefix(prefix) {
+			data := codec.Cursor(s.words.values(value.Offset, value.Size))
+			stem = append(stem[:0], word[:min(data.Number(), len(word))]...)
+			if stem = append(stem, data...); !yield(word, stem) {
+				return
+			}
+		}
+	}
+}
+
+// Having counts the live pages of a list, and those of them that have its stem outside their
+// frames. Deleted pages are left out, so that scores never depend on the history of an index.
+func (s *Segment) Having(list *postings.List, cursor *postings.Cursor) (all, own int) {
+	all, own = list.Pages, list.Pages-list.Faint
+	if len(s.Deleted) == 0 {
+		return all, own
+	}
+	cursor.Reset(list)
+	for block, first := 0, 0; block < cursor.Blocks(); block, first = block+1, cursor.LastPage(block) {
+		marks := s.Deleted[min(first/8, len(s.Deleted)):min(cursor.LastPage(block)/8+1, len(s.Deleted))]
+		if bytes.Count(marks, []byte{0}) == len(marks) {
+			continue
+		}
+		cursor.Load(block)
+		for i, page := range cursor.Pages {
+			if s.IsDeleted(int(page)) {
+				if all--; !cursor.Counts[i].IsFaint() {
+					own--
+				}
+			}
+		}
+	}
+	return all, own
+}
+
+// TitleEnd returns the TitleEnd of a page's Outline.
+func (s *Segment) TitleEnd(page int) int32 {
+	end, _ := codec.NumberAt(s.Outline(page), 0)
+	return end
+}

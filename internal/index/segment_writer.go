@@ -2,76 +2,163 @@ package index
 
 import (
 	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
 
 	"websearch/internal/doc"
+	"websearch/internal/index/codec"
+	"websearch/internal/index/postings"
+	"websearch/internal/index/store"
+	"websearch/internal/index/terms"
 )
 
-// A SegmentWriter writes one segment. It holds the postings in memory, about as many bytes as
-// the text that was added, and streams the rest to disk.
-type SegmentWriter struct {
-	out         *fileWriter
-	inverter    *inverter
-	boilerplate Boilerplate
-	recordEnds  []byte
-	urls        []byte
-	urlEnds     []int
-	lengths     []byte
+// bytesPerMention is a little less than real text has.
+const bytesPerMention = 5
+
+// A Page is all that a segment keeps of a page, but for its mentions.
+type Page struct {
+	URL       string
+	ID        doc.ID
+	Signature uint64 // any digest of how it was indexed, by which a later run can tell a change
+	Document  store.Packed
+	Type      doc.Type
+	Title     string   // if it is not listed under its document's own
+	Keys      []string // by which PagesWithKey finds it
+	Outline   *Outline
+	Card      Card
 }
 
-// NewSegment starts a segment for about size bytes of text in one language. It may be called concurrently.
-func (w *Writer) NewSegment(lang string, size int, boilerplate Boilerplate) (*SegmentWriter, error) {
+// A SegmentWriter writes one segment. It streams the documents to disk, and holds the rest in
+// memory: at its peak, about twice as many bytes as the text that was added.
+type SegmentWriter struct {
+	// Mentions takes the words of each page, before Add is called for it.
+	Mentions *postings.Builder
+
+	out                          *fileWriter
+	lang                         string
+	label, directory, record     []byte
+	docs, urls, titles, outlines columnWriter
+	rows, lengths                []byte
+	types                        []doc.Type
+	keys                         map[string][]byte
+}
+
+type columnWriter struct{ items, ends []byte }
+
+func (c *columnWriter) endItem() { c.ends = codec.AppendOffset(c.ends, len(c.items)) }
+
+// NewSegment starts a segment for about size bytes of documents in one language. It may be called
+// concurrently. The label is kept for Segment.Label.
+func (w *Writer) NewSegment(lang string, size int, label []byte) (*SegmentWriter, error) {
 	out, err := w.create(segmentSuffix)
 	if err != nil {
 		return nil, err
 	}
-	return &SegmentWriter{
-		out:         out,
-		inverter:    newInverter(lang, size),
-		boilerplate: boilerplate,
-		recordEnds:  appendOffset(nil, 0),
-	}, nil
+	s := &SegmentWriter{Mentions: postings.NewBuilder(size / bytesPerMention), out: out, lang: lang, label: label, keys: map[string][]byte{}}
+	for _, c := range []*columnWriter{&s.docs, &s.urls, &s.titles, &s.outlines} {
+		c.endItem()
+	}
+	return s, nil
 }
 
-// Add adds the next page in URL order. The signature is any digest of its link texts, by which a
-// later run can tell that they have changed. Call it under Guard.
-func (s *SegmentWriter) Add(page Page, id doc.ID, signature uint64) {
-	layout, length := s.inverter.addPage(len(s.lengths), page, s.boilerplate)
-	s.out.add(appendString(binary.LittleEndian.AppendUint64(id[:], signature), layout))
-	s.out.add(page.Text)
-	s.recordEnds = appendOffset(s.recordEnds, s.out.info.Size)
-	s.urls = append(s.urls, page.URL...)
-	s.urlEnds = append(s.urlEnds, len(s.urls))
-	s.lengths = append(s.lengths, byte(PageLength(length)))
+// Add adds the next page in URL order. Call it under Guard.
+func (s *SegmentWriter) Add(page Page) {
+	s.record = page.Document.Compress(s.record[:0])
+	s.docs.ends = codec.AppendOffset(s.docs.ends, s.out.add(s.record)+len(s.record))
+	s.urls.items = append(s.urls.items, page.URL...)
+	s.titles.items = append(s.titles.items, page.Title...)
+	s.outlines.items = page.Outline.Append(s.outlines.items)
+	s.urls.endItem()
+	s.titles.endItem()
+	s.outlines.endItem()
+
+	if !slices.Contains(s.types, page.Type) {
+		s.types = append(s.types, page.Type)
+	}
+	s.rows = binary.LittleEndian.AppendUint64(append(s.rows, page.ID[:]...), page.Signature)
+	s.rows = append(codec.AppendOffset(s.rows, len(page.Document)), byte(slices.Index(s.types, page.Type)))
+	s.rows = page.Card.Append(s.rows)
+	for _, key := range page.Keys {
+		s.keys[key] = binary.LittleEndian.AppendUint16(s.keys[key], uint16(len(s.lengths)))
+	}
+	length := postings.NewLength(float32(page.Outline.Words))
+	s.Mentions.EndPage(length)
+	s.lengths = append(s.lengths, byte(length))
 }
 
 // Abandon closes the file, which the index will clear away. It does nothing after Finish.
 func (s *SegmentWriter) Abandon() { _ = s.out.file.Close() }
 
-// Finish writes the rest of the segment and makes it durable.
-func (s *SegmentWriter) Finish() (SegmentInfo, error) {
-	urls := s.out.add(s.urls)
-	postings, dictionary := s.inverter.finish(s.out.info.Size)
-	s.out.add(postings)
-	terms := s.out.add(dictionary.blocks)
+// Finish writes the rest of the segment and makes it durable. It asks analyze for the folded
+// word and the stem of each spelling.
+func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)) (SegmentInfo, error) {
+	s.endSection("docs", 0)
+	s.writeStems(analyze)
+	s.writeTable("keys", s.keys)
+	s.writeSection("DOCS", s.docs.ends)
+	s.writeColumn("outl", s.outlines)
+	s.writeColumn("ttls", s.titles)
+	s.writeColumn("urls", s.urls)
+	s.writeSection("rows", s.rows)
+	s.writeSection("lens", s.lengths)
+	var types []byte
+	for _, t := range s.types {
+		types = append(append(types, t...), ' ')
+	}
+	s.writeSection("typs", types)
+	s.writeSection("labl", s.label)
+	s.out.add(codec.AppendOffset(s.directory, len(s.directory)/entrySize))
 
-	tables := appendOffset(s.recordEnds, urls)
-	for _, end := range s.urlEnds {
-		tables = appendOffset(tables, urls+end)
-	}
-	for _, start := range append(dictionary.starts, len(dictionary.blocks)) {
-		tables = appendOffset(tables, terms+start)
-	}
-	tables = append(append(tables, dictionary.heads...), s.lengths...)
-	for _, field := range []int{s.out.info.Size, len(s.lengths), len(dictionary.starts)} {
-		tables = appendOffset(tables, field)
-	}
-	s.out.add(tables)
-
-	info := SegmentInfo{Lang: s.inverter.lang, Pages: len(s.lengths), Live: len(s.lengths)}
+	info := SegmentInfo{Lang: s.lang, Pages: len(s.lengths), Live: len(s.lengths)}
 	for _, length := range s.lengths {
-		info.Length += float64(Weight(length).Value())
+		info.Length += float64(postings.Length(length).Words())
 	}
 	var err error
 	info.File, err = s.out.finish()
 	return info, err
+}
+
+func (s *SegmentWriter) writeStems(analyze func(string) (word, stem string)) {
+	words := map[string][]byte{}
+	stemOf := func(spelling string) string {
+		word, stem := analyze(spelling)
+		if word != stem {
+			shared := codec.SharedPrefix(word, stem)
+			words[word] = append(codec.AppendNumber(nil, shared), stem[shared:]...)
+		}
+		return stem
+	}
+	var stems terms.Writer
+	start := s.out.info.Size
+	s.Mentions.Finish(stemOf, func(stem string, list []byte) {
+		stems.Add(stem, len(list))
+		s.out.add(list)
+	})
+	s.out.add(make([]byte, postings.Padding))
+	s.endSection("STEM", start)
+	s.writeSection("stem", stems.Finish())
+	s.writeTable("word", words)
+}
+
+func (s *SegmentWriter) writeTable(tag string, values map[string][]byte) {
+	var keys terms.Writer
+	start := s.out.info.Size
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		keys.Add(key, len(values[key]))
+		s.out.add(values[key])
+	}
+	s.endSection(strings.ToUpper(tag), start)
+	s.writeSection(tag, keys.Finish())
+}
+
+func (s *SegmentWriter) writeColumn(tag string, c columnWriter) {
+	s.writeSection(tag, c.items)
+	s.writeSection(strings.ToUpper(tag), c.ends)
+}
+
+func (s *SegmentWriter) writeSection(tag string, data []byte) { s.endSection(tag, s.out.add(data)) }
+
+func (s *SegmentWriter) endSection(tag string, start int) {
+	s.directory = codec.AppendOffset(codec.AppendOffset(append(s.directory, tag...), start), s.out.info.Size-start)
 }

@@ -1,3 +1,5 @@
+//go:build ignore
+
 // Package opensearch publishes an index to an OpenSearch cluster, and searches it there.
 //
 // Pages are split, folded, stemmed and weighed here, by the code that the local index uses. The

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"websearch/internal/doc"
+	"websearch/internal/search/passage"
 )
 
 // An Engine is something to search: an index on this machine, or a cluster. It is safe for
@@ -68,7 +69,7 @@ type Result struct {
 }
 
 // A Mark is a match, as byte offsets. Marks come in order and do not overlap.
-type Mark struct{ Start, End int }
+type Mark = passage.Mark
 
 // A PageRequest asks for a stored copy.
 type PageRequest struct {

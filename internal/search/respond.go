@@ -2,82 +2,159 @@ package search
 
 import (
 	"context"
-	"math"
-	"sync"
+	"slices"
+	"strings"
 
-	"websearch/internal/index"
 	"websearch/internal/query"
+	"websearch/internal/rank"
 )
 
-func (s *snapshot) search(ctx context.Context, q *query.Query, request Request) (*Response, error) {
-	response := &Response{Query: request.Query, Results: []Result{}}
-	if len(q.Clauses)+len(q.Sites)+len(q.NotSites) == 0 {
-		return response, nil
-	}
-	p, err := s.newPlan(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	response.Notes = p.notes
-	for _, c := range p.missing {
-		response.Missing = append(response.Missing, c.Label())
-	}
-	if response.Suggestion, err = p.suggest(ctx); err != nil {
-		return nil, err
-	}
+// mostResults keeps sums of offsets and counts from overflowing.
+const mostResults = 1 << 28
 
-	start := min(max(request.Offset, 0), s.pages)
-	end := start + min(max(request.Top, 0), s.pages)
-	hits, err := p.rank(ctx, request.Source, end+1)
+// Search implements Engine.
+func (e engine) Search(ctx context.Context, request Request) (*Response, error) {
+	q, err := parse(request.Query, request.Typing)
 	if err != nil {
 		return nil, err
 	}
-	response.More = len(hits) > end
-	d, _ := describers.Get().(*describer)
-	defer describers.Put(d)
-	d.plan, d.markers = p, map[string]*marker{}
-	for _, h := range hits[min(start, len(hits)):min(end, len(hits))] {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	var response *Response
+	err = e.Match(ctx, q, request.Source, func(m Matches) error {
+		response = &Response{Query: request.Query, Results: []Result{}, Notes: slices.Concat(q.Notes, m.Notes())}
+		if len(q.Clauses)+len(q.Sites)+len(q.NotSites)+len(q.Types)+len(q.NotTypes) == 0 {
+			return nil
 		}
-		response.Results = append(response.Results, d.describe(h))
+		found, err := addResults(ctx, response, m, q, request)
+		if err != nil {
+			return err
+		}
+		missing, err := e.missing(ctx, m.Query(), request.Source, found)
+		if err != nil {
+			return err
+		}
+		response.Missing = labels(q, m.Query().Clauses, missing)
+		if response.Suggestion, err = suggest(q, m, missing); err != nil || found {
+			return err
+		}
+		return e.explainFilters(ctx, response, q, request.Source)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return response, nil
 }
 
-// A describer turns hits into results, reusing its memory from one to the next.
-type describer struct {
-	*plan
-	locator
-	markers   map[string]*marker // by language
-	positions [query.MaxClauses][]int32
-	reader    index.BlockReader
+// addResults adds the results that a request asks for, and reports whether the query has any.
+func addResults(ctx context.Context, response *Response, m Matches, q *query.Query, request Request) (bool, error) {
+	start := min(max(request.Offset, 0), mostResults)
+	end := start + min(max(request.Top, 0), mostResults)
+	r := newRanking(m)
+	defer r.release()
+	hits, all, err := r.best(end + 1)
+	if err != nil {
+		return false, err
+	}
+	shown := hits[min(start, len(hits)):min(end, len(hits))]
+	if err := r.judge(shown); err != nil {
+		return false, err
+	}
+	d := describer{Matches: m, typed: q, scorer: r.scorer}
+	for _, h := range shown {
+		result, err := d.describe(h)
+		if err != nil {
+			return false, err
+		} else if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		response.Results = append(response.Results, result)
+	}
+	if response.More = len(hits) > end; request.Count {
+		count := len(hits)
+		if !all {
+			count, err = countResults(m)
+		}
+		response.Count, response.CountCut = min(count, MaxCount), count > MaxCount
+	}
+	return len(hits) > 0, err
 }
 
-var describers = sync.Pool{New: func() any { return new(describer) }}
-
-// describe finds a hit's best block from the positions in the index, so that only the text
-// around it is inflated.
-func (d *describer) describe(h hit) Result {
-	seg := d.segments[h.segment]
-	if d.markers[seg.Lang] == nil {
-		clauses, weights := make([]query.Clause, len(d.clauses)), make([]float32, len(d.clauses))
-		for n, c := range d.clauses {
-			clauses[n], weights[n] = c.Clause, c.weight
+// missing marks the typed clauses that no page has. A back end knows that of words. Whether a
+// phrase's words ever stand together is in doubt only when nothing was found.
+func (e engine) missing(ctx context.Context, q *rank.Query, source string, found bool) (missing uint64, err error) {
+	for n, c := range q.Clauses {
+		exists := c.Found
+		if exists && !found && c.Role == query.Required {
+			if exists, err = e.anyPage(ctx, &query.Query{Clauses: []query.Clause{c.Clause}}, source); err != nil {
+				return 0, err
+			}
 		}
-		d.markers[seg.Lang] = newMarker(clauses, weights, seg.Lang)
-	}
-	for n, c := range d.clauses {
-		if d.positions[n] = d.positions[n][:0]; c.Role != query.Excluded && !c.IsSmall() {
-			d.positions[n] = d.locate(c, h, index.AllPositions, d.positions[n])
+		if !exists && !c.Small && c.Role != query.Optional {
+			missing |= 1 << n
 		}
 	}
-	url := string(seg.URL(int(h.page)))
-	layout, title := seg.OpenPage(int(h.page), &d.reader)
-	result := Result{URL: url, Title: index.Title(title, url), Source: seg.source, Score: RoundScore(float64(h.score))}
-	d.markers[seg.Lang].describe(&result, &outline{layout, d.positions[:len(d.clauses)], d.reader.Block})
-	return result
+	return missing, nil
 }
 
-// RoundScore keeps the digits of a score that mean something.
-func RoundScore(score float64) float64 { return math.Round(score*1e4) / 1e4 }
+func (e engine) anyPage(ctx context.Context, q *query.Query, source string) (found bool, err error) {
+	err = e.Match(ctx, q, source, func(m Matches) error {
+		best, err := m.Best(1)
+		found = len(best) > 0
+		return err
+	})
+	return found, err
+}
+
+// explainFilters says when a filter alone is why nothing was found.
+func (e engine) explainFilters(ctx context.Context, response *Response, q *query.Query, source string) error {
+	for _, filter := range []struct {
+		query.Query
+		note string
+	}{
+		{query.Query{Sites: q.Sites}, "No page has an address that site: matches."},
+		{query.Query{Types: q.Types}, "No page is of the type that type: names."},
+	} {
+		if len(filter.Sites)+len(filter.Types) == 0 {
+			continue
+		}
+		if found, err := e.anyPage(ctx, &filter.Query, source); err != nil {
+			return err
+		} else if !found {
+			response.Notes = append(response.Notes, filter.note)
+		}
+	}
+	return nil
+}
+
+// labels returns the marked clauses as they were typed. In a script without spaces clauses
+// overlap, so they are joined, and text that an unmarked clause also covers is left out.
+func labels(q *query.Query, clauses []rank.Clause, marked uint64) (texts []string) {
+	end := -1
+	for n, c := range clauses {
+		if marked>>n&1 == 0 {
+			continue
+		}
+		start, stop := c.Start, c.End
+		for i, other := range clauses {
+			if marked>>i&1 != 0 || other.Role == query.Optional || other.End <= start || other.Start >= stop {
+				continue
+			} else if other.Start <= start {
+				start = other.End
+			} else {
+				stop = other.Start
+			}
+		}
+		switch {
+		case start >= stop:
+		case start < end && start > 0 && strings.HasSuffix(q.Text[:end], texts[len(texts)-1]):
+			texts[len(texts)-1] += q.Text[end:max(stop, end)]
+		case start == c.Start && stop == c.End:
+			texts = append(texts, c.Label())
+		default:
+			texts = append(texts, q.Text[start:stop])
+		}
+		if start < stop {
+			end = stop
+		}
+	}
+	return texts
+}

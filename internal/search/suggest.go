@@ -2,46 +2,59 @@ package search
 
 import (
 	"cmp"
-	"context"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"websearch/internal/analyze"
+	"websearch/internal/doc"
 	"websearch/internal/query"
 )
 
 const (
 	// Shorter words are one slip away from too many others.
 	shortestTypo = 3
-	// From this length a word may have two slips in it.
-	shortestDoubleTypo = 7
-	// mostCorrections bounds the work: a query with more unknown words than this has no typo to blame.
-	mostCorrections = 4
+	// mostCorrections bounds the work: a query with more doubtful words than this has no typo to blame.
+	mostCorrections = 8
 )
 
 // suggest returns the query with each word that no page has replaced by a likely one, or "".
-func (p *plan) suggest(ctx context.Context) (string, error) {
-	var missing []query.Clause
-	for _, c := range p.missing {
-		missing = append(missing, c.Clause)
+func suggest(q *query.Query, m Matches, missing uint64) (string, error) {
+	type doubt struct {
+		term       string
+		start, end int
 	}
-	return Suggest(p.query, missing, func(typo string) (string, error) { return p.nearest(ctx, typo) })
-}
-
-// Suggest corrects the missing clauses of a query with nearest, which returns a word or "".
-func Suggest(q *query.Query, missing []query.Clause, nearest func(typo string) (string, error)) (string, error) {
-	text := q.Text
-	for _, c := range slices.Backward(missing[:min(len(missing), mostCorrections)]) {
-		if c.Prefix || utf8.RuneCountInString(c.Term) < shortestTypo || !strings.ContainsFunc(c.Term, unicode.IsLetter) {
+	var doubts []doubt
+	var splitter analyze.Splitter
+	for n, c := range m.Query().Clauses {
+		if missing>>n&1 == 0 || c.Prefix {
+			continue
+		} else if c.Term != "" {
+			doubts = append(doubts, doubt{c.Term, c.Start, c.End})
 			continue
 		}
-		word, err := nearest(c.Term)
+		tokens, _ := splitter.Split(c.Text) // a phrase, any of whose words may be wrong
+		for _, token := range tokens {
+			if token.TakesPosition() {
+				doubts = append(doubts, doubt{string(splitter.Term(token)), c.Start + int(token.Start), c.Start + int(token.End)})
+			}
+		}
+	}
+	doubts = slices.DeleteFunc(doubts, func(d doubt) bool {
+		return utf8.RuneCountInString(d.term) < shortestTypo || !strings.ContainsFunc(d.term, unicode.IsLetter) || strings.ContainsFunc(d.term, doc.RunsOn)
+	})
+	slices.SortStableFunc(doubts, func(a, b doubt) int { return a.start - b.start })
+
+	text, untouched := q.Text, len(q.Text)
+	for _, d := range slices.Backward(doubts[:min(len(doubts), mostCorrections)]) {
+		words, err := m.Near(d.term)
 		if err != nil {
 			return "", err
 		}
-		if word != "" && word != c.Term {
-			text = text[:c.Start] + word + text[c.End:]
+		if word := likeliest(d.term, words); word != "" && d.end <= untouched {
+			text, untouched = text[:d.start]+inCaseOf(text[d.start:d.end], word)+text[d.end:], d.start
 		}
 	}
 	if text == q.Text {
@@ -50,115 +63,34 @@ func Suggest(q *query.Query, missing []query.Clause, nearest func(typo string) (
 	return text, nil
 }
 
-type candidate struct {
-	word         string
-	slips, pages int
+// likeliest returns the word that is fewest slips from a typo, and of those the commonest.
+// It returns "" if the typo is a word itself.
+func likeliest(typo string, words []Word) string {
+	distance, slips, pages := NewSlips(typo), map[string]int{}, map[string]int{}
+	for _, word := range words {
+		if count, near := distance.To([]byte(analyze.Fold(word.Spelling))); near && word.Pages > 0 {
+			slips[word.Spelling], pages[word.Spelling] = count, min(pages[word.Spelling]+word.Pages, CommonWord)
+		}
+	}
+	if len(slips) == 0 {
+		return ""
+	}
+	best := slices.MinFunc(slices.Collect(maps.Keys(slips)), func(a, b string) int {
+		return cmp.Or(slips[a]-slips[b], pages[b]-pages[a], cmp.Compare(a, b))
+	})
+	if slips[best] == 0 {
+		return ""
+	}
+	return best
 }
 
-// nearest returns the word that is fewest slips from typo, and of those the commonest.
-func (s *snapshot) nearest(ctx context.Context, typo string) (string, error) {
-	found := make([][]candidate, len(s.segments))
-	if err := s.eachSegment(ctx, func(i int) { found[i] = nearWords(s.segments[i], typo) }); err != nil {
-		return "", err
+// inCaseOf gives a word the capitals of the one that it corrects.
+func inCaseOf(typed, word string) string {
+	if first, _ := utf8.DecodeRuneInString(typed); !unicode.IsUpper(first) {
+		return word
+	} else if typed == strings.ToUpper(typed) {
+		return strings.ToUpper(word)
 	}
-	totals := map[string]int{}
-	all := slices.Concat(found...)
-	for _, c := range all {
-		totals[c.word] += c.pages
-	}
-	if len(all) == 0 {
-		return "", nil
-	}
-	return slices.MinFunc(all, func(a, b candidate) int {
-		return cmp.Or(a.slips-b.slips, totals[b.word]-totals[a.word], cmp.Compare(a.word, b.word))
-	}).word, nil
-}
-
-// nearWords scans the words that begin like typo, and tries the single slips in its first letter.
-func nearWords(seg segment, typo string) []candidate {
-	runes := []rune(typo)
-	d := distance{typo: runes, limit: 1}
-	if len(runes) >= shortestDoubleTypo {
-		d.limit = 2
-	}
-	var near []candidate
-	for word, term := range seg.Terms(string(runes[0])) {
-		if slips := d.to(word); slips <= d.limit {
-			near = append(near, candidate{string(word), slips, seg.Count(term).All})
-		}
-	}
-	rest := string(runes[1:])
-	others := []string{rest, string(runes[1]) + string(runes[0]) + string(runes[2:])}
-	for letter := 'a'; letter <= 'z'; letter++ {
-		others = append(others, string(letter)+rest, string(letter)+typo)
-	}
-	slices.Sort(others)
-	for _, word := range slices.Compact(others) {
-		if term, ok := seg.Lookup(word); ok && !strings.HasPrefix(word, string(runes[0])) {
-			near = append(near, candidate{word, 1, seg.Count(term).All})
-		}
-	}
-	return slices.DeleteFunc(near, func(c candidate) bool { return c.pages == 0 })
-}
-
-// Slips returns how far a word is from a typo, and whether that is near enough to suggest it.
-func Slips(typo, word string) (slips int, near bool) {
-	d := distance{typo: []rune(typo), limit: 1}
-	if len(d.typo) >= shortestDoubleTypo && strings.HasPrefix(word, string(d.typo[0])) {
-		d.limit = 2
-	}
-	slips = d.to([]byte(word))
-	return slips, slips <= d.limit
-}
-
-// distance counts slips: a letter added, dropped or changed, or two swapped.
-type distance struct {
-	typo  []rune
-	limit int
-
-	// Words come in order, so the rows for the letters that one shares with the last are kept.
-	word []rune
-	rows [][]int
-}
-
-// to returns the slips between the typo and word, or more than the limit.
-func (d *distance) to(word []byte) int {
-	if length := utf8.RuneCount(word); length > len(d.typo)+d.limit || length < len(d.typo)-d.limit {
-		return d.limit + 1
-	}
-	if d.rows == nil {
-		d.rows = make([][]int, len(d.typo)+d.limit+1)
-		for i := range d.rows {
-			d.rows[i] = make([]int, len(d.typo)+1)
-			d.rows[i][0] = i
-		}
-		for j := range d.rows[0] {
-			d.rows[0][j] = j
-		}
-	}
-	i := 0
-	for _, r := range string(word) {
-		if i++; i > len(d.word) || d.word[i-1] != r {
-			d.word = append(d.word[:i-1], r)
-			d.fillRow(i)
-		}
-		if slices.Min(d.rows[i]) > d.limit {
-			return d.limit + 1
-		}
-	}
-	return d.rows[i][len(d.typo)]
-}
-
-func (d *distance) fillRow(i int) {
-	row, above := d.rows[i], d.rows[i-1]
-	for j := 1; j <= len(d.typo); j++ {
-		change := 1
-		if d.word[i-1] == d.typo[j-1] {
-			change = 0
-		}
-		row[j] = min(above[j]+1, row[j-1]+1, above[j-1]+change)
-		if i > 1 && j > 1 && d.word[i-1] == d.typo[j-2] && d.word[i-2] == d.typo[j-1] {
-			row[j] = min(row[j], d.rows[i-2][j-2]+1)
-		}
-	}
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToTitle(first)) + word[size:]
 }

@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"websearch/internal/search"
+	"websearch/internal/search/local"
 )
 
 func TestAPIReturnsTheEnginesResponse(t *testing.T) {
 	s := stockedSite(t, Options{})
-	engine := search.NewLocal(s.indexDir)
+	engine := search.New(local.New(s.indexDir))
 	defer engine.Close()
 	manual := filepath.Join(s.dir, "manual")
 	for parameters, request := range map[string]search.Request{

@@ -17,6 +17,7 @@ import (
 	"websearch/internal/build"
 	"websearch/internal/index"
 	"websearch/internal/search"
+	"websearch/internal/search/local"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -35,7 +36,7 @@ type site struct {
 func newSite(t *testing.T, options Options, wrap func(search.Engine) search.Engine) *site {
 	s := &site{t: t, dir: t.TempDir()}
 	s.indexDir = filepath.Join(s.dir, "secret-index")
-	var engine search.Engine = search.NewLocal(s.indexDir)
+	var engine search.Engine = search.New(local.New(s.indexDir))
 	if wrap != nil {
 		engine = wrap(engine)
 	}

@@ -20,6 +20,7 @@ import (
 	"websearch/internal/extract"
 	"websearch/internal/parallel"
 	"websearch/internal/search"
+	"websearch/internal/search/local"
 	"websearch/scripts/internal/judge"
 )
 
@@ -95,14 +96,19 @@ type ranking struct {
 }
 
 func (b bench) rankOurs(queries []judge.Query) (r ranking, err error) {
-	engine := search.NewLocal(b.path("ours"))
+	engine := search.New(local.New(b.path("ours")))
 	defer engine.Close()
 	r.URLs = make([][]string, len(queries))
 	for range 2 { // the first pass warms up
 		start := time.Now()
 		for i, q := range queries {
-			if r.URLs[i], err = engine.Rank(context.Background(), q.Text, judge.Depth); err != nil {
+			response, err := engine.Search(context.Background(), search.Request{Query: q.Text, Top: judge.Depth})
+			if err != nil {
 				return r, err
+			}
+			r.URLs[i] = nil
+			for _, result := range response.Results {
+				r.URLs[i] = append(r.URLs[i], result.URL)
 			}
 		}
 		r.Mean = time.Since(start) / time.Duration(len(queries))

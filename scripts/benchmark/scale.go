@@ -14,6 +14,7 @@ import (
 
 	"websearch/internal/parallel"
 	"websearch/internal/search"
+	"websearch/internal/search/local"
 )
 
 const (
@@ -92,7 +93,7 @@ func generate(folder string) error {
 // searchGenerated times whole searches, with snippets. Their words are drawn as the pages' were,
 // so most queries have a word that is on most pages.
 func (b bench) searchGenerated() error {
-	engine := search.NewLocal(b.path("ours"))
+	engine := search.New(local.New(b.path("ours")))
 	defer engine.Close()
 	times := make([]time.Duration, 2000)
 	for range 2 { // the first pass warms up

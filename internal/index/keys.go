@@ -1,0 +1,13 @@
+package index
+
+import (
+	"strings"
+
+	"websearch/internal/weburl"
+)
+
+// AddressKey is the key of an address that leads to a page, however its escapes are written.
+func AddressKey(url string) string { return "u" + weburl.Unescape(url) }
+
+// NameKey is the key of a name that a page goes by.
+func NameKey(name string) string { return "n" + strings.ToLower(name) }

@@ -1,0 +1,230 @@
+package postings
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+
+	"websearch/internal/index/codec"
+)
+
+// longestHead has room for the numbers that a list begins with.
+const longestHead = 3*binary.MaxVarintLen32 + 1
+
+// A List is an open list. It includes deleted pages.
+type List struct {
+	Pages int // that have the stem
+	Faint int // of those, how many have it only in their frame
+
+	read       codec.Section
+	forms      []byte
+	start, end int // of what follows the head
+}
+
+// Open reads the head of the list that has this place in a section.
+func Open(read codec.Section, offset, size int) List {
+	l := List{read: read, end: offset + size}
+	c := codec.Cursor(read(offset, min(size, longestHead)))
+	whole, head, formsSize := len(c), c.Number(), 0
+	if l.Pages = head >> flagBits; head&hasFrame != 0 {
+		l.Faint = c.Number()
+	}
+	if head&hasForms != 0 {
+		formsSize = c.Number()
+	}
+	offset += whole - len(c)
+	l.forms, l.start = read(offset, formsSize), offset+formsSize
+	return l
+}
+
+// AppendForms appends the forms of the list's stem, in the order of their numbers.
+func (l *List) AppendForms(forms []Form, stem string) []Form {
+	if len(l.forms) == 0 {
+		return append(forms, Form{Spelling: stem})
+	}
+	c := codec.Cursor(l.forms)
+	for range c.Number() {
+		code := c.Number()
+		form := Form{stem[:min(code/2, len(stem))], code%2 == 1}
+		if rest := c.Bytes(); len(rest) > 0 {
+			form.Spelling += string(rest)
+		}
+		forms = append(forms, form)
+	}
+	return forms
+}
+
+// Bounds are the bounds of a block or a list. One that has a single block has none.
+type Bounds []byte
+
+// Len returns their number.
+func (b Bounds) Len() int { return len(b) / boundSize }
+
+// At returns one of them.
+func (b Bounds) At(i int) Bound {
+	b = b[i*boundSize:][:boundSize]
+	return Bound{Counts{b[Body], b[Title], b[Heading], b[Link]}, Length(b[Frame])}
+}
+
+// Bounds returns the bounds of the whole list.
+func (l *List) Bounds() Bounds {
+	if l.Pages <= BlockSize {
+		return nil
+	}
+	return l.read(l.start+1, int(l.read(l.start, 1)[0]))
+}
+
+// A Cursor reads a list a block at a time. It is large, so keep it and Reset it.
+type Cursor struct {
+	// For the block that was loaded.
+	Pages  []uint16
+	Counts [BlockSize]Counts
+
+	list      *List
+	formWidth uint
+	skips     []byte
+	blocks    int // where they begin
+	positions int
+
+	loaded, at int // a block, and a place in it
+	pages      [BlockSize]uint16
+	codes      []byte
+	totals     [BlockSize]uint32
+	bitEnds    [BlockSize + 1]int
+	mentions   int // where the block's positions begin
+}
+
+// Reset turns the cursor to the start of a list.
+func (c *Cursor) Reset(l *List) {
+	c.list, c.Pages, c.loaded, c.skips, c.blocks, c.formWidth = l, nil, -1, nil, l.start, 0
+	if len(l.forms) > 0 {
+		count, _ := codec.NumberAt(l.forms, 0)
+		c.formWidth = uint(bits.Len32(uint32(count - 1)))
+	}
+	if l.Pages > BlockSize {
+		skips := l.start + 1 + len(l.Bounds())
+		c.skips = l.read(skips, skipSize*c.Blocks())
+		c.blocks = skips + len(c.skips)
+		c.positions = c.blocks + c.endsBefore(c.Blocks(), 0)
+	}
+}
+
+// Blocks returns the number of blocks.
+func (c *Cursor) Blocks() int { return (c.list.Pages + BlockSize - 1) / BlockSize }
+
+// LastPage returns a page that none in a block is above, and that all in later blocks are.
+func (c *Cursor) LastPage(block int) int {
+	if c.skips == nil {
+		return MaxPages
+	}
+	return int(binary.LittleEndian.Uint16(c.skips[skipSize*block:]))
+}
+
+// endsBefore returns where the pages (0) or the positions (1) of the blocks before this one end.
+func (c *Cursor) endsBefore(block, which int) int {
+	if block == 0 {
+		return 0
+	}
+	return codec.OffsetAt(c.skips[skipSize*(block-1)+2:], which)
+}
+
+// Bounds returns the bounds of a block.
+func (c *Cursor) Bounds(block int) Bounds {
+	if c.skips == nil {
+		return nil
+	}
+	start := c.endsBefore(block, 0)
+	data := codec.Cursor(c.list.read(c.blocks+start, c.endsBefore(block+1, 0)-start))
+	return data.Bytes()
+}
+
+// Load reads a block's Pages and Counts.
+func (c *Cursor) Load(block int) {
+	count, page := min(c.list.Pages-block*BlockSize, BlockSize), -1
+	var data codec.Cursor
+	if c.skips == nil {
+		const mostPerPage = 2 + 2 + fields*binary.MaxVarintLen32
+		data = c.list.read(c.blocks, min(c.list.end-c.blocks, 1+count*mostPerPage)+Padding)
+	} else {
+		start := c.endsBefore(block, 0)
+		data = c.list.read(c.blocks+start, c.endsBefore(block+1, 0)-start+Padding)
+		if data.Bytes(); block > 0 {
+			page = c.LastPage(block - 1)
+		}
+	}
+	whole, width := len(data), uint(data.Byte())
+	c.Pages, c.loaded, c.at = c.pages[:count], block, 0
+	for i, bit, mask := 0, uint(0), uint32(1)<<(width&31)-1; i < count; i, bit = i+1, bit+width {
+		page += int(binary.LittleEndian.Uint32(data[bit/8:])>>(bit%8)&mask) + 1
+		c.pages[i%BlockSize] = uint16(page)
+	}
+	data.Take((count*int(width) + 7) / 8)
+	c.codes = data.Take(count)
+
+	bitEnd := 0
+	for i, code := range c.codes {
+		i %= BlockSize
+		total := int(code & mostInCode)
+		if c.Counts[i] = (Counts{uint8(total)}); total == 0 {
+			total = readCounts(&data, &c.Counts[i])
+		}
+		bitEnd += total * (int(gapWidths[code>>4]) + int(c.formWidth))
+		c.totals[i], c.bitEnds[i+1] = uint32(total), bitEnd
+	}
+	if c.skips == nil {
+		c.mentions = c.blocks + whole - len(data)
+	} else {
+		c.mentions = c.positions + c.endsBefore(block, 1)
+	}
+}
+
+func readCounts(data *codec.Cursor, counts *Counts) (total int) {
+	total = data.Number()
+	body := total
+	for mask := data.Byte(); mask != 0; mask &= mask - 1 {
+		count := data.Number()
+		counts[bits.TrailingZeros8(mask)%len(counts)], body = uint8(min(count, math.MaxUint8)), body-count
+	}
+	counts[Body] = uint8(min(body, math.MaxUint8))
+	return total
+}
+
+// Seek returns a page's place in Pages, after loading its block, and whether the list has it.
+// Pages must be sought in ascending order.
+func (c *Cursor) Seek(page int) (i int, found bool) {
+	if c.loaded < 0 || page > c.LastPage(c.loaded) {
+		block := c.loaded + 1
+		for block < c.Blocks() && page > c.LastPage(block) {
+			block++
+		}
+		if block == c.Blocks() {
+			return 0, false
+		}
+		c.Load(block)
+	}
+	for i = c.at; i < len(c.Pages) && int(c.Pages[i]) < page; {
+		i++
+	}
+	c.at = i
+	return i, i < len(c.Pages) && int(c.Pages[i]) == page
+}
+
+// AllMentions is a limit that no page reaches.
+const AllMentions = math.MaxInt32
+
+// AppendMentions appends the first mentions in Pages[i], up to a limit.
+func (c *Cursor) AppendMentions(mentions []Mention, i, limit int) []Mention {
+	count, width := min(int(c.totals[i]), limit), uint(gapWidths[c.codes[i]>>4])+c.formWidth
+	bit := uint(c.bitEnds[i] % 8)
+	data := c.list.read(c.mentions+c.bitEnds[i]/8, int(bit+uint(count)*width)/8+Padding)
+	mentions = slices.Grow(mentions, count)
+	added := mentions[len(mentions) : len(mentions)+count]
+	mask, formWidth, position := uint64(1)<<(width&63)-1, c.formWidth&31, int32(0)
+	for n := range added {
+		value := binary.LittleEndian.Uint64(data[bit/8:]) >> (bit % 8) & mask
+		position += int32(value >> formWidth)
+		added[n], bit = Mention{position, int32(value & (1<<formWidth - 1))}, bit+width
+	}
+	return mentions[:len(mentions)+count]
+}

@@ -1,0 +1,139 @@
+package store
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"websearch/internal/doc"
+	"websearch/internal/index/codec"
+)
+
+// Lang returns the language that the document's words are stemmed in.
+func (p Packed) Lang() string {
+	c := codec.Cursor(p)
+	c = c.Bytes()
+	return c.Text()
+}
+
+// Unpack returns the document.
+func (p Packed) Unpack() *doc.Document { return new(Unpacker).Unpack(p) }
+
+// An Unpacker reuses its memory, so each document that it returns lasts only until the next.
+type Unpacker struct {
+	blocks     []doc.Block
+	spans      []doc.Span
+	anchors    []string
+	containers []doc.Container
+}
+
+// Unpack returns a document.
+func (u *Unpacker) Unpack(p Packed) *doc.Document {
+	u.reset()
+	chunks := codec.Cursor(p)
+	head := codec.Cursor(chunks.Bytes())
+	d := readFields(&head)
+	for len(head) > 0 {
+		count := head.Number()
+		u.addBlocks(chunks.Take(head.Number()), 0, count)
+	}
+	d.Blocks = u.blocks
+	return d
+}
+
+func (u *Unpacker) reset() {
+	u.blocks, u.spans, u.anchors, u.containers = u.blocks[:0], u.spans[:0], u.anchors[:0], u.containers[:0]
+}
+
+// readFields reads a head as far as its list of chunks.
+func readFields(head *codec.Cursor) *doc.Document {
+	head.Bytes()
+	d := &doc.Document{Type: doc.Type(head.Text()), Title: head.Text(), Description: head.Text()}
+	for _, list := range []*[]string{&d.Aliases, &d.Keywords} {
+		for range head.Number() {
+			*list = append(*list, head.Text())
+		}
+	}
+	d.Lang, d.Base = head.Text(), head.Text()
+	return d
+}
+
+// ended is a run of strings that each end in a NUL.
+type ended string
+
+func (e *ended) next() string {
+	end := strings.IndexByte(string(*e), 0)
+	if end < 0 {
+		panic(codec.Malformed{})
+	}
+	text := (*e)[:end]
+	*e = (*e)[end+1:]
+	return string(text)
+}
+
+// addBlocks adds the blocks of a chunk from one number up to another.
+func (u *Unpacker) addBlocks(chunk codec.Cursor, from, to int) {
+	texts := ended(chunk.Bytes()) // one allocation serves every block of the chunk
+	names := ended(chunk.Bytes())
+	for n, page := 0, int32(0); n < to; n++ {
+		flags := chunk.Byte()
+		b := doc.Block{Kind: doc.Kind(flags & kindMask), Text: texts.next()}
+		if flags&hasTraits != 0 {
+			traits := chunk.Byte()
+			b.Level, b.Role = traits&levelMask, doc.Role(traits>>roleShift&roleMask)
+			b.Hidden, b.Continued = traits&isHidden != 0, traits&isContinued != 0
+		}
+		if flags&hasNesting != 0 {
+			b.Depth, b.Opens = chunk.Byte(), u.readContainers(&chunk)
+		}
+		if flags&hasSpans != 0 {
+			b.Spans = u.readSpans(&chunk, &names, len(b.Text))
+		}
+		if flags&hasAnchors != 0 {
+			first := len(u.anchors)
+			for range chunk.Number() {
+				u.anchors = append(u.anchors, names.next())
+			}
+			b.Anchors = slices.Clip(u.anchors[first:])
+		}
+		if flags&hasPage != 0 {
+			page = int32(chunk.Number())
+		}
+		if b.Page = page; n >= from {
+			u.blocks = append(u.blocks, b)
+		}
+	}
+}
+
+func (u *Unpacker) readContainers(chunk *codec.Cursor) []doc.Container {
+	first := len(u.containers)
+	for range chunk.Number() {
+		code := chunk.Byte()
+		c := doc.Container{Shape: doc.Shape(code &^ hasSizes)}
+		if code&hasSizes != 0 {
+			c.Columns, c.Rows = chunk.Byte(), chunk.Byte()
+			number, size := binary.Varint(*chunk)
+			c.Number = int32(number)
+			chunk.Take(max(size, 1))
+		}
+		u.containers = append(u.containers, c)
+	}
+	if first == len(u.containers) {
+		return nil
+	}
+	return slices.Clip(u.containers[first:])
+}
+
+func (u *Unpacker) readSpans(chunk *codec.Cursor, names *ended, size int) []doc.Span {
+	first, start := len(u.spans), 0
+	for range chunk.Number() {
+		style := doc.Style(chunk.Byte())
+		start = min(start+chunk.Number(), size)
+		span := doc.Span{Style: style, Start: int32(start), End: int32(min(start+chunk.Number(), size))}
+		if isLink(style) {
+			span.Href = names.next()
+		}
+		u.spans = append(u.spans, span)
+	}
+	return slices.Clip(u.spans[first:])
+}

@@ -1,0 +1,126 @@
+package rank
+
+import (
+	"math"
+	"strings"
+
+	"websearch/internal/analyze"
+	"websearch/internal/index/postings"
+	"websearch/internal/query"
+)
+
+// Stats describe a whole index.
+type Stats struct {
+	Pages     int
+	Words     float64        // the sum of the pages' postings.Length
+	Languages map[string]int // the pages in each
+}
+
+// A Query is the clauses that score, with their weights.
+type Query struct {
+	Clauses []Clause
+
+	// Masks with a bit for each clause.
+	typed   uint64 // the words that a page should have: not small, and not extra evidence
+	telling uint64 // those of them that are not numbers
+
+	usualLength float32
+	norms       [256]float32
+}
+
+// A Clause is a clause and its weight.
+type Clause struct {
+	query.Clause
+	Weight float32
+	Small  bool // a word such as "how" in a query that has others: no page is found for it alone
+	Found  bool // some page has it
+}
+
+// Having says how common a clause is.
+type Having struct {
+	Pages int  // of the whole index that have it outside their frames
+	Found bool // a page that may be a result has it anywhere
+}
+
+// NewQuery weighs clauses, none of which is an exclusion.
+func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
+	q := &Query{Clauses: make([]Clause, len(clauses)), usualLength: float32(stats.Words / float64(max(stats.Pages, 1)))}
+	small := smallWords(clauses, stats)
+	for n, c := range clauses {
+		weighed := Clause{c, idf(stats.Pages, having[n].Pages), small>>n&1 != 0, having[n].Found}
+		switch {
+		case weighed.Small:
+			weighed.Weight *= smallWord
+		case c.Role == query.Optional:
+			weighed.Weight *= extraEvidence
+		case weighed.Found:
+			if q.typed |= 1 << n; c.Term == "" || !isNumber(c.Term) {
+				q.telling |= 1 << n
+			}
+		}
+		q.Clauses[n] = weighed
+	}
+	for length := range q.norms {
+		q.norms[length] = findCurve.norm(postings.Length(length).Words(), q.usualLength)
+	}
+	return q
+}
+
+func idf(pages, having int) float32 {
+	if having == 0 {
+		having = pages // it is only in frames
+	}
+	return float32(math.Log(1 + (float64(pages-having)+0.5)/(float64(having)+0.5)))
+}
+
+func isNumber(term string) bool { return strings.Trim(term, "0123456789") == "" }
+
+// A language has a say in which words are small if it has this share of the pages. One German
+// page among thousands does not make "die" an article.
+const languageShare = 0.05
+
+// smallWords marks the small words of whichever language of the index has most in the query.
+// A query of nothing but small words, such as "to be", is about those words.
+func smallWords(clauses []query.Clause, stats Stats) (small uint64) {
+	most, mostLang := 0, ""
+	for lang, pages := range stats.Languages {
+		var marked uint64
+		count, others := 0, 0
+		for n, c := range clauses {
+			if c.Role == query.Wanted && c.Stemmed && !c.Prefix && analyze.IsSmallWord(lang, c.Term) {
+				marked, count = marked|1<<n, count+1
+			} else if c.Role != query.Optional {
+				others++
+			}
+		}
+		if others > 0 && float64(pages) >= languageShare*float64(stats.Pages) && (count > most || count == most && lang < mostLang) {
+			small, most, mostLang = marked, count, lang
+		}
+	}
+	return small
+}
+
+// FindWeight returns a clause's weight in finding candidates.
+func (c *Clause) FindWeight() float32 { return c.Weight * float32(c.Count) }
+
+// Fit returns the share of a clause's FindWeight that a page earns. It grows with every count,
+// and with the body's count for the page's length, as a postings.Bound needs.
+func (q *Query) Fit(counts postings.Counts, length postings.Length) float32 {
+	labels := float32(findTitle*float32(counts[postings.Title])) + float32(findHeading*float32(counts[postings.Heading])) +
+		float32(findLink*float32(counts[postings.Link]))
+	return findCurve.saturate(float32(float32(counts[postings.Body])*q.norms[length]) + labels + faint)
+}
+
+// BestFit returns a Fit that no page under some bounds is above.
+func (q *Query) BestFit(bounds postings.Bounds) float32 {
+	if bounds.Len() == 0 {
+		return 1
+	}
+	var best float32
+	for i := range bounds.Len() {
+		bound := bounds.At(i)
+		best = max(best, q.Fit(bound.Counts, bound.Length))
+	}
+	const rounding = 1.0001
+	return best * rounding
+}

@@ -1,0 +1,90 @@
+package search
+
+import (
+	"context"
+
+	"websearch/internal/doc"
+	"websearch/internal/query"
+	"websearch/internal/rank"
+)
+
+// A Backend stores pages and finds candidates among them. All the rest of an answer is made here,
+// so it is the same whatever the back end. It is safe for concurrent use.
+type Backend interface {
+	// Match passes use the pages that may be results of a query, which are valid during the call.
+	// With a source, they are all of that source. It may call use again if the index changes under it.
+	Match(ctx context.Context, q *query.Query, source string, use func(Matches) error) error
+	// Find returns the pages that have each key. Those are an index.AddressKey, which a page has
+	// for its own URL too, or an index.NameKey.
+	Find(ctx context.Context, keys []string) ([][]Place, error)
+	// Load returns a page that Find gave, or ErrNoPage if it has gone since.
+	Load(ctx context.Context, place Place) (*Stored, error)
+	Sources(ctx context.Context) ([]Source, error)
+	Close() error
+}
+
+// Matches are the pages that pass a query's filters, have its required clauses, have none of its
+// exclusions, and have some clause that is neither small nor optional, if the query has any.
+type Matches interface {
+	// Query returns the clauses that score. Evidence follows their order.
+	Query() *rank.Query
+	// Notes tells of limits that were reached, and of sources that could not answer.
+	Notes() []string
+	// Best returns the n that are likeliest to rank first, the likeliest first and ties by URL.
+	Best(n int) ([]*Candidate, error)
+	// Each passes yield the face and URL of every match, in any order, until it returns false.
+	Each(yield func(face *rank.Face, url string) bool) error
+	// Examine fills in the Evidence of candidates.
+	Examine(candidates []*Candidate) error
+	// Open returns a candidate's text, which is valid until the next call.
+	Open(c *Candidate) (Text, error)
+	// Near returns the words of the source, or of the index, that are within Slips of a folded word.
+	Near(term string) ([]Word, error)
+}
+
+// A Place is where a page is stored.
+type Place struct{ URL, Source string }
+
+// A Candidate is a page that may be a result.
+type Candidate struct {
+	Place
+	rank.Face
+	Lang     string
+	Fit      float32 // the back end's rough score
+	Evidence *rank.Evidence
+	Ref      int // the back end's own
+}
+
+// A Text reads parts of a stored page.
+type Text struct {
+	Fields *doc.Document // without its blocks, and with the title that it is listed under
+	Blocks func(from, to int) []doc.Block
+}
+
+// Stored is a whole stored page.
+type Stored struct {
+	*doc.Document // with the title that it is listed under
+	Lang          string
+	Outline       []byte
+}
+
+// A Word is a word of the index, as it is spelled there.
+type Word struct {
+	Spelling string
+	Pages    int // that have it, which need be counted only up to CommonWord
+}
+
+// CommonWord is the number of pages from which all words are equally likely to be what was meant.
+const CommonWord = 1000
+
+type engine struct{ Backend }
+
+// New returns the engine that answers from a back end.
+func New(backend Backend) Engine { return engine{backend} }
+
+func parse(text string, typing bool) (*query.Query, error) {
+	if typing {
+		return query.ParseTyping(text)
+	}
+	return query.Parse(text)
+}

@@ -1,0 +1,84 @@
+package local
+
+import (
+	"slices"
+
+	"websearch/internal/query"
+	"websearch/internal/rank"
+	"websearch/internal/search"
+)
+
+// Examine implements search.Matches. It takes each list once through all of its segment's candidates.
+func (p *plan) Examine(candidates []*search.Candidate) error {
+	candidates = slices.Clone(candidates)
+	slices.SortFunc(candidates, func(a, b *search.Candidate) int { return a.Ref - b.Ref })
+	for _, c := range candidates {
+		c.Evidence = p.work.newEvidence(len(p.matches))
+		c.Evidence.Outline, c.Evidence.Secondary = p.segments[segmentOf(c)].Outline(pageOf(c)), c.Secondary
+	}
+	for len(candidates) > 0 {
+		i, count := segmentOf(candidates[0]), 1
+		for count < len(candidates) && segmentOf(candidates[count]) == i {
+			count++
+		}
+		for n := range p.matches {
+			p.locate(candidates[:count], n, &p.query.Clauses[n].Clause, i)
+			if err := p.ctx.Err(); err != nil {
+				return err
+			}
+		}
+		candidates = candidates[count:]
+	}
+	return nil
+}
+
+// locate finds the mentions of clause n in candidates of segment i.
+func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Clause, i int) {
+	w, m := p.work, &p.matches[n][i]
+	for t := range m.terms {
+		w.cursor.Reset(&m.terms[t].list)
+		for _, c := range candidates {
+			if place, ok := w.cursor.Seek(pageOf(c)); ok {
+				mentions := w.appendMentions(c.Evidence.Mentions[n], &w.cursor, place, &m.terms[t], rank.MostMentions)
+				if len(mentions) > 2*rank.MostMentions {
+					mentions = firstMentions(mentions)
+				}
+				c.Evidence.Mentions[n] = mentions
+			}
+		}
+	}
+	if m.slots != nil {
+		s := w.sequence(p.ctx, clause, m)
+		for _, c := range candidates {
+			if _, ok := s.seek(pageOf(c)); ok {
+				c.Evidence.Mentions[n] = s.appendStarts(c.Evidence.Mentions[n], rank.MostMentions)
+			}
+		}
+	}
+	for _, c := range candidates {
+		c.Evidence.Mentions[n] = inScope(firstMentions(c.Evidence.Mentions[n]), p.segments[i], pageOf(c), clause)
+	}
+}
+
+// firstMentions puts mentions in order, keeps the best at each position, and cuts them to rank.MostMentions.
+func firstMentions(mentions []rank.Mention) []rank.Mention {
+	for i := 1; i < len(mentions); i++ {
+		if mentions[i].Position() <= mentions[i-1].Position() { // seldom, for one list
+			slices.Sort(mentions)
+			mentions = slices.CompactFunc(mentions, func(a, b rank.Mention) bool { return a.Position() == b.Position() })
+			break
+		}
+	}
+	return mentions[:min(len(mentions), rank.MostMentions)]
+}
+
+// Open implements search.Matches.
+func (p *plan) Open(c *search.Candidate) (search.Text, error) {
+	seg := p.segments[segmentOf(c)]
+	record := seg.Record(pageOf(c))
+	if title := seg.Title(pageOf(c)); len(title) > 0 {
+		record.Fields.Title = string(title)
+	}
+	p.work.reader.Reset(record)
+	return search.Text{Fields: record.Fields, Blocks: p.work.reader.Blocks}, nil
+}

@@ -1,0 +1,228 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"websearch/internal/analyze"
+	"websearch/internal/index/postings"
+	"websearch/internal/query"
+	"websearch/internal/rank"
+)
+
+// The prefixes of a query stand for this many stems each, and together; beyond that, the commonest are used.
+const (
+	maxExpansion  = 1000
+	maxExpansions = 8 * maxExpansion
+)
+
+// A plan is a query with its lists found in every segment, and weighed by the whole index.
+type plan struct {
+	*view
+	ctx    context.Context
+	typed  *query.Query
+	source string
+	notes  []string
+	work   *workspace
+
+	query      *rank.Query
+	matches    [][]match // for each clause that scores, for each segment
+	exclusions []query.Clause
+	order      []int // of the clauses that find candidates; see steps
+	postings   int   // in all of their lists
+}
+
+// A match is what a clause comes to in one segment.
+type match struct {
+	terms []term // any of which will do
+	slots []term // of the clause's sequence, if the segment has them all
+	rows  *rows  // the pages that have it, once those have been worked out
+}
+
+// A term is a stem's list, and which of its forms a clause accepts.
+type term struct {
+	stem    string
+	list    postings.List
+	forms   []form
+	partial bool // some forms are not accepted
+}
+
+type form struct {
+	accepted bool
+	mention  rank.Mention // its kind
+}
+
+func (p *plan) Query() *rank.Query { return p.query }
+
+func (p *plan) Notes() []string { return p.notes }
+
+func (p *plan) searches(seg segment) bool { return p.source == "" || p.source == seg.source }
+
+func (p *plan) resolve() error {
+	// The exclusions come first. Each is found only when a segment is searched, since there may be hundreds.
+	clauses := p.typed.Clauses
+	for len(clauses) > 0 && clauses[0].Role == query.Excluded {
+		p.exclusions, clauses = append(p.exclusions, clauses[0]), clauses[1:]
+	}
+	prefixes := 0
+	for _, c := range clauses {
+		if c.Prefix {
+			prefixes++
+		}
+	}
+	having := make([]rank.Having, len(clauses))
+	for n := range clauses {
+		c, matches := &clauses[n], make([]match, len(p.segments))
+		var kept map[string]bool
+		if c.Prefix {
+			kept = p.commonestStems(c, min(maxExpansion, maxExpansions/prefixes))
+		}
+		stems := stemmer{}
+		for i, seg := range p.segments {
+			matches[i] = p.work.match(seg, c, stems, kept)
+		}
+		p.matches, having[n] = append(p.matches, matches), p.having(c, matches)
+		if err := p.ctx.Err(); err != nil {
+			return err
+		}
+	}
+	p.query = rank.NewQuery(clauses, having, p.stats)
+	p.chooseOrder()
+	return nil
+}
+
+// A stemmer remembers stems, by language and word, from one segment to the next.
+type stemmer map[[2]string]string
+
+func (s stemmer) stem(lang, word string) string {
+	key := [2]string{lang, word}
+	stem, known := s[key]
+	if !known {
+		stem = analyze.Stem(lang, word)
+		s[key] = stem
+	}
+	return stem
+}
+
+// match finds a clause's lists in a segment. A prefix stands for the stems that are kept, or all if that is nil.
+func (w *workspace) match(seg segment, c *query.Clause, stems stemmer, kept map[string]bool) (m match) {
+	if c.Term != "" {
+		own := stems.stem(seg.Lang, c.Term)
+		all := []string{own}
+		if c.Prefix {
+			all = stemsOfPrefix(seg, c, own, kept)
+		}
+		for _, stem := range all {
+			if t, ok := w.term(seg, stem, c, c.Stemmed && stem == own); ok {
+				m.terms = append(m.terms, t)
+			}
+		}
+	}
+	for _, slot := range c.Sequence {
+		t, ok := w.term(seg, stems.stem(seg.Lang, slot.Term), &query.Clause{Term: slot.Term}, false)
+		if !ok {
+			m.slots = nil
+			break
+		}
+		m.slots = append(m.slots, t)
+	}
+	return m
+}
+
+func stemsOfPrefix(seg segment, c *query.Clause, own string, kept map[string]bool) []string {
+	stems := []string{own}
+	for _, stem := range seg.Words(c.Term) {
+		if kept == nil || kept[string(stem)] {
+			stems = append(stems, string(stem))
+		}
+	}
+	slices.Sort(stems)
+	return slices.Compact(stems)
+}
+
+// term opens a stem's list, if it has a form that a clause accepts.
+func (w *workspace) term(seg segment, stem string, c *query.Clause, anyForm bool) (t term, ok bool) {
+	if t.list, ok = seg.List(stem); !ok {
+		return t, false
+	}
+	w.forms = t.list.AppendForms(w.forms[:0], stem)
+	t.stem, t.forms, ok = stem, make([]form, len(w.forms)), false
+	for i, f := range w.forms {
+		accepted := anyForm
+		if !accepted {
+			word := analyze.Fold(f.Spelling)
+			accepted = word == c.Term || c.Prefix && strings.HasPrefix(word, c.Term)
+		}
+		t.forms[i] = form{accepted, rank.NewMention(0, f.Spelling == c.Spelling, f.Part)}
+		ok, t.partial = ok || accepted, t.partial || !accepted
+	}
+	return t, ok
+}
+
+// commonestStems returns the stems that a prefix stands for, or nil if it stands for all that it matches.
+func (p *plan) commonestStems(c *query.Clause, limit int) map[string]bool {
+	pages := map[string]int{}
+	for _, seg := range p.segments {
+		if p.ctx.Err() != nil {
+			return nil
+		}
+		for _, stem := range stemsOfPrefix(seg, c, c.Term, nil) {
+			if list, ok := seg.List(stem); ok {
+				if all, _ := seg.Having(&list, &p.work.cursor); all > 0 {
+					pages[stem] += all
+				}
+			}
+		}
+	}
+	if len(pages) <= limit {
+		return nil
+	}
+	p.notes = append(p.notes, fmt.Sprintf("%s* matches %d words; the %d commonest were used.", c.Text, len(pages), limit))
+	stems := slices.SortedFunc(maps.Keys(pages), func(a, b string) int { return cmp.Or(pages[b]-pages[a], strings.Compare(a, b)) })
+	kept := make(map[string]bool, limit)
+	for _, stem := range stems[:limit] {
+		kept[stem] = true
+	}
+	return kept
+}
+
+// isPhrase reports whether a clause is checked only in the pages that would otherwise be
+// candidates. Lining up common words in every page would take far too long.
+func isPhrase(c *query.Clause) bool { return c.Role == query.Required && c.Term == "" && !c.Title }
+
+// isOneList reports whether the pages of a match are just those of one list, or none.
+func (m *match) isOneList(c *query.Clause) bool {
+	return m.slots == nil && !c.Title && (len(m.terms) == 0 || len(m.terms) == 1 && !m.terms[0].partial)
+}
+
+// having counts the pages that have a clause. A phrase is taken to be as common as its rarest word.
+func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
+	slots, stems := make([]int, len(c.Sequence)), stemmer{}
+	for i, seg := range p.segments {
+		m, all, own := &matches[i], 0, 0
+		switch {
+		case isPhrase(c):
+			for n, slot := range c.Sequence {
+				if list, ok := seg.List(stems.stem(seg.Lang, slot.Term)); ok {
+					_, own := seg.Having(&list, &p.work.cursor)
+					slots[n] += own
+				}
+			}
+			all = len(m.slots)
+		case !m.isOneList(c):
+			m.rows = p.work.gather(p.ctx, seg, c, m)
+			all, own = m.rows.having()
+		case len(m.terms) > 0:
+			all, own = seg.Having(&m.terms[0].list, &p.work.cursor)
+		}
+		h.Pages, h.Found = h.Pages+own, h.Found || all > 0 && p.searches(seg)
+	}
+	if isPhrase(c) {
+		h.Pages = slices.Min(slots)
+	}
+	return h
+}

@@ -1,0 +1,118 @@
+package local
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"websearch/internal/index/postings"
+	"websearch/internal/query"
+	"websearch/internal/rank"
+)
+
+// rows are a list that is worked out in memory, for a clause that is not just one stem. They
+// leave deleted pages out.
+type rows struct {
+	pages  []uint16
+	counts []postings.Counts
+}
+
+func (r *rows) having() (all, own int) {
+	for _, counts := range r.counts {
+		if !counts.IsFaint() {
+			own++
+		}
+	}
+	return len(r.pages), own
+}
+
+// gather lists the pages of a segment that have a clause. Counts are kept by stem and not by form,
+// so they are only rough for a clause that is particular about forms or neighbours; the full score
+// reads the mentions themselves.
+func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m *match) *rows {
+	if len(w.sums) < seg.Pages {
+		w.sums = make([]postings.Counts, seg.Pages)
+	}
+	r := &rows{}
+	sums := w.sums
+	w.sums = nil // until it is clear again, which damage may prevent
+	add := func(page int, counts postings.Counts, mentions int) {
+		if sums[page] == (postings.Counts{}) {
+			r.pages = append(r.pages, uint16(page))
+		}
+		for field, count := range counts {
+			sums[page][field] = uint8(min(int(sums[page][field])+min(int(count), mentions), math.MaxUint8))
+		}
+	}
+	worthReading := func(page int, counts postings.Counts) bool {
+		return !seg.IsDeleted(page) && (!c.Title || counts[postings.Title]|counts[postings.Frame] != 0)
+	}
+	for n := 0; n < len(m.terms) && ctx.Err() == nil; n++ {
+		t := &m.terms[n]
+		w.cursor.Reset(&t.list)
+		for block := range w.cursor.Blocks() {
+			w.cursor.Load(block)
+			for i, page := range w.cursor.Pages {
+				counts, mentions := w.cursor.Counts[i], math.MaxUint8
+				if !worthReading(int(page), counts) {
+					continue
+				}
+				if t.partial || c.Title {
+					w.found = w.appendMentions(w.found[:0], &w.cursor, i, t, postings.AllMentions)
+					mentions = len(inScope(w.found, seg, int(page), c))
+				}
+				if mentions > 0 {
+					add(int(page), counts, mentions)
+				}
+			}
+		}
+	}
+	if m.slots != nil {
+		s := w.sequence(ctx, c, m)
+		rarest := slices.MinFunc(m.slots, func(a, b term) int { return a.list.Pages - b.list.Pages })
+		w.cursor.Reset(&rarest.list)
+		for block := 0; block < w.cursor.Blocks() && ctx.Err() == nil; block++ {
+			w.cursor.Load(block)
+			for _, page := range w.cursor.Pages {
+				// The words of an identifier stand in a row wherever it stands itself.
+				if counts, ok := s.seek(int(page)); ok && worthReading(int(page), counts) && sums[page] == (postings.Counts{}) {
+					w.found = s.appendStarts(w.found[:0], math.MaxUint8)
+					if mentions := len(inScope(w.found, seg, int(page), c)); mentions > 0 {
+						add(int(page), counts, mentions)
+					}
+				}
+			}
+		}
+	}
+	slices.Sort(r.pages)
+	r.counts = make([]postings.Counts, len(r.pages))
+	for i, page := range r.pages {
+		r.counts[i], sums[page] = sums[page], postings.Counts{}
+	}
+	w.sums = sums
+	return r
+}
+
+// inScope returns the mentions that count for a clause.
+func inScope(mentions []rank.Mention, seg segment, page int, c *query.Clause) []rank.Mention {
+	if !c.Title {
+		return mentions
+	}
+	end, _ := slices.BinarySearch(mentions, rank.Mention(0).At(seg.TitleEnd(page)))
+	return mentions[:end]
+}
+
+// appendMentions appends a term's accepted mentions in the cursor's i-th page, from among its first.
+func (w *workspace) appendMentions(mentions []rank.Mention, cursor *postings.Cursor, i int, t *term, limit int) []rank.Mention {
+	if t.partial {
+		limit = postings.AllMentions // the first may all be of other forms
+	}
+	w.mentions = cursor.AppendMentions(w.mentions[:0], i, limit)
+	mentions = slices.Grow(mentions, len(w.mentions))
+	for _, m := range w.mentions {
+		if f := t.forms[min(int(m.Form), len(t.forms)-1)]; f.accepted {
+			mentions = append(mentions, f.mention.At(m.Position))
+		}
+	}
+	return mentions
+}

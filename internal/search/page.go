@@ -1,0 +1,70 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"websearch/internal/doc"
+	"websearch/internal/index"
+	"websearch/internal/rank"
+)
+
+// Page implements Engine.
+func (e engine) Page(ctx context.Context, request PageRequest) (*Page, error) {
+	q, err := parse(request.Query, request.Typing)
+	if err != nil {
+		return nil, err
+	}
+	found, err := e.Find(ctx, []string{index.AddressKey(request.URL)})
+	if err != nil {
+		return nil, err
+	} else if len(found[0]) == 0 {
+		return nil, ErrNoPage
+	}
+	place := nearest(found[0], Place{request.URL, request.Source})
+	stored, err := e.Load(ctx, place)
+	if err != nil {
+		return nil, err
+	}
+	stored.Name = doc.NameOf(place.URL)
+	page := &Page{URL: place.URL, Source: place.Source, Document: stored.Document, Marks: make([][]Mark, len(stored.Blocks))}
+	top, bottom := rank.Frames(stored.Outline)
+	for i := range page.Blocks {
+		if i < top || i >= bottom {
+			page.Blocks[i].Role = doc.Frame
+		}
+	}
+	if len(q.Clauses) > 0 {
+		// Only the index knows which of the words are small.
+		err = e.Match(ctx, q, "", func(m Matches) error {
+			marker := newMarker(m.Query(), stored.Lang)
+			page.TitleMarks = marker.Marks(page.Heading())
+			for i := 0; i < len(page.Blocks) && ctx.Err() == nil; i++ {
+				page.Marks[i] = marker.Marks(page.Blocks[i].Text)
+			}
+			return ctx.Err()
+		})
+	}
+	if err == nil {
+		page.Targets, err = e.targets(ctx, page)
+	}
+	return page, err
+}
+
+// nearest returns the place in the same source as another, and then the one whose URL is most like its.
+func nearest(places []Place, to Place) Place {
+	likeness := func(p Place) int {
+		shared := 0
+		for shared < min(len(p.URL), len(to.URL)) && p.URL[shared] == to.URL[shared] {
+			shared++
+		}
+		if p.Source == to.Source {
+			shared += len(to.URL) + 1
+		}
+		return shared
+	}
+	return slices.MinFunc(places, func(a, b Place) int {
+		return cmp.Or(likeness(b)-likeness(a), len(a.URL)-len(b.URL), cmp.Compare(a.URL, b.URL), cmp.Compare(a.Source, b.Source))
+	})
+}

@@ -78,7 +78,7 @@ func TestFormsOfAWordShareAStem(t *testing.T) {
 		{"en", "installing", "installation"}, {"de", "Häuser", "Haus"}, {"ru", "книги", "книгой"},
 		{"es", "configuración", "configuraciones"}, {"fr", "installée", "installer"},
 		{"en", "try", "tries"}, {"en", "fly", "flying"}, {"el", "άνθρωπος", "ΑΝΘΡΩΠΩΝ"}, {"el", "πρόβλημα", "προβλήματα"},
-		{"hi", "लड़का", "लड़कों"}, {"hi", "किताब", "किताबें"}, {"fa", "کتاب", "کتابهای"}, {"ar", "الكتاب", "کتاب"},
+		{"hi", "लड़का", "लड़कों"}, {"hi", "किताब", "किताबें"}, {"fa", "کتاب", "کتابهای"}, {"ar", "الكتاب", "کتاب"}, {"ar", "الوزير", "وزير"},
 		{"pl", "książka", "książkami"}, {"cs", "hrad", "hradech"}, {"uk", "книга", "книгою"}, {"tr", "kitap", "kitapları"},
 		// A word in another script than its page's is stemmed all the same.
 		{"ru", "servers", "server"}, {"en", "книги", "книгой"},

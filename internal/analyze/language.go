@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/arabic"
 	"github.com/blevesearch/snowballstem/danish"
 	"github.com/blevesearch/snowballstem/dutch"
 	"github.com/blevesearch/snowballstem/english"
@@ -24,7 +23,6 @@ import (
 	"github.com/blevesearch/snowballstem/spanish"
 	"github.com/blevesearch/snowballstem/swedish"
 	"github.com/blevesearch/snowballstem/tamil"
-	"github.com/blevesearch/snowballstem/turkish"
 )
 
 // English is also the language of pages in a language that is not listed here.
@@ -46,11 +44,14 @@ type language struct {
 	code   string
 	script script
 
-	// A language is stemmed by Snowball if that has it, and else by taking off the longest of its endings.
 	snowball func(*snowballstem.Env) bool
-	endings  string
 	// accented endings get back the accents that folding took, without which Snowball misses them.
 	accented string
+
+	// Without Snowball, a word loses each of these prefixes in turn, and the longest of
+	// these endings: again and again, if the language stacks them.
+	prefixes, endings string
+	stacks            bool
 }
 
 // The first language of each script serves for that script's words in pages of other scripts:
@@ -64,7 +65,7 @@ var languages = [...]language{
 	{code: "fi", snowball: finnish.Stem},
 	{code: "fr", snowball: french.Stem, accented: "ée ées ité ités ière ières"},
 	{code: "ga", snowball: irish.Stem, accented: "íocht aíocht íochta aíochta úil"},
-	{code: "hu", snowball: hungarian.Stem},
+	{code: "hu", snowball: hungarian.Stem, accented: "ból ből ról ről tól től nál nél ként"},
 	{code: "it", snowball: italian.Stem, accented: "ità"},
 	{code: "nl", snowball: dutch.Stem},
 	{code: "no", snowball: norwegian.Stem},
@@ -72,9 +73,9 @@ var languages = [...]language{
 	{code: "pt", snowball: portuguese.Stem, accented: "ação ações ência ências ável ível"},
 	{code: "ro", snowball: romanian.Stem},
 	{code: "sv", snowball: swedish.Stem},
-	{code: "tr", snowball: turkish.Stem},
+	{code: "tr", endings: turkishEndings, stacks: true},
 	{code: "vi"}, // its words have one form each
-	{code: "ar", script: arabicScript, snowball: arabic.Stem},
+	{code: "ar", script: arabicScript, prefixes: arabicPrefixes, endings: arabicEndings, stacks: true},
 	{code: "fa", script: arabicScript, endings: persianEndings},
 	{code: "ru", script: cyrillic, snowball: russian.Stem},
 	{code: "uk", script: cyrillic, endings: ukrainianEndings},

@@ -77,7 +77,8 @@ func smallWords(lang string) string {
 		return `ஒரு மற்றும் இந்த அந்த இது அது என்று என்ன எது யார் எங்கே எப்போது எப்படி ஏன்`
 	case "tr":
 		return `bir ve veya bu şu o için ile olarak da de mi mı mu mü ne nedir neydi neden nasıl nerede kim kimdir
-			hangi hangisi kaç olan`
+			hangi hangisi kaç olan ise gibi daha kadar ancak göre tarafından ya ki
+			nin nın nun nün in ın un ün ye yi yı nde nda den dan te ta`
 	case "uk":
 		return `і й та або а в у на з із до від за для по про не що це як хто де коли чому скільки який яка яке які
 			є був була було були чи він вона вони його їх`

@@ -22,7 +22,7 @@ func Stem(code, term string) string {
 	language := &languages[i]
 	switch {
 	case language.endings != "":
-		return withoutEnding(term, language.script, tablesOf(i).endings)
+		return language.trim(term, tablesOf(i).endings)
 	case language.snowball == nil:
 		return term
 	}
@@ -44,12 +44,27 @@ func Stem(code, term string) string {
 	return env.Current()
 }
 
-// withoutEnding takes off the longest ending that leaves a root.
-func withoutEnding(term string, in script, endings map[string]bool) string {
+// trim takes off a word's prefix and endings, as far as that leaves a root.
+func (l *language) trim(term string, endings map[string]bool) string {
 	shortestRoot := 3
-	if in == devanagari {
+	if l.script == devanagari {
 		shortestRoot = 2 // a consonant has its vowel built in
 	}
+	for prefix := range strings.FieldsSeq(l.prefixes) {
+		if root, ok := strings.CutPrefix(term, prefix); ok && utf8.RuneCountInString(root) >= shortestRoot {
+			term = root
+		}
+	}
+	for {
+		root := withoutEnding(term, endings, shortestRoot)
+		if root == term || !l.stacks {
+			return root
+		}
+		term = root
+	}
+}
+
+func withoutEnding(term string, endings map[string]bool, shortestRoot int) string {
 	letters := 0
 	for at := range term {
 		if letters >= shortestRoot && endings[term[at:]] {

@@ -88,7 +88,7 @@ func TestASnippetWithNoMatchBeginsUnderTheHeading(t *testing.T) {
 func TestEveryScriptGetsItsShareOfCharacters(t *testing.T) {
 	for word, want := range map[string]int{"heron ": 240, "цапля ": 240, "นกกระสา": 240, "बगुला ": 240, "苍鹭": 120, "アオサギ": 120} {
 		p := markerFor(t, word, "en").Choose(paragraphs(strings.Repeat(word, 200)), nil)
-		if got := utf8.RuneCountInString(p.Snippet); got > want+1 || got < want-10 || len(p.Marks) == 0 {
+		if got := utf8.RuneCountInString(p.Snippet); got > want+10 || got < want || len(p.Marks) == 0 {
 			t.Errorf("%s: %d characters and %d marks", word, got, len(p.Marks))
 		}
 	}

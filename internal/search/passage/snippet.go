@@ -12,9 +12,8 @@ import (
 // Lengths here are in columns. A Chinese or Japanese character takes two, and any other one.
 const (
 	snippetSize = 240
-	// leadIn is how much comes before a match that is too far into its sentence to be shown
-	// from that sentence's start.
-	leadIn = 70
+	// overrun is how much longer a snippet may be, to finish its sentence.
+	overrun = 30
 	// longestWord is how far a cut moves to find a space.
 	longestWord = 20
 )
@@ -32,37 +31,53 @@ const ellipsis = "…"
 
 // bestStart returns where the snippet starts, at or after from, and its best match.
 func (m *Marker) bestStart(s *section, from int) (start int, best match, matched bool) {
-	start = from
 	var bestScore float32
+	var bestSentence Mark
+	var bestMatches []match
 	for sentence := range s.sentences(from) {
-		matches := within(s.matches, sentence.Start, sentence.End)
-		for i, first := range matches {
-			at := sentence.Start
-			if i > 0 && first.Start == matches[i-1].Start {
-				continue
+		// A sentence that is too long to show is judged by its best stretch.
+		for own := within(s.matches, sentence.Start, sentence.End); len(own) > 0; own = own[1:] {
+			stretch, shown := own, own
+			whole := s.fits(sentence.Start, sentence.End, snippetSize+overrun)
+			if whole {
+				shown = within(s.matches, sentence.Start, s.forward(sentence.Start, snippetSize))
+			} else {
+				stretch = within(own, own[0].Start, s.forward(own[0].Start, snippetSize-2*longestWord))
+				shown = within(s.matches, own[0].Start, s.forward(own[0].Start, snippetSize))
 			}
-			// A later match is a start of its own only if the sentence is too long to show whole.
-			if earliest := s.backward(first.Start, leadIn); i > 0 || !s.fits(at, first.End, snippetSize-longestWord) {
-				if s.fits(at, sentence.End, snippetSize) {
-					break
-				}
-				at = max(at, s.wordStart(earliest, first.Start))
+			if score := m.score(s, stretch, shown); score > bestScore {
+				bestScore, bestSentence, bestMatches = score, sentence, stretch
 			}
-			shown := within(s.matches, at, s.forward(at, snippetSize))
-			own := within(shown, at, sentence.End)
-			if score := m.score(s, own, shown); score > bestScore {
-				start, best, bestScore = at, m.heaviest(own), score
+			if whole {
+				break
 			}
 		}
 	}
-	return start, best, bestScore > 0
+	if bestScore == 0 {
+		return from, match{}, false
+	}
+	return s.startFor(bestSentence, bestMatches), m.heaviest(bestMatches), true
+}
+
+// startFor returns a sentence's start or, if it is too long, a place that centres the matches.
+func (s *section) startFor(sentence Mark, matches []match) int {
+	if s.fits(sentence.Start, sentence.End, snippetSize+overrun) {
+		return sentence.Start
+	}
+	first, last := matches[0].Start, matches[len(matches)-1].Start
+	spare := snippetSize
+	for _, r := range s.text[first:last] {
+		spare -= columns(r)
+	}
+	start := min(s.backward(first, max(spare, 0)/2), s.backward(sentence.End, snippetSize))
+	if start <= sentence.Start || s.fits(sentence.Start, start, longestWord) && s.fits(sentence.Start, last, snippetSize-longestWord) {
+		return sentence.Start
+	}
+	return s.wordStart(start, first)
 }
 
 // score rates a snippet by the matches of its first sentence, and by all that it shows.
 func (m *Marker) score(s *section, own, shown []match) float32 {
-	if len(own) == 0 {
-		return 0
-	}
 	has, gain := targetsOf(own), float32(1)
 	var followers uint64
 	for i, f := range own[1:] {
@@ -188,15 +203,26 @@ func (s *section) wordStart(at, limit int) int {
 	return at + strings.IndexAny(near, " \n") + 1
 }
 
-// snippet returns the text that starts at an offset, on one line, and its marks.
-func (s *section) snippet(start int) (string, []Mark) {
+// endFor returns where a snippet ends: with a sentence or else a word, if one ends near its length.
+func (s *section) endFor(start int) int {
 	end := s.forward(start, snippetSize)
-	if end < len(s.text) {
-		near := max(start, s.backward(end, longestWord))
-		if space := strings.LastIndexAny(s.text[near:end+1], " \n"); space > 0 {
-			end = near + space
+	limit := s.forward(end, overrun)
+	for sentence := range s.sentences(s.starts[s.blockAt(end)]) {
+		if sentence.End > limit {
+			break
+		} else if sentence.End >= end {
+			return len(strings.TrimRight(s.text[:sentence.End], " \n"))
 		}
 	}
+	if space := strings.IndexAny(s.text[end:s.forward(end, longestWord)], " \n"); space >= 0 {
+		return end + space
+	}
+	return end
+}
+
+// snippet returns the text that starts at an offset, on one line, and its marks.
+func (s *section) snippet(start int) (string, []Mark) {
+	end := s.endFor(start)
 	line := make([]byte, 0, end-start+2*len(ellipsis))
 	if block := s.blockAt(start); start > s.starts[block] || s.blocks[block].Continued {
 		line = append(line, ellipsis...)

@@ -7,12 +7,10 @@
 package build
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"websearch/internal/doc"
@@ -43,6 +41,15 @@ type Job struct {
 	Spec
 	Header   http.Header // sent to a site, and never saved
 	Progress Progress
+
+	// Erase has the index keep no trace of any earlier version of a page. Without it, that is done
+	// when a page is removed.
+	Erase bool
+
+	// Paths, unless nil, are the only ones below a folder that may have changed, relative to it. The
+	// job then does no more than it must: it checks for no damage, and leaves erasing for later.
+	Paths []string
+	Cache *Cache // may be nil
 }
 
 // ErrNeedsCredentials is the error of a job that lacks the credentials which its site was added with.
@@ -54,7 +61,7 @@ var ErrNeedsCredentials = errors.New("it was added with credentials, which are n
 // is as it was, apart from the repair, which is all that the report then has.
 func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err error) {
 	report = &Report{}
-	if saved, known := w.Source(job.Location); known {
+	if saved, known := w.Source(job.Location); known && job.Paths == nil {
 		if report.Repair, err = repair(ctx, w, saved, job.Progress); err != nil {
 			return &Report{}, err
 		}
@@ -73,7 +80,10 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 		return err
 	}
 	defer func() { err = errors.Join(err, old.Close()) }()
-	before, err := ReadCatalog(old)
+	if old.Damage != nil {
+		return old.Damage
+	}
+	before, err := job.Cache.read(old)
 	if err != nil {
 		return err
 	}
@@ -83,42 +93,49 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	}
 	defer func() { err = errors.Join(err, store.Close(err == nil)) }()
 
-	after, err := gather(ctx, job, before, store)
+	read := gather
+	if job.Paths != nil {
+		read = gatherPaths
+	}
+	after, err := read(ctx, job, before, store)
 	if err != nil {
 		return err
 	}
-	saved.Updated = time.Now().UTC().Truncate(time.Second)
 	if !known && !slices.ContainsFunc(after.Pages, hasText) {
 		return nothingToIndex(after)
 	}
-	if !sameCatalog(before, after) {
+	saved.Updated = time.Now().UTC().Truncate(time.Second)
+	r := newRevision(job, before, after)
+	if r.isNeeded() {
 		u := update{writer: w, store: store, old: old.Open, progress: job.Progress, report: report}
-		if saved, err = u.save(ctx, saved, before, after); err != nil {
+		if saved, err = r.save(ctx, &u, saved); err != nil {
 			return err
 		}
 	}
+	if r.isNeeded() || job.Paths == nil {
+		if err := w.Put(saved); err != nil {
+			return err
+		}
+	}
+	if r.isNeeded() {
+		job.Cache.keep(saved, after)
+	}
 	report.finish(saved.Pages(), after)
-	return w.Put(saved)
+	return nil
 }
 
-// save writes the segments and the catalog that make a source what after says, and returns it for Put.
-func (u *update) save(ctx context.Context, saved index.Source, before, after *Catalog) (_ index.Source, err error) {
-	saved = after.Spec.applyTo(saved)
-	saved.Sequence++
-	u.label = saved.Label()
-	if saved.Segments, err = u.run(ctx, before, after); err != nil {
-		return saved, err
+func newSession(job Job, before *Catalog, store *textStore, previous map[string]*source.Page) source.Session {
+	return source.Session{
+		Previous:        previous,
+		PreviousOptions: before.Spec.Options,
+		Resumed:         store.Resumed,
+		Save:            store.Save,
+		Progress:        job.Progress.of(Gathering),
 	}
-	return writeCatalog(u.writer, saved, after)
 }
 
 func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*Catalog, error) {
-	session := source.Session{
-		Previous: make(map[string]*source.Page, len(before.Pages)),
-		Resumed:  store.Resumed,
-		Save:     store.Save,
-		Progress: job.Progress.of(Gathering),
-	}
+	session := newSession(job, before, store, make(map[string]*source.Page, len(before.Pages)))
 	for _, page := range before.Pages {
 		session.Previous[page.URL] = page
 	}
@@ -133,20 +150,11 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 	return &Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err
 }
 
-func byURL(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) }
-
 func hasText(page *source.Page) bool { return page.Text != doc.ID{} }
-
-func sameCatalog(a, b *Catalog) bool {
-	return a.Spec.equal(b.Spec) && a.Scope == b.Scope && slices.Equal(a.Notes, b.Notes) &&
-		slices.EqualFunc(a.Pages, b.Pages, func(p, q *source.Page) bool {
-			return p == q || bytes.Equal(appendPage(nil, p), appendPage(nil, q))
-		})
-}
 
 // nothingToIndex explains why a new source has no page, by the first one that was left out.
 func nothingToIndex(catalog *Catalog) error {
-	message := "found no HTML, Markdown or plain text to index"
+	message := "found nothing to index"
 	for _, page := range catalog.Pages {
 		if page.Reason != "" {
 			return errors.New(message + " (" + page.URL + ": " + page.Reason + ")")

@@ -80,7 +80,7 @@ func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenS
 	}
 	before := *catalog
 	u := update{writer: w, store: store, old: intact, progress: progress, report: &Report{}}
-	return u.save(ctx, open.Source, &before, catalog)
+	return (&revision{before: &before, after: catalog}).save(ctx, &u, open.Source)
 }
 
 // catalogFromSegments lists the pages that can be found, so that a refresh knows what it would lose.

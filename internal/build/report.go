@@ -12,9 +12,13 @@ type Report struct {
 	Tally
 	Pages                   int // that can now be found
 	Added, Changed, Removed int
+	Unerased                bool // the index still holds words of a removed page, until a job erases them
 	Notes                   []string
 	Repair                  *Repair // nil unless the source was damaged
 }
+
+// HasChanges reports whether a search could tell that the run took place.
+func (r *Report) HasChanges() bool { return r.Added+r.Changed+r.Removed > 0 }
 
 // A Tally sorts the pages of a source that are not results of their own.
 type Tally struct {
@@ -76,6 +80,7 @@ func (t *Tally) skip(cause source.Cause, address string) {
 // finish fills in what the source has come to. What has been read again is no longer lost.
 func (r *Report) finish(found int, catalog *Catalog) {
 	r.Pages, r.Notes, r.Tally = found, catalog.Notes, catalog.Tally(found)
+	r.Unerased = catalog.Unerased
 	if r.Repair != nil {
 		r.Repair = &Repair{Lost: slices.DeleteFunc(r.Repair.Lost, func(address string) bool {
 			i := find(catalog.Pages, address)

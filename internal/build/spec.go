@@ -22,6 +22,9 @@ func IsSite(location string) bool {
 	return strings.HasPrefix(location, "http://") || strings.HasPrefix(location, "https://")
 }
 
+// IsFolder reports whether a source is read from files alone.
+func (s Spec) IsFolder() bool { return !IsSite(s.Location) && !s.Options.Bookmarks }
+
 // SpecOf returns what a source of an index was last indexed with.
 func SpecOf(saved index.Source) (Spec, error) {
 	var spec Spec

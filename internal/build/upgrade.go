@@ -93,6 +93,6 @@ func upgradeSource(ctx context.Context, w *index.Writer, dir string, from *forma
 	}
 	after := &Catalog{Spec: spec, Scope: contents.Scope, Notes: contents.Notes, Pages: contents.Pages}
 	u := update{writer: w, store: store, progress: progress, report: &Report{}}
-	saved, err = u.save(ctx, old.Source, &Catalog{}, after)
+	saved, err = (&revision{before: &Catalog{}, after: after}).save(ctx, &u, old.Source)
 	return saved, repair, err
 }

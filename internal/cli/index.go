@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ const statusInterrupted = 130
 func newIndexCommand(streams Streams) *cobra.Command {
 	var location string
 	var flags sourceFlags
+	var watching watchFlags
 	run := &indexRun{Streams: streams}
 	cmd := &cobra.Command{
 		Use:   "index [SOURCE...]",
@@ -36,14 +38,15 @@ A source keeps the options that it was last given, but never its credentials.`,
 		Example: `  webSearch index ~/manuals/postgres
   webSearch index https://docs.example.org/guide/
   webSearch index ~/notes --exclude drafts --exclude '*.txt'
-  webSearch index`,
+  webSearch index
+  webSearch index --watch`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, err := indexDir(location)
 			if err != nil {
 				return err
 			}
 			jobs, err := flags.jobs(cmd.Flags(), args)
-			if err != nil {
+			if err := cmp.Or(err, watching.check(cmd.Flags())); err != nil {
 				return err
 			}
 			if len(jobs) == 0 {
@@ -51,24 +54,33 @@ A source keeps the options that it was last given, but never its credentials.`,
 					return err
 				}
 			}
-			writer, err := openWriter(dir, streams)
-			if err != nil {
-				return err
-			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
-			saved, err := build.Specs(writer.Sources())
-			if err == nil {
-				err = run.all(ctx, writer, flags.withSaved(cmd.Flags(), jobs, saved))
+			if !watching.on || len(jobs) > 0 || run.erase {
+				err = run.once(ctx, dir, func(saved []build.Spec) []build.Job { return flags.withSaved(cmd.Flags(), jobs, saved) })
 			}
-			return errors.Join(err, writer.Close())
+			// A source that is in the index is tried again later, but a new one would be forgotten.
+			if !watching.on || err != nil && !(errors.Is(err, errSourceFailed) && areIndexed(dir, jobs)) {
+				return err
+			}
+			watching.run(ctx, dir, jobs, run)
+			return nil
 		},
 	}
 	addIndexFlag(cmd, &location)
 	flags.add(cmd.Flags())
+	watching.add(cmd.Flags())
+	cmd.Flags().BoolVar(&run.erase, "erase", false, "leave no trace of the earlier versions of changed pages")
 	cmd.Flags().BoolVarP(&run.quiet, "quiet", "q", false, "print only errors and warnings")
 	return cmd
+}
+
+func areIndexed(dir string, jobs []build.Job) bool {
+	sources, err := index.Sources(dir)
+	return err == nil && !slices.ContainsFunc(jobs, func(job build.Job) bool {
+		return !slices.ContainsFunc(sources, func(s index.Source) bool { return s.Location == job.Location })
+	})
 }
 
 // isRunFlag tells the flags of `index` that apply to a whole run from those that describe a source.
@@ -88,7 +100,23 @@ func openWriter(dir string, streams Streams) (*index.Writer, error) {
 // An indexRun refreshes sources, and tells the user.
 type indexRun struct {
 	Streams
-	quiet bool
+	quiet, erase bool
+}
+
+// errSourceFailed ends a run that has already said which sources failed.
+var errSourceFailed error = &exitError{status: statusError}
+
+// once locks the index, and runs the jobs that plan makes of its sources.
+func (r *indexRun) once(ctx context.Context, dir string, plan func(saved []build.Spec) []build.Job) error {
+	writer, err := openWriter(dir, r.Streams)
+	if err != nil {
+		return err
+	}
+	saved, err := build.Specs(writer.Sources())
+	if err == nil {
+		err = r.all(ctx, writer, plan(saved))
+	}
+	return errors.Join(err, writer.Close())
 }
 
 // all runs every job, even after one has failed.
@@ -102,7 +130,7 @@ func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []build.J
 	}
 	for _, job := range jobs {
 		start, progress := time.Now(), startProgress(meter)
-		job.Progress = progress.update
+		job.Progress, job.Erase = progress.update, r.erase
 		report, err := build.Run(ctx, writer, job)
 		progress.stop()
 		printRepair(r.Err, job.Location, report.Repair)
@@ -114,7 +142,7 @@ func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []build.J
 			return &exitError{statusInterrupted, errors.New("interrupted; the index is whole, and the same command carries on")}
 		default:
 			r.printFailure(job.Location, report, err)
-			failure = &exitError{status: statusError}
+			failure = errSourceFailed
 		}
 	}
 	return failure

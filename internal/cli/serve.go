@@ -31,6 +31,7 @@ const (
 type serveFlags struct {
 	location, listen, token, url string
 	public                       bool
+	watch                        watchFlags
 }
 
 func newServeCommand(streams Streams) *cobra.Command {
@@ -49,7 +50,7 @@ the index, unless you give --public. By default it listens on this machine only.
   webSearch serve --public --url https://example.org/search/`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := flags.readToken(cmd.Flags().Changed("token")); err != nil {
+			if err := cmp.Or(flags.readToken(cmd.Flags().Changed("token")), flags.watch.check(cmd.Flags())); err != nil {
 				return err
 			}
 			return flags.serve(cmd.Context(), streams)
@@ -60,6 +61,7 @@ the index, unless you give --public. By default it listens on this machine only.
 	cmd.Flags().StringVar(&flags.token, "token", "", "ask visitors for this `TOKEN` (default: $WEBSEARCH_TOKEN, which ps does not show, else one that is made and kept)")
 	cmd.Flags().BoolVar(&flags.public, "public", false, "let anyone who can reach the server read the whole index")
 	cmd.Flags().StringVar(&flags.url, "url", "", "the `URL` at which a proxy in front of the server is reached")
+	flags.watch.add(cmd.Flags())
 	return cmd
 }
 
@@ -97,6 +99,9 @@ func (f *serveFlags) serve(ctx context.Context, streams Streams) error {
 	if err != nil {
 		return err
 	}
+	if f.watch.on && isSiteArgument(location) {
+		return errors.New("--watch needs an index on this machine, not a URL")
+	}
 	engine, err := openEngine(location)
 	if err != nil {
 		return err
@@ -122,6 +127,7 @@ func (f *serveFlags) serve(ctx context.Context, streams Streams) error {
 		}
 	}
 	fmt.Fprint(streams.Out, f.greeting(listener.Addr().(*net.TCPAddr), options, tokenFile))
+	defer f.watch.beside(ctx, location, streams)()
 	return web.Serve(ctx, listener, web.NewHandler(engine, options))
 }
 

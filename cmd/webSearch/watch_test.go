@@ -1,0 +1,64 @@
+//go:build unix
+
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// await waits, for as long as a busy machine may need, until something holds.
+func (c *crawler) await(what string, holds func() bool) {
+	c.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			c.t.Fatalf("waited in vain for %s", what)
+		}
+	}
+}
+
+// awaitResult waits until a query finds a file or, given none, finds nothing.
+func (c *crawler) awaitResult(query, file string) {
+	c.t.Helper()
+	c.await(query+" to find "+file, func() bool {
+		output, err := c.command("search", query).Output()
+		return (err != nil) == (file == "") && strings.Contains(string(output), file)
+	})
+}
+
+func TestWatchShowsEditsRenamesAndDeletions(t *testing.T) {
+	for _, args := range [][]string{{"index", "--watch"}, {"serve", "--watch", "--public", "--listen", "0"}} {
+		t.Run(args[0], func(t *testing.T) {
+			c, folder, other := newCrawler(t), t.TempDir(), t.TempDir()
+			writeNotes(t, folder, map[string]string{"a.md": "An aardvark.", "b.md": "A badger."})
+			c.run(true, "2 pages", "index", folder)
+			watcher := c.command(args...)
+			startUntil(t, watcher, "Watching ")
+
+			writeNotes(t, folder, map[string]string{"a.md": "An antelope.", "new/c.md": "A civet."})
+			c.awaitResult("antelope", "a.md")
+			c.awaitResult("civet", "new/c.md")
+			if err := errors.Join(os.Rename(filepath.Join(folder, "a.md"), filepath.Join(folder, "z.md")), os.Remove(filepath.Join(folder, "b.md"))); err != nil {
+				t.Fatal(err)
+			}
+			c.awaitResult("antelope", "z.md")
+			c.awaitResult("badger", "")
+
+			writeNotes(t, other, map[string]string{"d.md": "A dingo."})
+			c.run(true, "1 page", "index", other)
+			c.run(true, "Removed", "remove", folder)
+			writeNotes(t, other, map[string]string{"e.md": "An echidna."})
+			c.awaitResult("echidna", "e.md")
+
+			if err := errors.Join(watcher.Process.Signal(syscall.SIGTERM), watcher.Wait()); err != nil {
+				t.Errorf("stopping it gave %v", err)
+			}
+			checkNoDebris(c)
+		})
+	}
+}

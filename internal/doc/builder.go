@@ -9,8 +9,15 @@ import (
 const (
 	// MaxDepth is how deep containers nest. Deeper ones are left out, and their text is kept.
 	MaxDepth = 32
-	// maxStyles is how deep styles nest, likewise.
-	maxStyles = 16
+
+	// MaxParts bounds the structure of one document, since a part takes up to a hundred bytes of
+	// memory and may come from two bytes of a file. Each block, container, span and anchor is a
+	// part, and so is every partSize bytes of an address. What follows the last part keeps its
+	// text alone, in long paragraphs that have a line for each block. Links have an equal
+	// allowance of their own.
+	MaxParts = 1_000_000
+	partSize = 64
+
 	// longBlock is half the most that one block holds, in bytes, so that a snippet never has to
 	// read far for its match.
 	longBlock = 1024
@@ -24,24 +31,46 @@ type Builder struct {
 	Hidden bool
 	Page   int32
 
-	blocks  []Block
-	kind    Kind
-	level   uint8
+	// The blocks share one text and one list of each kind of part, which saves an allocation
+	// or several for each of them.
+	drafts  []draft
 	text    []byte
 	spans   []Span
+	opens   []Container
 	anchors []string
+	parts   int
 
-	open      []Container
-	written   int // how many of open the last block was inside
-	tooDeep   int
-	styles    []int // places in spans
-	tooStyled int
+	kind        Kind
+	level       uint8
+	start       int  // of the current block, in text
+	firstAnchor int  // of the current block, in anchors
+	gap         bool // see Gap
+
+	open    []Container
+	written int // how many of open the last block was inside
+	tooDeep int
+
+	styling
 }
+
+// A draft is a Block with places in the Builder's lists. Its parts begin where the last draft's end.
+type draft struct {
+	kind                  Kind
+	role                  Role
+	level, depth          uint8
+	hidden, continued     bool
+	page, start, end      int32
+	spans, opens, anchors int32
+}
+
+func (b *Builder) isFull() bool { return b.parts >= MaxParts }
 
 // Start ends the current block, and says what the next one is. A level is for a Heading.
 func (b *Builder) Start(kind Kind, level int) {
-	b.End()
-	if b.kind, b.level = kind, 0; kind == Heading {
+	if b.End(); b.isFull() {
+		return
+	}
+	if b.kind = kind; kind == Heading {
 		b.level = uint8(min(max(level, 1), 6))
 	}
 }
@@ -54,58 +83,71 @@ func (b *Builder) Add(kind Kind, level int, text string) {
 }
 
 // Text adds to the current block. Outside Code, white space is collapsed, line ends included.
-func (b *Builder) Text(text string) { b.text = appendText(b.text, 0, text, b.kind == Code) }
+func (b *Builder) Text(text string) { write(b, text) }
 
 // Bytes is Text for bytes.
-func (b *Builder) Bytes(text []byte) { b.text = appendText(b.text, 0, text, b.kind == Code) }
+func (b *Builder) Bytes(text []byte) { write(b, text) }
 
-// LineBreak ends a line of the current block.
+func write[T string | []byte](b *Builder, text T) {
+	if b.gap && len(text) > 0 {
+		next, _ := runeAt(text, 0)
+		b.fillGap(next)
+	}
+	b.text = appendText(b.text, b.start, text, b.kind == Code)
+}
+
+// Current returns the text of the current block so far. It lasts until the next call.
+func (b *Builder) Current() []byte { return b.text[b.start:] }
+
+// Len returns the number of blocks that have ended.
+func (b *Builder) Len() int { return len(b.drafts) }
+
+// LineBreak ends a line of the current block. Outside Code, one empty line is the most.
 func (b *Builder) LineBreak() {
-	if last := len(b.text) - 1; last >= 0 && b.text[last] == ' ' && b.kind != Code {
-		b.text[last] = '\n'
-	} else if last >= 0 {
+	switch text := b.Current(); {
+	case len(text) == 0:
+	case b.kind != Code && text[len(text)-1] == ' ':
+		text[len(text)-1] = '\n'
+	case b.kind == Code || !bytes.HasSuffix(text, []byte("\n\n")):
 		b.text = append(b.text, '\n')
+	}
+}
+
+// EndLine is LineBreak, unless a line has just ended.
+func (b *Builder) EndLine() {
+	if !bytes.HasSuffix(b.text, []byte("\n")) {
+		b.LineBreak()
 	}
 }
 
 // Anchor gives a fragment to the current block or, if that stays empty, to the next.
 func (b *Builder) Anchor(id string) {
-	if id = Line(id); id != "" {
+	if !isLine(id) {
+		id = Line(id)
+	}
+	if id != "" && !b.isFull() && !b.hasAnchor(id) {
 		b.anchors = append(b.anchors, id)
+		b.parts++
 	}
 }
 
-// Push begins a style, which lasts until its Pop, through as many blocks as that takes.
-func (b *Builder) Push(style Style, href string) {
-	if len(b.styles) == maxStyles {
-		b.tooStyled++
-		return
-	}
-	b.styles = append(b.styles, len(b.spans))
-	b.spans = append(b.spans, Span{Style: style, Start: int32(len(b.text)), Href: href})
-	if last, _ := utf8.DecodeLastRune(b.text); style == Superscript {
-		b.text = append(b.text, '^')
-	} else if style == Subscript && last >= '0' && last <= '9' { // H2O is how people type it
-		b.text = append(b.text, '_')
+// OwnAnchor is Anchor for the fragment that links to the block should use.
+func (b *Builder) OwnAnchor(id string) {
+	b.Anchor(id)
+	if own := b.anchors[b.firstAnchor:]; len(own) > 0 && own[len(own)-1] == id {
+		own[0], own[len(own)-1] = id, own[0]
 	}
 }
 
-// Pop ends the latest style.
-func (b *Builder) Pop() {
-	if b.tooStyled > 0 {
-		b.tooStyled--
-	} else if last := len(b.styles) - 1; last >= 0 {
-		span := &b.spans[b.styles[last]]
-		if rest := string(b.text[span.Start:]); span.Style == Superscript && rest == "^" || span.Style == Subscript && rest == "_" {
-			b.text = b.text[:span.Start]
-		}
-		span.End, b.styles = int32(len(b.text)), b.styles[:last]
-	}
+// hasAnchor looks at the current block's own anchor and its latest, which is where repeats are.
+func (b *Builder) hasAnchor(id string) bool {
+	own := b.anchors[b.firstAnchor:]
+	return len(own) > 0 && (own[0] == id || own[len(own)-1] == id)
 }
 
 // Open ends the current block, and begins a container.
 func (b *Builder) Open(c Container) {
-	if b.End(); len(b.open) == MaxDepth {
+	if b.End(); len(b.open) == MaxDepth || b.isFull() {
 		b.tooDeep++
 	} else {
 		b.open = append(b.open, c)
@@ -117,63 +159,112 @@ func (b *Builder) Close() {
 	if b.End(); b.tooDeep > 0 {
 		b.tooDeep--
 	} else if last := len(b.open) - 1; last >= 0 {
-		if shape := b.open[last].Shape; b.written <= last && (shape == Cell || shape == HeaderCell) {
-			b.emit(0, 0)
+		if b.written <= last && b.open[last].Shape.isCell() && !b.isFull() {
+			b.emit(b.start, b.start, false)
 		}
 		b.open, b.written = b.open[:last], min(b.written, last)
 	}
 }
 
+func (s Shape) isCell() bool { return s == Cell || s == HeaderCell }
+
 // End ends the current block. The next is a Paragraph, unless Start says otherwise.
 func (b *Builder) End() {
-	for _, i := range b.styles {
-		b.spans[i].End = int32(len(b.text))
+	switch size := len(b.text) - b.start; {
+	case size == 0 && b.kind != Rule:
+		b.kind, b.level = Paragraph, 0
+	case size < longBlock && b.isFull() && b.kind == Paragraph:
+		b.EndLine()
+	default:
+		b.flush()
 	}
-	end := len(bytes.TrimRight(b.text, " \t\n"))
-	start := end - len(bytes.TrimLeft(b.text[:end], "\n"))
-	for first := true; start < end || first && b.kind == Rule; first = false {
+}
+
+// flush makes blocks of the current text: one or, if it is long, several.
+func (b *Builder) flush() {
+	start, end := b.start, len(b.text)
+	for end > start && (b.text[end-1] == ' ' || b.text[end-1] == '\n' || b.text[end-1] == '\t') {
+		end--
+	}
+	for start < end && b.text[start] == '\n' {
+		start++
+	}
+	if b.kind == Rule && start == end {
+		b.emit(start, end, false)
+	} else if b.kind == Rule {
+		b.kind = Paragraph
+	}
+	b.suspendStyles()
+	waiting := b.pending
+	for continued := false; start < end; continued = true {
 		cut := end
 		if end-start > 2*longBlock {
 			cut = start + cutPoint(b.text[start:end])
 		}
-		b.emit(start, cut).Continued = !first
+		waiting = b.takeSpans(waiting, int32(start), int32(cut))
+		b.emit(start, cut, continued)
 		if start = cut; b.kind == Heading || b.kind == Term {
 			b.kind, b.level = Paragraph, 0 // an unclosed heading must not make a whole page important
 		}
 	}
-	for n, i := range b.styles {
-		b.spans[n], b.styles[n] = Span{Style: b.spans[i].Style, Href: b.spans[i].Href}, n
-	}
-	b.text, b.spans, b.kind, b.level = b.text[:0], b.spans[:len(b.styles)], Paragraph, 0
+	b.text = append(b.text, ' ') // parts the words of a link that holds several blocks
+	b.start, b.kind, b.level, b.gap = len(b.text), Paragraph, 0, false
+	b.resumeStyles()
 }
 
-func (b *Builder) emit(start, end int) *Block {
-	block := Block{Kind: b.kind, Level: b.level, Role: b.Role, Hidden: b.Hidden, Page: b.Page,
-		Depth: uint8(b.written), Text: string(b.text[start:end]), Anchors: b.anchors}
-	if len(b.open) > b.written {
-		block.Opens = slices.Clone(b.open[b.written:])
+func (b *Builder) emit(start, end int, continued bool) {
+	b.opens = append(b.opens, b.open[b.written:]...)
+	d := draft{kind: b.kind, level: b.level, depth: uint8(b.written), continued: continued,
+		page: b.Page, start: int32(start), end: int32(end),
+		spans: int32(len(b.spans)), opens: int32(len(b.opens)), anchors: int32(len(b.anchors))}
+	if !b.isFull() {
+		d.role, d.hidden = b.Role, b.Hidden
 	}
-	for _, span := range b.spans {
-		span.Start, span.End = max(span.Start, int32(start))-int32(start), min(span.End, int32(end))-int32(start)
-		if span.Start < span.End {
-			block.Spans = append(block.Spans, span)
-		}
-	}
-	b.blocks, b.written, b.anchors = append(b.blocks, block), len(b.open), nil
-	return &b.blocks[len(b.blocks)-1]
+	b.drafts = append(b.drafts, d)
+	b.parts += 1 + len(b.open) - b.written
+	b.written, b.firstAnchor = len(b.open), len(b.anchors)
 }
 
-// Finish ends everything, and returns the blocks.
+// Finish ends everything, and returns the blocks. The Builder is then ready for another
+// document, and reuses its memory.
 func (b *Builder) Finish() []Block {
-	for b.End(); len(b.open) > 0; {
+	b.endLink()
+	for b.flush(); len(b.open) > 0; {
 		b.Close()
 	}
-	return b.blocks
+	var blocks []Block
+	if len(b.drafts) > 0 {
+		b.drafts[len(b.drafts)-1].anchors = int32(len(b.anchors)) // those at the very end lead to the last block
+		blocks = make([]Block, len(b.drafts))
+	}
+	text, spans, opens, anchors := string(b.text), slices.Clone(b.spans), slices.Clone(b.opens), slices.Clone(b.anchors)
+	var last draft
+	for i, d := range b.drafts {
+		block := &blocks[i]
+		block.Kind, block.Level, block.Role, block.Hidden = d.kind, d.level, d.role, d.hidden
+		block.Continued, block.Depth, block.Page = d.continued, d.depth, d.page
+		block.Text = text[d.start:d.end]
+		block.Spans = share(spans, last.spans, d.spans)
+		block.Opens = share(opens, last.opens, d.opens)
+		block.Anchors = share(anchors, last.anchors, d.anchors)
+		last = d
+	}
+	*b = Builder{drafts: b.drafts[:0], text: b.text[:0], spans: b.spans[:0], opens: b.opens[:0],
+		anchors: b.anchors[:0], open: b.open, styling: styling{pending: b.pending[:0], styles: b.styles[:0], links: b.links}}
+	return blocks
+}
+
+// share returns a part of a list that can be appended to without harm to the rest.
+func share[T any](list []T, from, to int32) []T {
+	if from == to {
+		return nil
+	}
+	return list[from:to:to]
 }
 
 // cutPoint finds a place between longBlock and twice that where no word is broken. Text with no
 // such place, like a long run of base64, is cut between any two characters.
-func cutPoint(text []byte) int {
+func cutPoint[T string | []byte](text T) int {
 	for i := longBlock; i < 2*longBlock-1; i++ {
 		switch c := text[i]; {
 		case c == ' ' || c == '\n' || c == ',' || c == ';':

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,17 +12,12 @@ import (
 // characters become spaces, so stored text is safe to print.
 func appendText[T string | []byte](text []byte, start int, raw T, keepSpacing bool) []byte {
 	for i := 0; i < len(raw); {
-		run := i
-		for run < len(raw) && raw[run] > ' ' && raw[run] < 0x7f {
-			run++
-			if run+1 < len(raw) && raw[run] == ' ' && raw[run+1] > ' ' {
-				run++
+		afterSpace := len(text) == start || text[len(text)-1] <= ' '
+		if run := plainRun(raw[i:], afterSpace, keepSpacing); run > 0 {
+			text = append(text, raw[i:i+run]...)
+			if i += run; i == len(raw) {
+				break
 			}
-		}
-		if run > i {
-			text = append(text, raw[i:run]...)
-			i = run
-			continue
 		}
 		r, size := runeAt(raw, i)
 		i += size
@@ -43,6 +39,46 @@ func appendText[T string | []byte](text []byte, start int, raw T, keepSpacing bo
 		}
 	}
 	return text
+}
+
+// plainRun returns the length of the start of raw that needs no change: printable ASCII, with no
+// space after another unless spacing is kept. Nearly all of a page is such runs, so they are
+// checked eight bytes at a time.
+func plainRun[T string | []byte](raw T, afterSpace, keepSpacing bool) int {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	var lastSpace uint64 // the high bit of a byte
+	if afterSpace {
+		lastSpace = 0x80
+	}
+	i := 0
+	for ; i+8 <= len(raw); i += 8 {
+		c := raw[i : i+8]
+		word := uint64(c[0]) | uint64(c[1])<<8 | uint64(c[2])<<16 | uint64(c[3])<<24 |
+			uint64(c[4])<<32 | uint64(c[5])<<40 | uint64(c[6])<<48 | uint64(c[7])<<56
+		// Adding 0x80-n sets the high bit of each ASCII byte that is n or more.
+		stops := (word | (word + ones) | ^(word + (0x80-' ')*ones)) & highBits
+		spaces := ^(word + (0x80-'!')*ones) & highBits
+		if !keepSpacing {
+			stops |= spaces & (spaces<<8 | lastSpace)
+		}
+		if stops != 0 {
+			return i + bits.TrailingZeros64(stops)/8
+		}
+		lastSpace = spaces >> 56
+	}
+	for afterSpace = lastSpace != 0; i < len(raw); i++ {
+		c := raw[i]
+		if c < ' ' || c > '~' || c == ' ' && afterSpace && !keepSpacing {
+			break
+		}
+		afterSpace = c == ' '
+	}
+	return i
+}
+
+// isLine reports whether text is sure to be one that Line would not change.
+func isLine(text string) bool {
+	return plainRun(text, true, false) == len(text) && !strings.HasSuffix(text, " ")
 }
 
 func runeAt[T string | []byte](raw T, i int) (rune, int) {
@@ -85,12 +121,25 @@ func Line[T string | []byte](raw T) string {
 	return strings.TrimSuffix(string(appendText(buffer[:0], 0, raw, false)), " ")
 }
 
+// ShortLine is Line, cut to the length of a block, for a title or a description of any size.
+func ShortLine[T string | []byte](raw T) string {
+	line := Line(raw)
+	if len(line) > 2*longBlock {
+		return Line(line[:cutPoint(line)])
+	}
+	return line
+}
+
 // HasWord reports whether text has a letter or a digit.
 func HasWord[T string | []byte](text T) bool {
-	for _, r := range string(text) {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+	for i := 0; i < len(text); {
+		r, size := runeAt(text, i)
+		if isWordy(r) {
 			return true
 		}
+		i += size
 	}
 	return false
 }
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

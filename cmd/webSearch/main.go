@@ -6,9 +6,16 @@ import (
 	"os"
 
 	"websearch/internal/cli"
+	"websearch/internal/format/pdf"
 )
 
 func main() {
+	if pdf.IsChild() {
+		pdf.Serve(os.Stdin, os.Stdout)
+		return
+	}
 	streams := cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
-	os.Exit(cli.Run(context.Background(), os.Args, streams))
+	status := cli.Run(context.Background(), os.Args, streams)
+	pdf.Close()
+	os.Exit(status)
 }

@@ -11,3 +11,7 @@ var (
 	ErrLocked      = errors.New("needs a password")
 	ErrTooLarge    = errors.New("is larger than the limit")
 )
+
+// ErrTryAgain marks a failure that may not come again though the file stays the same, such as a
+// reader that ran out of time.
+var ErrTryAgain = errors.New("may be read another time")

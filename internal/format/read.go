@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/klauspost/compress/gzip"
+	"compress/gzip"
 
 	"websearch/internal/doc"
 	"websearch/internal/fetch"

@@ -7,6 +7,7 @@ import (
 	"websearch/internal/doc"
 	"websearch/internal/format/man"
 	"websearch/internal/format/office"
+	"websearch/internal/format/pdf"
 	"websearch/internal/format/warc"
 )
 
@@ -85,6 +86,11 @@ var table = []row{
 		name: doc.ODS, version: 1, limit: maxBook, open: office.Read,
 		extensions: ".ods .ots",
 		mediaTypes: "application/vnd.oasis.opendocument.spreadsheet",
+	},
+	{
+		name: doc.PDF, version: 1, limit: maxBook, open: pdf.Read,
+		extensions: ".pdf",
+		mediaTypes: "application/pdf application/x-pdf",
 	},
 	{
 		name: "warc", version: 1, limit: maxArchive, each: warc.Each,

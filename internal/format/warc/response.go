@@ -12,8 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zlib"
+	"compress/gzip"
+	"compress/zlib"
+
 	"github.com/klauspost/compress/zstd"
 )
 

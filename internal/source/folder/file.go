@@ -114,7 +114,7 @@ func (f *folder) fail(page *source.Page, err error) {
 	if previous := f.session.Previous[page.URL]; previous != nil && previous.Inside == "" {
 		page.Text, page.Links = previous.Text, previous.Links
 	}
-	if mayPass := page.Cause != source.Damaged && page.Cause != source.TooLarge || errors.Is(err, os.ErrDeadlineExceeded); mayPass {
+	if mayPass := page.Cause != source.Damaged && page.Cause != source.TooLarge || errors.Is(err, doc.ErrTryAgain); mayPass {
 		_, page.ETag = splitTag(page.ETag)
 	}
 }

@@ -1,0 +1,107 @@
+package pdf
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+)
+
+// childArgument and childVariable, together, make the program a child. A test binary that forgot
+// to call Serve refuses the argument, and so does not run its tests again.
+const (
+	childArgument = "--read-pdf-for-parent"
+	childVariable = "WEBSEARCH_PDF_CHILD"
+)
+
+// IsChild reports whether this process was started by Read. Its main function must then call
+// Serve, and do nothing else.
+func IsChild() bool {
+	return len(os.Args) == 2 && os.Args[1] == childArgument && os.Getenv(childVariable) != ""
+}
+
+// Serve answers the parent until it goes away, even in the middle of a page that never ends.
+func Serve(in io.Reader, out io.Writer) {
+	c := &child{requests: make(chan message), replies: json.NewEncoder(out)}
+	go c.answer()
+	for {
+		var next message
+		if binary.Read(in, binary.LittleEndian, &next.request) != nil {
+			return
+		}
+		next.block = make([]byte, next.Block)
+		if _, err := io.ReadFull(in, next.block); err != nil {
+			return
+		}
+		c.requests <- next
+	}
+}
+
+type message struct {
+	request
+	block []byte
+}
+
+type child struct {
+	requests chan message
+	replies  *json.Encoder
+}
+
+// send has no one to report to: if the parent is gone, Serve is about to return.
+func (c *child) send(r reply) { _ = c.replies.Encode(r) }
+
+func (c *child) answer() {
+	e, err := newEngine()
+	if err != nil {
+		c.send(reply{Err: err.Error()})
+		return
+	}
+	c.send(reply{})
+	for next := range c.requests {
+		var r reply
+		switch {
+		case next.Open > 0:
+			r, err = e.open(&remoteFile{child: c, size: next.Open})
+		case next.Outline:
+			r = e.describe()
+		default:
+			r, err = e.page(int(next.Page))
+		}
+		if err != nil {
+			r.Err = err.Error()
+		}
+		c.send(r)
+	}
+}
+
+// cachedBlocks is how many blocks a child keeps. PDFium reads a few hundred bytes at a time.
+const cachedBlocks = 256
+
+// A remoteFile reads the parent's file.
+type remoteFile struct {
+	child *child
+	size  int64
+	read  int64 // bytes, in all
+	cache [cachedBlocks]struct {
+		number int64
+		data   []byte
+	}
+}
+
+func (f *remoteFile) ReadAt(p []byte, offset int64) (n int, err error) {
+	for n < len(p) {
+		number, within := offset/blockSize+1, offset%blockSize
+		slot := &f.cache[number%cachedBlocks]
+		if slot.number != number {
+			f.child.send(reply{Need: number})
+			slot.number, slot.data = number, (<-f.child.requests).block
+		}
+		if within >= int64(len(slot.data)) {
+			return n, errors.New("read past the end of the file")
+		}
+		copied := copy(p[n:], slot.data[within:])
+		n, offset, f.read = n+copied, offset+int64(copied), f.read+int64(copied)
+	}
+	return n, nil
+}

@@ -1,0 +1,165 @@
+package pdf
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"websearch/internal/doc"
+)
+
+const (
+	// A heading or a title takes at most this many lines and bytes.
+	headingLines, headingBytes = 3, 200
+	// labelBytes has room for what a page puts before a bookmark's words, such as "Appendix B".
+	labelBytes = 16
+	// mostPerPage bounds the bookmarks that are looked for among one page's lines.
+	mostPerPage = 200
+)
+
+// A heading takes the place of some lines of a page.
+type heading struct {
+	text       string
+	level      int
+	start, end int // equal if the page does not show it
+}
+
+// headingsOf finds a page's bookmarks among its lines. One that is not there follows the one before.
+func headingsOf(lines []line, bookmarks []bookmark) []heading {
+	if len(bookmarks) == 0 {
+		return nil
+	}
+	keys := make([]string, len(lines))
+	for i, l := range lines {
+		keys[i] = keyOf(l.Text)
+	}
+	var headings []heading
+	seen, at := map[bookmark]bool{}, 0
+	for _, b := range bookmarks {
+		if seen[b] || len(seen) == mostPerPage {
+			continue
+		}
+		seen[b] = true
+		h := heading{text: b.Title, level: b.Level, start: at, end: at}
+		if start, end, ok := locate(lines, keys, keyOf(b.Title)); ok {
+			h.text, h.start, h.end, at = joined(lines[start:end]), start, end, end
+			clear(keys[start:end])
+		}
+		headings = append(headings, h)
+	}
+	slices.SortStableFunc(headings, func(a, b heading) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	return headings
+}
+
+// keyOf keeps the letters and digits of a text.
+func keyOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKC.String(text))
+}
+
+// locate finds the lines that say a title, and of several the largest. The page may put a label
+// before it, or leave out its number.
+func locate(lines []line, keys []string, title string) (start, end int, found bool) {
+	words := cmp.Or(strings.TrimLeftFunc(title, unicode.IsDigit), title)
+	bestSize, bestExtra := float32(0), 0
+	for first := range lines {
+		said := ""
+		for last := first; last < min(first+headingLines, len(lines)) && keys[last] != "" && words != ""; last++ {
+			said += keys[last]
+			extra := len(said) - len(words)
+			if extra > labelBytes || extra >= len(keys[first]) || !strings.HasSuffix(said, words) {
+				continue
+			}
+			size := lines[last].Size
+			if !found || size > bestSize*largerSize || size*largerSize > bestSize && extra < bestExtra {
+				start, end, found, bestSize, bestExtra = first, last+1, true, size, extra
+			}
+		}
+	}
+	return start, end, found
+}
+
+func joined(lines []line) string {
+	var text strings.Builder
+	for _, l := range lines {
+		if text.WriteString(l.Text); !l.Hyphen {
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+}
+
+// largeRuns returns the short runs of large lines, which are the headings of a file with no outline.
+func largeRuns(lines []line, m measures) []heading {
+	var runs []heading
+	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
+		for end < len(lines) && m.follows(lines[end], lines[end-1]) {
+			end++
+		}
+		if !m.isLarge(lines[start]) || end-start > headingLines {
+			continue
+		}
+		if text := joined(lines[start:end]); len(text) <= headingBytes && strings.ContainsFunc(text, unicode.IsLetter) {
+			runs = append(runs, heading{text: text, level: m.levelOf(lines[start]), start: start, end: end})
+		}
+	}
+	return runs
+}
+
+func (m measures) levelOf(l line) int {
+	const chapterSize, sectionSize = 1.7, 1.3
+	switch {
+	case l.Size >= m.size*chapterSize:
+		return 1
+	case l.Size >= m.size*sectionSize:
+		return 2
+	}
+	return 3
+}
+
+// titleOf returns the title that a file declares, unless a program made that up, or else the
+// largest words of its first page, unless later headings are as large.
+func titleOf(declared string, pages [][]line, m measures) string {
+	if title := doc.Line(declared); !isMadeUp(title) {
+		return title
+	}
+	title, largest, asLarge := "", float32(0), 0
+	for _, run := range largeRuns(pages[0], m) {
+		if size := pages[0][run.start].Size; size > largest*largerSize {
+			title, largest, asLarge = run.text, size, 0
+		} else if size*largerSize > largest {
+			asLarge++
+		}
+	}
+	if asLarge > 0 {
+		return ""
+	}
+	return doc.Line(unmarked(title))
+}
+
+// isMadeUp spots the likes of "Untitled" and "Microsoft Word - draft3.doc".
+func isMadeUp(title string) bool {
+	title = strings.ToLower(title)
+	switch path.Ext(title) {
+	case ".doc", ".docx", ".odt", ".rtf", ".txt", ".dvi", ".tex", ".ps", ".pdf", ".indd", ".qxd", ".qxp",
+		".ppt", ".pptx", ".xls", ".xlsx", ".htm", ".html":
+		return true
+	}
+	switch strings.Trim(title, "0123456789-_() ") {
+	case "untitled", "untitled document", "document", "unknown", "anonymous", "slide", "powerpoint presentation", "about:blank":
+		return true
+	}
+	return !doc.HasWord(title) || strings.HasPrefix(title, "microsoft word - ")
+}
+
+func unmarked(text string) string {
+	return strings.NewReplacer(string(raise), "^", string(lower), "").Replace(text)
+}

@@ -1,0 +1,165 @@
+// Package pdf reads PDF files with PDFium, which runs as WebAssembly in child processes of this
+// program. The children find the lines of each page, and the parent makes paragraphs of them.
+package pdf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"websearch/internal/doc"
+)
+
+const (
+	maxPages = 100_000
+	maxText  = 64 << 20
+	// lineCost is what a line takes in memory beside its text.
+	lineCost = 16
+
+	// pagesPerWorker is the least that is worth opening a file in another child for.
+	pagesPerWorker = 40
+)
+
+// limits are the times that a file may take.
+type limits struct {
+	step    time.Duration // to open it, or for any one page
+	perPage time.Duration // on average, beyond one step
+	file    time.Duration
+}
+
+var (
+	errNotPDF = errors.New("is damaged, or is not a PDF file")
+
+	errTimeLimit error = passing("was not read within the limit of time")
+	errKilled    error = passing("the PDF reader was ended, perhaps for lack of memory")
+)
+
+// A passing error may not come again.
+type passing string
+
+func (p passing) Error() string { return string(p) }
+func (p passing) Unwrap() error { return doc.ErrTryAgain }
+
+// Read reads a PDF file. The program's main function must look at IsChild first.
+func Read(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, error) {
+	return read(ctx, file, size, limits{step: 30 * time.Second, perPage: 2 * time.Second, file: 10 * time.Minute})
+}
+
+// A job is the reading of one file, by one worker or several.
+type job struct {
+	file   io.ReaderAt
+	size   int64
+	limits limits
+	began  time.Time
+
+	pages                         [][]line
+	taken, done, text, unreadable atomic.Int64
+}
+
+func read(ctx context.Context, file io.ReaderAt, size int64, limits limits) (*doc.Document, error) {
+	if size == 0 {
+		return nil, errNotPDF
+	}
+	j := &job{file: file, size: size, limits: limits}
+	var about reply
+	err := withWorker(ctx, func(w *worker) (err error) {
+		j.began = time.Now()
+		about, err = j.lead(ctx, w)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	d := compose(about, j.pages)
+	switch unreadable := j.unreadable.Load(); {
+	case len(d.Blocks) == 0 && unreadable > 0:
+		return nil, errNotPDF
+	case len(d.Blocks) == 0:
+		return nil, fmt.Errorf("%w; it may be a scan", doc.ErrNoText)
+	case unreadable > 0:
+		d.Warning = "some of its pages are damaged, and were left out"
+	}
+	return d, nil
+}
+
+// lead reads the file with one worker, which others join whenever they have no file of their own.
+func (j *job) lead(ctx context.Context, w *worker) (about reply, err error) {
+	opened, err := j.ask(ctx, w, request{Open: j.size})
+	switch {
+	case err != nil:
+		return about, err
+	case opened.Locked:
+		return about, doc.ErrLocked
+	case opened.Unreadable || opened.Pages <= 0:
+		return about, errNotPDF
+	case opened.Pages > maxPages:
+		return about, fmt.Errorf("%w of %d pages", doc.ErrTooLarge, maxPages)
+	}
+	j.pages = make([][]line, opened.Pages)
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	waiting, stopWaiting := context.WithCancel(ctx)
+	var helpers sync.WaitGroup
+	for range min(cap(turns()), opened.Pages/pagesPerWorker) - 1 {
+		helpers.Go(func() {
+			// A worker that never starts leaves its share to the rest.
+			_ = withWorker(waiting, func(helper *worker) error {
+				if err := j.help(ctx, helper); err != nil {
+					fail(err)
+				}
+				return nil
+			})
+		})
+	}
+	if about, err = j.ask(ctx, w, request{Outline: true}); err == nil {
+		err = j.readPages(ctx, w)
+	}
+	if err != nil {
+		fail(err)
+	}
+	stopWaiting()
+	helpers.Wait()
+	return about, context.Cause(ctx)
+}
+
+func (j *job) help(ctx context.Context, w *worker) error {
+	if len(j.pages)-int(j.taken.Load()) < pagesPerWorker {
+		return nil
+	}
+	if _, err := j.ask(ctx, w, request{Open: j.size}); err != nil {
+		return err
+	}
+	return j.readPages(ctx, w)
+}
+
+func (j *job) readPages(ctx context.Context, w *worker) error {
+	for number := int(j.taken.Add(1)); number <= len(j.pages); number = int(j.taken.Add(1)) {
+		page, err := j.ask(ctx, w, request{Page: int64(number)})
+		if err != nil {
+			return err
+		}
+		if page.Unreadable {
+			j.unreadable.Add(1)
+		}
+		size := 0
+		for _, l := range page.Lines {
+			size += len(l.Text) + lineCost
+		}
+		if j.text.Add(int64(size)) > maxText {
+			return fmt.Errorf("%w of %d MB of text", doc.ErrTooLarge, maxText>>20)
+		}
+		j.pages[number-1] = page.Lines
+		j.done.Add(1)
+	}
+	return nil
+}
+
+func (j *job) ask(ctx context.Context, w *worker, r request) (reply, error) {
+	allowed := min(j.limits.step+time.Duration(j.done.Load())*j.limits.perPage, j.limits.file)
+	left := min(allowed-time.Since(j.began), j.limits.step)
+	return w.ask(ctx, time.Now().Add(left), j.file, r)
+}

@@ -1,0 +1,60 @@
+package pdf
+
+// The parent and a child take turns over the child's standard input and output:
+//
+//	child:  reply{}                     it is ready
+//	parent: request{Open: size}
+//	child:  reply{Need: 7}              any number of times, before any answer
+//	parent: request{Block: length}      and that many bytes
+//	child:  reply{Pages: 12}
+//	parent: request{Page: 1}
+//	child:  reply{Lines: ...}
+//
+// So the child opens no file, and is sent only the parts that it reads. Requests are binary, and
+// replies are JSON. (Importing gob would slow the start of every command.)
+
+// blockSize is how much of the file a child is sent at a time.
+const blockSize = 64 << 10
+
+type request struct {
+	Open    int64 // the size of a new file
+	Outline bool  // asks for the Title, Subject, Keywords and Outline
+	Page    int64 // asks for its Lines; from 1
+	Block   int64
+}
+
+type reply struct {
+	Need int64 // a block, from 1
+
+	Err    string
+	Locked bool
+
+	Pages int
+
+	Title, Subject, Keywords string
+	Outline                  []bookmark
+
+	Lines      []line
+	Unreadable bool // the page is damaged, though others may not be
+}
+
+// A bookmark is an entry of the outline.
+type bookmark struct {
+	Title       string
+	Level, Page int // from 1
+}
+
+// A line is text on one baseline. Its measures are in points, along and across its own direction.
+type line struct {
+	Text        string // raised runs lie between raise and lower
+	Left, Right float32
+	Y           float32 // of the baseline; it grows down the page
+	Size        float32 // of its letters
+	Hyphen      bool    // it ended in a hyphen, which is not in Text
+}
+
+// The marks in a line's text. Control characters are taken out of what a page says.
+const (
+	raise = '\x0e'
+	lower = '\x0f'
+)

@@ -251,9 +251,3 @@ func (s *Segment) Having(list *postings.List, cursor *postings.Cursor) (all, own
 	}
 	return all, own
 }
-
-// TitleEnd returns the TitleEnd of a page's Outline.
-func (s *Segment) TitleEnd(page int) int32 {
-	end, _ := codec.NumberAt(s.Outline(page), 0)
-	return end
-}

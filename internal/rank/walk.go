@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"websearch/internal/analyze"
@@ -212,6 +213,13 @@ var fieldOf = [index.Parts]postings.Field{
 	index.FileName: postings.Heading, index.Keyword: postings.Heading, index.Heading: postings.Heading, index.Term: postings.Heading,
 	index.LinkText: postings.Link,
 	index.MenuLink: postings.Frame, index.Frame: postings.Frame,
+}
+
+// IsOwn reports whether a position is in a page's own words, and not in its frame or in a link to it.
+func IsOwn(outline *index.Outline, position int32) bool {
+	r := sort.Search(len(outline.Runs)-1, func(r int) bool { return outline.Runs[r].End > position })
+	field := fieldOf[outline.Runs[r].Part]
+	return field != postings.Link && field != postings.Frame
 }
 
 // addRun adds a text's mentions and a run for them, and returns its number of words.

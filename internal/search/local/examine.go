@@ -56,7 +56,7 @@ func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Claus
 		}
 	}
 	for _, c := range candidates {
-		c.Evidence.Mentions[n] = inScope(firstMentions(c.Evidence.Mentions[n]), p.segments[i], pageOf(c), clause)
+		c.Evidence.Mentions[n] = w.inScope(firstMentions(c.Evidence.Mentions[n]), p.segments[i], pageOf(c), clause)
 	}
 }
 

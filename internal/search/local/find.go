@@ -192,14 +192,12 @@ func (p *plan) filter(w *workspace, i, pages int) func(page int) bool {
 	if pages == 0 || !p.hasFilters() {
 		return func(page int) bool { return !seg.IsDeleted(page) }
 	}
-	// A menu, or another page's link, is no reason to leave a page out.
 	excluded := make([]bool, seg.Pages)
 	for n := 0; n < len(p.exclusions) && p.ctx.Err() == nil; n++ {
 		c := &p.exclusions[n]
 		m := w.match(seg, c, stemmer{}, nil)
-		r := w.gather(p.ctx, seg, c, &m)
-		for at, page := range r.pages {
-			excluded[page] = excluded[page] || r.counts[at].IsOwn() || c.Title
+		for _, page := range w.gather(p.ctx, seg, c, &m).pages {
+			excluded[page] = true
 		}
 	}
 	var phrases []*sequence

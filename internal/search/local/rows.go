@@ -45,7 +45,10 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 		}
 	}
 	worthReading := func(page int, counts postings.Counts) bool {
-		return !seg.IsDeleted(page) && (!c.Title || counts[postings.Title]|counts[postings.Frame] != 0)
+		if c.Title {
+			return !seg.IsDeleted(page) && counts[postings.Title]|counts[postings.Frame] != 0
+		}
+		return !seg.IsDeleted(page) && (c.Role != query.Excluded || counts.IsOwn())
 	}
 	for n := 0; n < len(m.terms) && ctx.Err() == nil; n++ {
 		t := &m.terms[n]
@@ -59,7 +62,7 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 				}
 				if t.partial || c.Title {
 					w.found = w.appendMentions(w.found[:0], &w.cursor, i, t, postings.AllMentions)
-					mentions = len(inScope(w.found, seg, int(page), c))
+					mentions = len(w.inScope(w.found, seg, int(page), c))
 				}
 				if mentions > 0 {
 					add(int(page), counts, mentions)
@@ -76,8 +79,8 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 			for _, page := range w.cursor.Pages {
 				// The words of an identifier stand in a row wherever it stands itself.
 				if counts, ok := s.seek(int(page)); ok && worthReading(int(page), counts) && sums[page] == (postings.Counts{}) {
-					w.found = s.appendStarts(w.found[:0], math.MaxUint8)
-					if mentions := len(inScope(w.found, seg, int(page), c)); mentions > 0 {
+					w.found = s.appendStarts(w.found[:0], rank.MostMentions)
+					if mentions := len(w.inScope(w.found, seg, int(page), c)); mentions > 0 {
 						add(int(page), counts, mentions)
 					}
 				}
@@ -93,13 +96,19 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 	return r
 }
 
-// inScope returns the mentions that count for a clause.
-func inScope(mentions []rank.Mention, seg segment, page int, c *query.Clause) []rank.Mention {
-	if !c.Title {
+// inScope returns the mentions that count for a clause. A menu, or another page's link, is no
+// reason to leave a page out.
+func (w *workspace) inScope(mentions []rank.Mention, seg segment, page int, c *query.Clause) []rank.Mention {
+	if len(mentions) == 0 || !c.Title && c.Role != query.Excluded {
 		return mentions
 	}
-	end, _ := slices.BinarySearch(mentions, rank.Mention(0).At(seg.TitleEnd(page)))
-	return mentions[:end]
+	w.outline.Read(seg.Outline(page))
+	return slices.DeleteFunc(mentions, func(m rank.Mention) bool {
+		if c.Title {
+			return m.Position() >= w.outline.TitleEnd
+		}
+		return !rank.IsOwn(&w.outline, m.Position())
+	})
 }
 
 // appendMentions appends a term's accepted mentions in the cursor's i-th page, from among its first.

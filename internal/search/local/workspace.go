@@ -3,6 +3,7 @@ package local
 import (
 	"sync"
 
+	"websearch/internal/index"
 	"websearch/internal/index/postings"
 	"websearch/internal/index/store"
 	"websearch/internal/rank"
@@ -14,6 +15,7 @@ type workspace struct {
 	forms    []postings.Form
 	mentions []postings.Mention
 	found    []rank.Mention
+	outline  index.Outline
 	sums     []postings.Counts // for each page; all zero between uses
 
 	running, merged []partial

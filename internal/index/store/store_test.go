@@ -1,0 +1,101 @@
+package store
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+
+	"websearch/internal/doc"
+	"websearch/internal/index/codec"
+)
+
+func never(doc.ID) bool { return false }
+
+func randomDocument(random *rand.Rand, events int) *doc.Document {
+	var b doc.Builder
+	b.Add(doc.Heading, 1, "First")
+	for range events {
+		switch random.IntN(10) {
+		case 0:
+			b.Start(doc.Kind(random.IntN(6)), random.IntN(7))
+		case 1:
+			b.Open(doc.Container{Shape: doc.Shape(random.IntN(11)), Number: random.Int32N(3) - 1, Columns: uint8(random.IntN(2))})
+		case 2:
+			b.Close()
+		case 3:
+			if style := doc.Style(random.IntN(9)); isLink(style) {
+				b.Push(style, "to.html#"+strings.Repeat("x", random.IntN(9)))
+			} else {
+				b.Push(style, "")
+			}
+		case 4:
+			b.Pop()
+		case 5:
+			b.Anchor("here")
+		case 6:
+			b.Role, b.Hidden, b.Page = doc.Role(random.IntN(2)), random.IntN(4) == 0, b.Page+random.Int32N(2)
+		default:
+			b.Text(strings.Repeat("wörd ", 1<<random.IntN(10)))
+		}
+	}
+	return &doc.Document{Type: doc.PDF, Title: "T", Aliases: []string{"a", "b"}, Lang: "de-AT", Description: "D",
+		Keywords: []string{"#k"}, Base: "/b/", Blocks: b.Finish()}
+}
+
+func checkRoundTrip(t *testing.T, seed uint64, events int) {
+	random := rand.New(rand.NewPCG(seed, 3))
+	want := randomDocument(random, events)
+	_, packed := Pack(want, "de", never)
+	data := packed.Compress([]byte("before"))
+	record := OpenRecord(codec.Of(data), len("before"), len(data)-len("before"))
+	if got := record.Packed().Unpack(); packed.Lang() != "de" || !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %+v, want %+v", got, want)
+	}
+	var reader BlockReader
+	reader.Reset(record)
+	for range 20 {
+		from := random.IntN(len(want.Blocks))
+		to := from + 1 + random.IntN(40)
+		if got := reader.Blocks(from, to); !reflect.DeepEqual(got, want.Blocks[from:min(to, len(want.Blocks))]) {
+			t.Fatalf("blocks %d to %d are %+v", from, to, got)
+		}
+	}
+}
+
+func TestDocumentsReadBackWholeAndInParts(t *testing.T) {
+	for seed := range 20 {
+		checkRoundTrip(t, uint64(seed), seed*seed*3)
+	}
+}
+
+func FuzzDocuments(f *testing.F) {
+	f.Add(uint64(1), uint8(200))
+	f.Fuzz(func(t *testing.T, seed uint64, events uint8) { checkRoundTrip(t, seed, int(events)) })
+}
+
+func TestIdentityTellsWordsFromMarkup(t *testing.T) {
+	id := func(text, href string) doc.ID {
+		id, _ := Pack(&doc.Document{Blocks: []doc.Block{{Text: text, Spans: []doc.Span{{Style: doc.Hyper, Href: href}}}}}, "en", never)
+		return id
+	}
+	if a, moved := id("tea", "a"), id("tea", "b"); a == moved || a.Text() != moved.Text() || a.Text() == id("milk", "a").Text() {
+		t.Errorf("%x and %x", a, moved)
+	}
+	if blank := id("", "a"); blank != (doc.ID{}) {
+		t.Errorf("a blank page is %x", blank)
+	}
+}
+
+func TestMenusAreLeftOutAndNestingKept(t *testing.T) {
+	list := []doc.Container{{Shape: doc.List}, {Shape: doc.Item}}
+	menu := doc.Block{Role: doc.Menu, Text: "Home", Opens: list}
+	for name, c := range map[string]struct{ blocks, want []doc.Block }{
+		"beside text": {[]doc.Block{menu, {Text: "Own", Depth: 1, Opens: list[1:]}}, []doc.Block{{Text: "Own", Opens: list}}},
+		"alone":       {[]doc.Block{menu}, []doc.Block{{Text: "Home", Opens: list}}},
+	} {
+		if _, packed := Pack(&doc.Document{Blocks: c.blocks}, "en", never); !reflect.DeepEqual(packed.Unpack().Blocks, c.want) {
+			t.Errorf("%s: got %+v", name, packed.Unpack().Blocks)
+		}
+	}
+}

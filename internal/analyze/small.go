@@ -32,7 +32,7 @@ func smallWords(lang string) string {
 			πόσο πόσα πόσοι πόσες ότι`
 	case "es":
 		return `el la los las un una unos unas de del a al en con por para y o que se es son era fue fueron ha han
-			su sus lo le mi cómo cuál cuáles cuándo dónde quién quiénes cuánto cuánta cuántos cuántas puedo`
+			su sus lo le mi cómo cuál cuáles cuándo dónde quién quiénes cuánto cuánta cuántos cuántas puedo` //nolint:misspell // Spanish
 	case "fa":
 		return `و در به از که این آن را با برای است بود شد شده یک یا هم تا می ها های چه چیست کجا چرا چگونه کدام چند`
 	case "fi":

@@ -49,6 +49,7 @@ type Clause struct {
 	Prefix   bool   // so does any term that begins with Term
 	Sequence []Slot // the words of a phrase, or the parts of an identifier
 	Pair     bool   // Term is two characters of a script without spaces, and may well be no word
+	Signed   bool   // a flag or a tag, which its bare words are a poor match for
 	Title    bool   // only the title counts
 }
 
@@ -57,6 +58,7 @@ type Clause struct {
 type Slot struct {
 	Term   string
 	Offset int32
+	Pair   bool // it takes two positions
 }
 
 // A Query is a parsed query.
@@ -66,7 +68,6 @@ type Query struct {
 	Clauses []Clause
 	Words   []string // the folded words of the clauses that are not excluded, in order
 	Notes   []string // sentences about parts of the query that are not searched
-	Cut     bool     // there were more than MaxClauses
 
 	// A page must have one of the Sites and one of the Types, where there are any.
 	Sites, NotSites []Site
@@ -100,6 +101,7 @@ func (p *parser) parse(text string) (*Query, error) {
 	for at := p.skipSpace(0); at < len(p.Text); {
 		at = p.skipSpace(p.item(at))
 	}
+	p.pairSyllables()
 	if err := p.limit(); err != nil {
 		return nil, err
 	}
@@ -119,7 +121,7 @@ func (p *parser) limit() error {
 	room := count
 	room[Wanted] = min(count[Wanted], MaxClauses-room[Required])
 	room[Optional] = MaxClauses - room[Required] - room[Wanted]
-	if p.Cut = room[Wanted] < count[Wanted]; p.Cut {
+	if room[Wanted] < count[Wanted] {
 		p.Notes = append(p.Notes, fmt.Sprintf("Only the first %d words were used.", room[Wanted]))
 	}
 	var excluded, scoring []Clause
@@ -243,16 +245,12 @@ func (c Clause) Label() string {
 
 // Width returns how many positions a clause takes.
 func (c *Clause) Width() int32 {
-	if c.Pair {
-		return 2
+	last := Slot{Pair: c.Pair}
+	if len(c.Sequence) > 0 {
+		last = c.Sequence[len(c.Sequence)-1]
 	}
-	if len(c.Sequence) == 0 {
-		return 1
+	if last.Pair {
+		return last.Offset + 2
 	}
-	return c.Sequence[len(c.Sequence)-1].Offset + 1
-}
-
-// IsSmall reports whether the clause is an English word such as "the" or "how".
-func (c Clause) IsSmall() bool {
-	return c.Role == Wanted && c.Stemmed && !c.Prefix && analyze.IsSmallWord(analyze.English, c.Term)
+	return last.Offset + 1
 }

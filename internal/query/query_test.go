@@ -43,15 +43,17 @@ func TestParse(t *testing.T) {
 		`#todo NOT #done`:                    "!#done #todo todo",
 		`🦊 ->> "@>" x -`:                     "🦊 ->> +@> x",
 		`type:pdf type:int`:                  "type int ?[type int]",
-		`우산을 책을 사과`:                          "우산 ?산을 ?[우 산 을] 책 ?책을 사과",
-		`猫 NOT 新幹線 title:切符 NOT 東京abc`:       "![新 幹 線] ![東 京 abc] 猫 +title:切符",
+		`우산을 책을 사과`:                          "우산 ?산을 책 ?책을 사과",
+		`猫 NOT 新幹線 title:切符 NOT 東京abc`:       "![新幹 幹線] ![東京 abc] 猫 +title:切符",
 		`error: x std::map foo( 5" title:`:   "error x std::map[std map] foo 5 title",
 		`ssh_command byId pg_st* title::x`:   "ssh_command[ssh command] byid[by id] pg_st*[pg st] title::x[title x]",
 		`how to vacuum the vacuum`:           "how to vacuum the",
 		`to be NOT`:                          "to be not",
 		`to the`:                             "to the",
 		`a NOT dry-run NOT --force`:          "![dry run] !--force a",
-		`新幹線の切符`:                             "新幹 幹線 ?線の ?の切 切符 ?[新 幹 線 の 切 符]",
+		`新幹線の切符`:                             "[新幹 幹線] ?線の ?の切 切符",
+		`安装软件 "新幹線 apt" "切符"`:                "安装 装软 软件 ?[安装 装软 软件] +[新幹 幹線 apt] +切符",
+		`thủ đô Hà`:                          "thu do ha ?[thu do] ?[do ha]",
 		"Daten\u00adbank * \"\" site:h.test": "datenbank",
 	} {
 		q, err := Parse(text)
@@ -72,8 +74,8 @@ func TestLimits(t *testing.T) {
 	for i := range MaxClauses + 1 {
 		text += fmt.Sprintf("w%d ", i)
 	}
-	if q, _ := Parse(text); !q.Cut || len(q.Clauses) != MaxClauses {
-		t.Errorf("%d clauses, cut %v", len(q.Clauses), q.Cut)
+	if q, _ := Parse(text); len(q.Notes) != 1 || len(q.Clauses) != MaxClauses {
+		t.Errorf("%d clauses, notes %q", len(q.Clauses), q.Notes)
 	}
 }
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -8,8 +9,12 @@ import (
 	"websearch/internal/analyze"
 )
 
-// longestName is the most characters that are more likely to be one word than a sentence.
-const longestName = 6
+const (
+	// longestWord is the most characters that are surely one word, and so must stand in a row.
+	longestWord = 3
+	// longestName is the most that are more likely to be a name than a sentence.
+	longestName = 6
+)
 
 // characters makes the clauses of a run of characters in a script without spaces, and says how
 // many tokens it used. The run may be a whole question, which no page holds as it stands, so it
@@ -19,41 +24,70 @@ func (p *parser) characters(model Clause, tokens []analyze.Token) ([]part, int) 
 	for ; used+1 < len(tokens) && tokens[used].Kind == analyze.Character && tokens[used+1].Kind == analyze.Pair; used += 2 {
 		singles, pairs = append(singles, tokens[used]), append(pairs, tokens[used+1])
 	}
-	whole := part{model, singles[0].Start, singles[len(singles)-1].End}
-	whole.Sequence = p.sequence(singles)
-	if model.Role != Wanted && len(singles) > 2 {
-		return []part{whole}, used
-	}
-	newPart := func(token analyze.Token, isWord bool) part {
-		f := part{model, token.Start, token.End}
-		p.setTerm(&f.Clause, token)
-		if f.Pair = token.Kind == analyze.Pair; !isWord {
+	var parts []part
+	add := func(from, to int, isWord bool) {
+		f := part{model, singles[from].Start, singles[to-1].End}
+		switch to - from {
+		case 1:
+			p.setTerm(&f.Clause, singles[from])
+		case 2:
+			p.setTerm(&f.Clause, pairs[from])
+		default:
+			f.Sequence = p.sequence(pairs[from : to-1])
+		}
+		if f.Stemmed = model.Role == Wanted && f.Term != ""; !isWord {
 			f.Role = Optional
 		}
-		return f
+		parts = append(parts, f)
 	}
-	if model.Role != Wanted && len(pairs) == 1 {
-		return []part{newPart(pairs[0], true)}, used
+	if model.Role != Wanted || len(singles) == 1 {
+		add(0, len(singles), true)
+		return parts, used
 	}
 
-	var parts []part
-	sorts := sortsOf(whole.Sequence)
-	for i, single := range singles {
-		startsWord, endsWord := i == 0 || sorts[i-1] != sorts[i], i == len(pairs) || sorts[i+1] != sorts[i]
-		isWord := startsWord && endsWord && (len(singles) == 1 || sorts[i] != hiragana && sorts[i] != particle)
-		// A Chinese character has a meaning of its own, which a longer question can use.
-		if isWord || sorts[i] == han && len(singles) > longestName {
-			parts = append(parts, newPart(single, isWord))
+	sorts := p.sortsOf(singles)
+	for from, to := 0, 1; from < len(singles); from, to = to, to+1 {
+		for to < len(singles) && sorts[to] == sorts[from] {
+			to++
 		}
-		if i < len(pairs) {
-			parts = append(parts, newPart(pairs[i], !endsWord && sorts[i] != particle))
+		if from > 0 {
+			add(from-1, from+1, false)
 		}
-	}
-	if len(singles) > 2 && len(singles) <= longestName {
-		whole.Role = Optional
-		parts = append(parts, whole)
+		if to-from <= longestWord {
+			if isEnding := sorts[from] == particle || sorts[from] == hiragana && to-from == 1; !isEnding {
+				add(from, to, true)
+			}
+			continue
+		}
+		for i := from; i < to; i++ {
+			if i+1 < to {
+				add(i, i+2, true)
+			}
+			if sorts[i] == han && to-from > longestName { // it has a meaning of its own
+				add(i, i+1, false)
+			}
+		}
+		if to-from <= longestName {
+			add(from, to, false)
+		}
 	}
 	return parts, used
+}
+
+// pairSyllables adds a clause for each two neighbours in a Vietnamese query. Its spaces stand
+// between syllables, and one syllable without its accents could be any of a dozen.
+func (p *parser) pairSyllables() {
+	isVietnamese := func(r rune) bool { return r >= 'Ạ' && r <= 'ỹ' || r == 'ơ' || r == 'ư' }
+	typed := slices.Clone(p.Clauses)
+	if !slices.ContainsFunc(typed, func(c Clause) bool { return strings.ContainsFunc(c.Spelling, isVietnamese) }) {
+		return
+	}
+	for i, second := range typed[1:] {
+		if first := typed[i]; first.Stemmed && second.Stemmed && first.Role == Wanted && second.Role == Wanted &&
+			second.Position == first.Position+1 && first.End < second.Start {
+			p.add(Clause{Role: Optional, Sequence: []Slot{{Term: first.Term}, {Term: second.Term, Offset: 1}}}, first.Start, second.End)
+		}
+	}
 }
 
 // A sort is a kind of character. Where the sort changes, so does the word, most of the time.
@@ -67,12 +101,12 @@ const (
 	particle // what Korean adds to a noun
 )
 
-func sortsOf(characters []Slot) []sort {
+func (p *parser) sortsOf(characters []analyze.Token) []sort {
 	sorts := make([]sort, len(characters))
 	var text strings.Builder
-	for i, slot := range characters {
-		text.WriteString(slot.Term)
-		switch r, _ := utf8.DecodeRuneInString(slot.Term); {
+	for i, token := range characters {
+		text.Write(p.splitter.Term(token))
+		switch r, _ := utf8.DecodeRune(p.splitter.Term(token)); {
 		case unicode.Is(unicode.Han, r):
 			sorts[i] = han
 		case unicode.Is(unicode.Hiragana, r):

@@ -24,20 +24,24 @@ func (p *parser) split(model Clause, start, end int) []analyze.Token {
 func (p *parser) term(token analyze.Token) string { return string(p.splitter.Term(token)) }
 
 func (p *parser) setTerm(c *Clause, token analyze.Token) {
-	c.Term, c.Spelling = p.term(token), string(p.splitter.Spelling(token))
+	c.Term, c.Spelling, c.Pair = p.term(token), string(p.splitter.Spelling(token)), token.Kind == analyze.Pair
 }
 
-// sequence returns a slot for each of the tokens that takes a position.
+// sequence returns a slot for each of the tokens that takes a position. Characters give way to
+// their pairs, which far fewer pages have.
 func (p *parser) sequence(tokens []analyze.Token) []Slot {
 	var slots []Slot
-	var first int32
 	for _, token := range tokens {
-		if token.TakesPosition() {
-			if slots == nil {
-				first = token.Position
-			}
-			slots = append(slots, Slot{p.term(token), token.Position - first})
+		isPair := token.Kind == analyze.Pair
+		for isPair && len(slots) > 0 && !slots[len(slots)-1].Pair && slots[len(slots)-1].Offset >= token.Position {
+			slots = slots[:len(slots)-1]
 		}
+		if isPair || token.TakesPosition() {
+			slots = append(slots, Slot{p.term(token), token.Position, isPair})
+		}
+	}
+	for i := len(slots) - 1; i >= 0; i-- {
+		slots[i].Offset -= slots[0].Offset
 	}
 	return slots
 }
@@ -50,7 +54,7 @@ func (p *parser) phrase(model Clause, start, end int) {
 		p.words(model, start, end) // it may have symbols
 		return
 	case 1:
-		p.setTerm(&model, tokens[slices.IndexFunc(tokens, analyze.Token.TakesPosition)])
+		p.setTerm(&model, tokens[slices.IndexFunc(tokens, func(t analyze.Token) bool { return p.term(t) == slots[0].Term })])
 	default:
 		model.Sequence = slots
 	}
@@ -77,7 +81,7 @@ func (p *parser) words(model Clause, start, end int) {
 	}
 	slots, first := p.sequence(all), all[0]
 	starred := p.markPrefixes(parts, start, end)
-	hasPairs := slices.ContainsFunc(parts, func(f part) bool { return f.Pair })
+	hasPairs := slices.ContainsFunc(parts, func(f part) bool { return f.Pair || len(f.Sequence) > 0 && f.Sequence[0].Pair })
 	switch {
 	case (first.Kind == analyze.Option || first.Kind == analyze.Tag) && model.Role == Excluded:
 		parts = parts[:1]
@@ -141,6 +145,8 @@ func (p *parser) word(model Clause, tokens []analyze.Token) ([]part, int) {
 			p.setTerm(&f.Clause, last)
 			f.from = last.Start
 		}
+	case analyze.Option, analyze.Tag:
+		f.Signed = true
 	case analyze.Character:
 		return p.characters(model, tokens)
 	case analyze.Word:
@@ -179,6 +185,3 @@ func (p *parser) compound(head part, tokens []analyze.Token) ([]part, int) {
 	joined.Role = Optional
 	return []part{head, joined}, 2
 }
-
-// Pairs returns nothing: a query's own clauses are the pairs of its characters.
-func (c Clause) Pairs() []Clause { return nil }

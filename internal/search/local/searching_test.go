@@ -59,7 +59,7 @@ func TestPrefixLimitIsReported(t *testing.T) {
 func TestTyposAreSuggestedNotReplaced(t *testing.T) {
 	l := manual(t)
 	for text, want := range map[string]string{
-		"instlal": "install", "NOT push Rbase edit": "NOT push rebase edit", "tsash": "stash", "nstalation": "", "instalaton": "installation",
+		"instlal": "install", "NOT push Rbase edit": "NOT push Rebase edit", "tsash": "stash", "nstalation": "", "instalaton": "installation",
 		"stash": "", "xyzzyq": "",
 	} {
 		if got := l.search(text).Suggestion; got != want {
@@ -79,9 +79,9 @@ func TestDeepMatchesLinkToTheirSection(t *testing.T) {
 		"<section id=sec><h2>Wrapped</h2><p>The numbat digs.</section>" +
 		"<h2>Bare</h2><p>A well-fed wombat, asleep.<dl><dt id=fn>dingo()<dd>Howls.</dl>"})
 	for text, want := range map[string][3]string{
-		"quokka":  {"Own", "#a%20b", "The [quokka] smiles."},
+		"quokka":  {"Own", "#:~:text=The%20quokka%20smiles.", "The [quokka] smiles."},
 		"numbats": {"Wrapped", "#sec", "The [numbat] digs."},
-		"wombat":  {"Bare", "#:~:text=wombat%2C%20asleep.", "A well-fed [wombat], asleep."},
+		"wombat":  {"Bare", "#:~:text=A%20well%2Dfed%20wombat%2C%20asleep.", "A well-fed [wombat], asleep."},
 		"dingo":   {"Bare", "#fn", "[dingo]() Howls."},
 	} {
 		r := l.search(text).Results[0]

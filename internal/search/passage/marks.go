@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"websearch/internal/analyze"
@@ -51,7 +52,7 @@ func NewMarker(clauses []query.Clause, weights []float32, lang string) *Marker {
 		if c.Stemmed {
 			t.stem = analyze.Stem(lang, c.Term)
 			m.initials[t.stem[0]] |= bit
-			if c.Term[0] >= utf8.RuneSelf { // an Arabic word may begin with any of several prefixes
+			if first, _ := utf8.DecodeRuneInString(c.Term); unicode.Is(unicode.Arabic, first) { // it may take any of several prefixes
 				for initial := utf8.RuneSelf; initial < len(m.initials); initial++ {
 					m.initials[initial] |= bit
 				}
@@ -116,7 +117,7 @@ func (m *Marker) sequenceEnd(sequence []query.Slot, tokens []analyze.Token) int3
 	start, next := tokens[0].Position, 0
 	for _, token := range tokens {
 		slot := sequence[next]
-		if token.TakesPosition() && token.Position > start+slot.Offset {
+		if token.TakesPosition() && token.Position > start+slot.Offset+1 { // a pair comes after its second half
 			break
 		}
 		if token.Position == start+slot.Offset && string(m.splitter.Term(token)) == slot.Term {

@@ -37,14 +37,13 @@ func (m *Marker) bestStart(s *section, from int) (start int, best match, matched
 	for sentence := range s.sentences(from) {
 		// A sentence that is too long to show is judged by its best stretch.
 		for own := within(s.matches, sentence.Start, sentence.End); len(own) > 0; own = own[1:] {
-			stretch, shown := own, own
+			at, stretch := sentence.Start, own
 			whole := s.fits(sentence.Start, sentence.End, snippetSize+overrun)
-			if whole {
-				shown = within(s.matches, sentence.Start, s.forward(sentence.Start, snippetSize))
-			} else {
-				stretch = within(own, own[0].Start, s.forward(own[0].Start, snippetSize-2*longestWord))
-				shown = within(s.matches, own[0].Start, s.forward(own[0].Start, snippetSize))
+			if !whole {
+				at = own[0].Start
+				stretch = within(own, at, s.forward(at, snippetSize-2*longestWord))
 			}
+			shown := within(s.matches, at, s.forward(at, snippetSize))
 			if score := m.score(s, stretch, shown); score > bestScore {
 				bestScore, bestSentence, bestMatches = score, sentence, stretch
 			}
@@ -123,7 +122,9 @@ func sentenceSize(text string, code bool) int {
 	for i, r := range text {
 		switch r {
 		case '\n':
-			return i + 1
+			if !wraps(text[:i], text[i+1:]) || code {
+				return i + 1
+			}
 		case '。', '！', '？', '।', '؟', '۔', '։', '።':
 			return i + utf8.RuneLen(r)
 		case '.', '!', '?':
@@ -133,6 +134,13 @@ func sentenceSize(text string, code bool) int {
 		}
 	}
 	return len(text)
+}
+
+// wraps reports whether a sentence seems to go on after the end of a line.
+func wraps(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return last != '.' && (unicode.IsLower(next) || doc.RunsOn(last))
 }
 
 // endsSentence tells a full stop from the dot of "Dr. J. Smith", "e.g. this" or "3.14".
@@ -220,6 +228,13 @@ func (s *section) endFor(start int) int {
 	return end
 }
 
+// wrapsInWord reports whether a line ends here in the middle of text that has no spaces.
+func (s *section) wrapsInWord(at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(s.text[:at])
+	after, _ := utf8.DecodeRuneInString(s.text[at+1:])
+	return s.text[at] == '\n' && doc.RunsOn(before) && doc.RunsOn(after)
+}
+
 // snippet returns the text that starts at an offset, on one line, and its marks.
 func (s *section) snippet(start int) (string, []Mark) {
 	end := s.endFor(start)
@@ -232,7 +247,7 @@ func (s *section) snippet(start int) (string, []Mark) {
 		for ; at < min(to, end); at++ {
 			if c := s.text[at]; c > ' ' {
 				line = append(line, c)
-			} else if len(line) > empty && line[len(line)-1] != ' ' {
+			} else if len(line) > empty && line[len(line)-1] != ' ' && !s.wrapsInWord(at) {
 				line = append(line, ' ')
 			}
 		}

@@ -45,7 +45,6 @@ type layout struct {
 	indent  int
 	lists   []list
 	anchors map[string]int
-	links   []doc.Link
 
 	href      string // of the link that is open
 	hrefStart int
@@ -55,7 +54,7 @@ func (l *layout) tagRank() int { return 2 * l.indent }
 
 // put adds plain text to the paragraph.
 func (p *parser) put(text string) {
-	if text == "" {
+	if text == "" || !p.spend(0, len(text)) {
 		return
 	}
 	if last := len(p.runs) - 1; last < 0 || p.runs[last].font != p.font {
@@ -109,7 +108,7 @@ func (p *parser) flush() {
 		return
 	}
 	p.closeEnded()
-	if p.noFill {
+	if isCommand := p.indent > 0 && bytes.HasPrefix(p.text, []byte("$ ")); p.noFill || isCommand {
 		p.emit(doc.Code, 0)
 	} else {
 		p.emit(doc.Paragraph, 0)

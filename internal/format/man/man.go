@@ -21,7 +21,7 @@ import (
 // The limits of one page, with its macros and strings expanded. bash(1) has 12,000 lines in 350 kB.
 const (
 	maxSteps   = 1_000_000 // lines, table cells and changes of font
-	maxBytes   = 32 << 20
+	maxBytes   = 64 << 20  // read and written
 	maxNesting = 100
 	maxLine    = 1 << 20
 
@@ -51,7 +51,7 @@ type parser struct {
 // Read reads a page from its text in UTF-8. No other file is opened, so a page that only includes
 // another with .so has no blocks, and names that page in Refresh, as it was written: "man3/printf.3".
 func Read(ctx context.Context, text []byte) (*doc.Document, error) {
-	p := &parser{ctx: ctx, defined: map[string]string{}, registers: map[string]int{}}
+	p := &parser{ctx: ctx, err: ctx.Err(), defined: map[string]string{}, registers: map[string]int{}}
 	p.run(strings.TrimPrefix(string(text), "\uFEFF"), nil)
 	p.flush()
 	if p.err != nil {
@@ -65,17 +65,16 @@ func Read(ctx context.Context, text []byte) (*doc.Document, error) {
 		d.Refresh = p.include
 		return d, nil
 	}
-	d.Links = p.links
+	d.Links = p.out.Links()
 	p.describe(d)
 	return d, nil
 }
 
 // IsName reports whether a file is named as pages are, like printf.3 or CA.pl.1ssl. So are old
-// logs, and only IsPage can tell those apart.
+// logs and libraries, and only IsPage can tell those apart.
 func IsName(name string) bool {
 	extension := path.Ext(name)
-	return extension != name && isSection([]byte(strings.TrimPrefix(extension, "."))) &&
-		extension != ".7z" && !strings.Contains(name, ".so.")
+	return extension != name && isSection([]byte(strings.TrimPrefix(extension, "."))) && extension != ".7z"
 }
 
 // IsPage reports whether a file has a line that only a page would have.
@@ -103,7 +102,7 @@ func (p *parser) spend(steps, bytes int) bool {
 		p.exceed("%d lines, cells and changes of font", maxSteps)
 	case p.bytes > maxBytes:
 		p.exceed("%d MB with its macros expanded", maxBytes>>20)
-	case before == 0 || before/stepsPerCheck != p.steps/stepsPerCheck:
+	case before/stepsPerCheck != p.steps/stepsPerCheck:
 		p.err = p.ctx.Err()
 	}
 	return p.err == nil
@@ -161,14 +160,14 @@ func nameSection(blocks []doc.Block) (names []string, summary string) {
 	if first < 0 || first+1 == len(blocks) {
 		return nil, ""
 	}
-	text := blocks[first+1].Text
-	for _, block := range blocks[first+2:] {
-		if !block.Continued {
+	var text strings.Builder
+	for i, block := range blocks[first+1:] {
+		if i > 0 && !block.Continued {
 			break
 		}
-		text += block.Text
+		text.WriteString(block.Text)
 	}
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(text.String()) {
 		words := strings.Fields(line)
 		dash := slices.IndexFunc(words, func(word string) bool { return strings.Trim(word, "-–—−") == "" })
 		if dash < 1 {

@@ -80,7 +80,9 @@ func (p *parser) mdocMacro(name string, args []string) {
 		p.textLine(`The \fB` + m.subject(args) + `\fR utility exits 0 on success, and >0 if an error occurs.`)
 	case "Rv":
 		p.textLine(`The \fB` + m.subject(args) + `\fR() function returns 0 if successful; otherwise it returns -1 and sets \fIerrno\fR to indicate the error.`)
-	case "Fd", "Cd", "Lb":
+	case "Lb":
+		p.textLine("library " + argument(args, 0) + " (-l" + strings.TrimPrefix(argument(args, 0), "lib") + ")")
+	case "Fd", "Cd":
 		p.phraseLine(args)
 		p.lineBreak()
 	default:

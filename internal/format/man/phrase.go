@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"websearch/internal/doc"
 )
 
 // The mdoc macros that may stand anywhere in a line, each with what it needs.
@@ -47,7 +45,7 @@ func (p *parser) word(f font, text string) {
 	if isPunctuation(text) {
 		f = p.font
 	}
-	p.spend(1, len(text))
+	p.spend(1, 0)
 	p.writeIn(f, text)
 	p.mdoc.noSpace = isOpening(text)
 }
@@ -148,9 +146,9 @@ func (p *parser) inline(name string, words []string, macroFollows bool) []string
 	case "Sx":
 		heading := strings.Join(args, " ")
 		p.word(p.font, "")
-		start := len(p.text)
+		p.beginLink("#" + anchorOf(p.plain(heading)))
 		p.write(heading)
-		p.hrefs = append(p.hrefs, link{start, len(p.text), doc.Hyper, "#" + anchorOf(p.plain(heading))})
+		p.endLink()
 	case "St":
 		p.word(p.font, standard(first))
 		return words[min(count, 1):]

@@ -26,7 +26,7 @@ func (p *parser) endLink() {
 	address := strings.TrimPrefix(p.href, "mailto:")
 	if label := doc.Line(p.text[p.hrefStart:]); label == "" {
 		p.put(address)
-	} else if label != address {
+	} else if label != address && !strings.HasPrefix(address, "#") {
 		p.separate()
 		p.put("⟨" + address + "⟩")
 	}
@@ -49,9 +49,6 @@ func (p *parser) emit(kind doc.Kind, level int) {
 		p.emitRuns(l.start, l.end, kind)
 		p.out.Pop()
 		done = l.end
-		if p.spend(1, 0) && !strings.HasPrefix(l.href, "#") {
-			p.links = append(p.links, doc.Link{Href: l.href, Text: doc.Line(p.text[l.start:l.end]), ByName: l.style == doc.NameLink})
-		}
 	}
 	p.emitRuns(done, len(p.text), kind)
 	p.out.End()
@@ -130,6 +127,9 @@ func (p *parser) references(kind doc.Kind) []link {
 			start++
 		}
 		if name := p.text[start:open]; len(name) > 1 || len(name) == 1 && p.runs[p.runAt(start)].font != 0 { // not O(1)
+			if !p.spend(1, 0) {
+				return nil
+			}
 			links = append(links, link{start, open + len(section) + len("()"), doc.NameLink, string(name) + "." + string(section)})
 		}
 	}

@@ -88,7 +88,7 @@ func (r *wordReader) block(n *node) {
 
 func (r *wordReader) bookmark(n *node) {
 	if name := n.Attr("name"); name != "_GoBack" { // where the cursor last was
-		r.anchor(name)
+		r.out.Anchor(name)
 	}
 }
 
@@ -104,12 +104,14 @@ func (r *wordReader) wordParagraph(n *node) {
 		if number := list.next(style.listLevel); style.role.kind == doc.Heading {
 			r.endLists(0)
 		} else {
-			r.item(style.listLevel, number)
+			r.item(max(style.listLevel, style.indent), number)
 		}
 	} else if n.First("t") != nil {
 		r.endLists(0)
 	}
 	r.paragraph(style.role, func() { r.inline(n, marks{}) })
+	// An instruction that is never ended must not swallow the rest of the document.
+	r.fields = slices.DeleteFunc(r.fields, func(f field) bool { return !f.shown })
 }
 
 func (r *wordReader) inline(parent *node, m marks) {

@@ -2,6 +2,8 @@ package office
 
 import (
 	"cmp"
+	"strconv"
+	"strings"
 
 	"websearch/internal/doc"
 )
@@ -14,6 +16,7 @@ type wordStyle struct {
 	role      role
 	list      string
 	listLevel int
+	indent    int // of "List Bullet 2" and its like, each of which is a list with one level
 	marks     marks
 }
 
@@ -34,6 +37,10 @@ func readWordStyles(root *node) map[string]wordStyle {
 		style.role.title = false
 		if r, ok := roleNamed(source.name); ok {
 			style.role = r
+		}
+		if words := strings.Fields(strings.ToLower(source.name)); len(words) > 1 && words[0] == "list" {
+			number, _ := strconv.Atoi(words[len(words)-1])
+			style.indent = min(max(number-1, 0), maxLevels)
 		}
 		style.marks = wordMarks(style.marks, source.run)
 		styles[id] = style
@@ -82,6 +89,11 @@ func wordMarks(m marks, properties *node) marks {
 		case "dstrike":
 			if !isOff(setting) {
 				m = m.with(doc.Struck, true)
+			}
+		case "position": // in half points; a smaller shift only lines text up
+			const least = 4
+			if shift, _ := strconv.Atoi(setting); shift >= least || shift <= -least {
+				m = m.with(doc.Superscript, shift > 0).with(doc.Subscript, shift < 0)
 			}
 		case "vertAlign":
 			m = m.with(doc.Superscript, setting == "superscript").with(doc.Subscript, setting == "subscript")

@@ -8,7 +8,10 @@ import (
 	"websearch/internal/doc"
 )
 
-const odfContent = "content.xml"
+const (
+	odfContent  = "content.xml"
+	odfManifest = "META-INF/manifest.xml"
+)
 
 type odfReader struct {
 	*writer
@@ -24,11 +27,12 @@ type odfReader struct {
 }
 
 func readODF(w *writer) {
-	if w.file.Tree("META-INF/manifest.xml").First("encryption-data") != nil {
+	if w.file.Tree(odfManifest).First("encryption-data") != nil {
 		w.file.Fail(doc.ErrLocked)
 		return
 	}
-	describe(&w.document, w.file.Tree("meta.xml"))
+	w.file.Need(odfContent)
+	describe(&w.document, w.file.Optional("meta.xml"))
 	r := &odfReader{writer: w, styles: odfStyles{map[string]odfStyle{}, map[string]*odfList{}}}
 	styles := w.file.Tree("styles.xml")
 	r.styles.add(w, styles.Child("styles"))
@@ -182,7 +186,7 @@ func (r *odfReader) inline(parent *node, m marks) {
 			// A relative address starts from inside the file, as if that were a folder.
 			r.inline(n, marks{m.styles, strings.TrimPrefix(n.Attr("href"), "../")})
 		case "bookmark", "bookmark-start":
-			r.anchor(n.Attr("name"))
+			r.out.Anchor(n.Attr("name"))
 		case "note":
 			if body := n.Child("note-body"); body != nil {
 				r.keep(body)

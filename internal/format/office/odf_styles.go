@@ -21,6 +21,9 @@ type odfStyles struct {
 	lists  map[string]*odfList
 }
 
+// listStyleSize is about the memory of an odfList.
+const listStyleSize = 200
+
 // An odfList is a list style.
 type odfList struct {
 	starts [maxLevels]int // each level's first number, or bullet
@@ -40,7 +43,7 @@ func (s *odfStyles) add(w *writer, parent *node) {
 			}
 		}
 		s.lists[n.Attr("name")] = list
-		w.file.Keep(len(n.Attr("name")) + maxLevels*2*strconv.IntSize/8)
+		w.file.Keep(len(n.Attr("name")) + listStyleSize)
 	}
 }
 
@@ -81,7 +84,7 @@ func readODFStyle(n *node) odfStyle {
 // resolve returns a style with all that it inherits.
 func (s *odfStyles) resolve(family, name string) odfStyle {
 	var all odfStyle
-	for depth := 0; name != "" && depth < maxInheritance; depth++ {
+	for depth := 0; name != "" && len(name) <= longestStyleName && depth < maxInheritance; depth++ {
 		style, ok := s.byName[family+" "+name]
 		if !ok {
 			style.role, style.hasRole = roleNamed(name)

@@ -23,8 +23,12 @@ func (r *odfReader) rows(parent *node, isHeader, firstIsHeader bool) {
 		r.within(doc.Container{Shape: doc.Row}, func() {
 			for c := range n.All("table-cell") {
 				container := cellOf(isHeader || firstIsHeader, c.Int("number-columns-spanned", 1), c.Int("number-rows-spanned", 1))
-				for range min(c.Int("number-columns-repeated", 1), math.MaxUint8) {
-					r.within(container, func() { r.alone(func() { r.blocks(c) }) })
+				r.within(container, func() { r.alone(func() { r.blocks(c) }) })
+				if repeats := min(c.Int("number-columns-repeated", 1), math.MaxUint8) - 1; repeats > 0 {
+					text := c.Text() // alone, or tables inside one another would multiply
+					for range repeats {
+						r.within(container, func() { r.plain(role{}, text) })
+					}
 				}
 			}
 		})

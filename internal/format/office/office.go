@@ -27,7 +27,7 @@ func Read(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, err
 		return nil, err
 	}
 	w := &writer{file: f}
-	if f.Has(odfContent) {
+	if f.Has(odfContent) || f.Has(odfManifest) {
 		readODF(w)
 	} else {
 		readOOXML(w)
@@ -40,6 +40,7 @@ func Read(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, err
 		return nil, doc.ErrNoText
 	}
 	d.Title = cmp.Or(d.Title, w.shownTitle)
+	d.Links = w.out.Links()
 	return &d, nil
 }
 

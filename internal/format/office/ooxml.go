@@ -16,7 +16,7 @@ const fallback = "Fallback"
 // A part is one file of an Office Open XML package, with its relationships.
 type part struct {
 	name    string
-	targets map[string]string   // by id: the name of a part, or an outside address
+	targets map[string]string   // by id: the names of other parts
 	links   map[string]string   // by id: the outside addresses
 	byType  map[string][]string // by the last word of their type, such as "styles"
 }
@@ -58,7 +58,7 @@ func relationOf(n *node) string {
 
 func readOOXML(w *writer) {
 	root := w.openPart("")
-	describe(&w.document, w.file.Tree(cmp.Or(root.related("core-properties"), "docProps/core.xml")))
+	describe(&w.document, w.file.Optional(cmp.Or(root.related("core-properties"), "docProps/core.xml")))
 	name := root.related("officeDocument")
 	for _, usual := range []string{"word/document.xml", "ppt/presentation.xml", "xl/workbook.xml"} {
 		if name == "" && w.file.Has(usual) {
@@ -84,7 +84,7 @@ func readOOXML(w *writer) {
 func (w *writer) graphic(name string) {
 	w.file.With(name, func(root *node) {
 		for p := range root.All("p") {
-			w.paragraph(role{}, func() { w.drawingRuns(p, part{}) })
+			w.paragraph(role{}, func() { w.drawingRuns(p, part{}, false) })
 		}
 	})
 }

@@ -42,7 +42,7 @@ func (r slideReader) slide(root *node) {
 		if isSlideTitle(shape) {
 			r.paragraph(role{kind: doc.Heading, level: pageHeadingLevel, title: r.out.Page == 1}, func() {
 				for p := range shape.All("p") {
-					r.drawingRuns(p, r.part)
+					r.drawingRuns(p, r.part, false)
 					r.lineBreak()
 				}
 			})
@@ -103,13 +103,13 @@ func (r slideReader) textBody(body *node, hasBullets bool) {
 				r.endLists(level)
 			}
 		}
-		r.paragraph(role{}, func() { r.drawingRuns(p, r.part) })
+		r.paragraph(role{}, func() { r.drawingRuns(p, r.part, false) })
 	}
 	r.endLists(0)
 }
 
 // drawingRuns writes a paragraph of a slide, a chart or a shape.
-func (w *writer) drawingRuns(parent *node, in part) {
+func (w *writer) drawingRuns(parent *node, in part, raised bool) {
 	for _, n := range parent.Children {
 		switch n.Name {
 		case "br":
@@ -122,12 +122,12 @@ func (w *writer) drawingRuns(parent *node, in part) {
 				with(doc.Strong, isOn(properties.Attr("b"))).
 				with(doc.Emphasis, isOn(properties.Attr("i"))).
 				with(doc.Struck, strike != "" && strike != "noStrike").
-				with(doc.Superscript, baseline > 0).
+				with(doc.Superscript, baseline > 0 || raised).
 				with(doc.Subscript, baseline < 0)
 			w.text(unescape(n.Child("t").Text()), m)
 		case fallback:
 		default:
-			w.drawingRuns(n, in)
+			w.drawingRuns(n, in, raised || n.Name == "sup") // a formula's exponent
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxCells is how many cells with a value one sheet may have.
+	// maxCells is how many cells with a value one file may have.
 	maxCells = 5_000_000
 	// maxGrid is how many cells of a file, empty ones too, are laid out as tables. A cell costs far
 	// more than its text, so a sheet that does not fit becomes one line for each row.
@@ -42,11 +42,12 @@ func (w *writer) beginSheet(name string, hidden bool) {
 
 // addCell reports whether there is room for more.
 func (w *writer) addCell(s *sheet, at position, text string) bool {
-	if strings.TrimSpace(text) != "" {
-		s.cells, s.bytes = append(s.cells, sheetCell{at, text}), s.bytes+len(text)
+	if s.bytes += len(text); strings.TrimSpace(text) != "" {
+		s.cells = append(s.cells, sheetCell{at, text})
+		w.cells++
 	}
-	if len(s.cells) > maxCells {
-		w.file.Exceed("%d cells in one sheet", maxCells)
+	if w.cells > maxCells {
+		w.file.Exceed("%d filled cells", maxCells)
 	} else if s.bytes > maxText {
 		w.file.Exceed("%d MB of text", maxText>>20)
 	}
@@ -71,9 +72,10 @@ func (w *writer) writeSheet(s *sheet) {
 			used[c.column] = true
 		}
 	}
-	if len(rows)*len(used) > maxGrid-w.pieces {
+	if len(rows)*len(used) > maxGrid-w.gridCells {
 		w.sheetAsLines(s)
 	} else {
+		w.gridCells += len(rows) * len(used)
 		w.within(doc.Container{Shape: doc.Table}, func() { w.sheetAsTable(s, rows, slices.Sorted(maps.Keys(used))) })
 	}
 }

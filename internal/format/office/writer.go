@@ -9,11 +9,12 @@ import (
 	"websearch/internal/format/zipped"
 )
 
-// The limits of what is made of one file. A small file can repeat one text or cell without end.
 const (
+	// maxText limits what is made of one file, which can repeat one text or cell without end.
 	maxText     = 64 << 20
-	maxPieces   = 1_200_000 // blocks, containers and styled runs; Excel's longest sheet fits
 	maxKeywords = 1000
+	// longestStyleName is Word's limit.
+	longestStyleName = 255
 )
 
 // marks is the look of a run of text.
@@ -69,13 +70,15 @@ type writer struct {
 	out        doc.Builder
 	shownTitle string // the first paragraph that is styled as a title
 
-	bytes, pieces int
-	marks         marks
-	role          role
-	titleText     []byte
-	lists         []openList
-	afterwards    []func() // text boxes, which follow the paragraph that holds them
-	notes         []func()
+	bytes      int
+	cells      int // of all sheets, with a value
+	gridCells  int // of the sheets that are tables
+	marks      marks
+	role       role
+	titleText  []byte
+	lists      []openList
+	afterwards []func() // text boxes, which follow the paragraph that holds them
+	notes      []func()
 }
 
 type openList struct {
@@ -83,11 +86,8 @@ type openList struct {
 	shape doc.Shape
 }
 
-// spend counts against the limits, and reports whether to go on.
-func (w *writer) spend(pieces, bytes int) bool {
-	if w.pieces += pieces; w.pieces > maxPieces {
-		w.file.Exceed("%d paragraphs, cells and styled runs", maxPieces)
-	}
+// spend counts against the limit of text, and reports whether to go on.
+func (w *writer) spend(bytes int) bool {
 	if w.bytes += bytes; w.bytes > maxText {
 		w.file.Exceed("%d MB of text", maxText>>20)
 	}
@@ -95,7 +95,7 @@ func (w *writer) spend(pieces, bytes int) bool {
 }
 
 func (w *writer) text(text string, m marks) {
-	if text == "" || !w.spend(0, len(text)) {
+	if text == "" || !w.spend(len(text)) {
 		return
 	}
 	w.setMarks(m)
@@ -133,12 +133,12 @@ func (w *writer) setMarks(m marks) {
 		if w.marks.href != "" {
 			w.out.Pop()
 		}
-		if m.href != "" && w.spend(1, len(m.href)) {
+		if m.href != "" && w.spend(len(m.href)) {
 			w.out.Push(doc.Hyper, doc.Line(m.href))
 		}
 	}
 	for style := range doc.Image + 1 {
-		if m.styles&(1<<style) != 0 && w.spend(1, 0) {
+		if m.styles&(1<<style) != 0 {
 			w.out.Push(style, "")
 		}
 	}
@@ -155,13 +155,9 @@ func (w *writer) paragraph(r role, content func()) {
 		}
 		w.out.Start(r.kind, r.level)
 	}
-	before := w.bytes
 	w.role = r
 	content()
 	w.setMarks(marks{})
-	if w.bytes > before {
-		w.spend(1, 0)
-	}
 	if r.title && w.shownTitle == "" {
 		w.shownTitle = doc.Line(w.titleText)
 	}
@@ -185,12 +181,6 @@ func (w *writer) endBlock() {
 	w.role = role{}
 }
 
-func (w *writer) anchor(id string) {
-	if id != "" && w.spend(1, len(id)) {
-		w.out.Anchor(id)
-	}
-}
-
 // apart writes content that has lists of its own.
 func (w *writer) apart(content func()) {
 	outer := w.lists
@@ -204,16 +194,12 @@ func (w *writer) apart(content func()) {
 
 // within writes content inside a container.
 func (w *writer) within(c doc.Container, content func()) {
-	before := w.pieces
-	if w.file.Err() != nil {
+	if !w.spend(1) {
 		return
 	}
 	w.out.Open(c)
 	w.apart(content)
 	w.out.Close()
-	if w.pieces == before { // an empty cell is a block too
-		w.spend(1, 0)
-	}
 }
 
 // item begins an item of a list at some level, from 0. One with a negative number has a bullet.
@@ -253,7 +239,7 @@ func (w *writer) note(content func()) {
 	w.notes = append(w.notes, func() {
 		w.aside(func() {
 			w.item(0, number)
-			w.anchor("note-" + label)
+			w.out.Anchor("note-" + label)
 			w.apart(content)
 		})
 	})

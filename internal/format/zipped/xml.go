@@ -49,6 +49,18 @@ func (f *File) Tree(name string) *Node {
 	return root
 }
 
+// Optional is Tree for a part that a file can do without. If it is damaged, it is as if missing.
+func (f *File) Optional(name string) *Node {
+	if f.err != nil {
+		return nil
+	}
+	root := f.Tree(name)
+	if errors.Is(f.err, errDamaged) {
+		f.err = nil
+	}
+	return root
+}
+
 // With passes a whole part as XML to a function that does not keep it.
 func (f *File) With(name string, use func(root *Node)) {
 	f.Walk(name, func(*Node) bool { return false }, use)

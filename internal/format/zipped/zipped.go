@@ -17,14 +17,17 @@ import (
 
 const (
 	// maxUnpacked is how much is unpacked from one file in all. Pictures are never unpacked.
-	maxUnpacked = 512 << 20
+	maxUnpacked = 256 << 20
 	// maxWhole limits a part that is read into memory.
 	maxWhole = 64 << 20
 	// maxDirectory limits the list of parts, which takes five times as much memory.
 	maxDirectory = 16 << 20
 
+	longestName   = 1024
 	encryptedFlag = 1
 )
+
+var errDamaged = errors.New("is damaged")
 
 // A File is an open zip file. Its first error stops all later reading, and is kept for Err.
 type File struct {
@@ -76,6 +79,9 @@ func key(name string) string {
 // Find returns the name of the part that an address in another part leads to, and whether there
 // is such a part. Each part has one such name.
 func (f *File) Find(from, address string) (name string, ok bool) {
+	if len(address) > longestName {
+		return "", false
+	}
 	folder := path.Dir(from)
 	if strings.HasPrefix(address, "/") {
 		folder = "/"
@@ -158,6 +164,6 @@ func (f *File) read(name string, limit int, use func(io.Reader) error) {
 		err = use(r)
 	}
 	if f.Fail(f.ctx.Err()); err != nil {
-		f.Fail(fmt.Errorf("is damaged: %s: %w", doc.Line(name), err))
+		f.Fail(fmt.Errorf("%w: %s: %s", errDamaged, doc.Line(name), doc.Line(err.Error())))
 	}
 }

@@ -13,11 +13,11 @@ import (
 	"slices"
 	"time"
 
+	"websearch/internal/build/loss"
 	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/source"
 	"websearch/internal/source/folder"
-	"websearch/internal/source/site"
 )
 
 // Step is a part of a run.
@@ -45,6 +45,9 @@ type Job struct {
 	// Erase has the index keep no trace of any earlier version of a page. Without it, that is done
 	// when a page is removed.
 	Erase bool
+
+	// AcceptLosses lets a refresh remove or replace any number of pages.
+	AcceptLosses bool
 
 	// Paths, unless nil, are the only ones below a folder that may have changed, relative to it. The
 	// job then does no more than it must: it checks for no damage, and leaves erasing for later.
@@ -87,11 +90,14 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	if err != nil {
 		return err
 	}
-	store, err := openStore(w, old, IsSite(job.Location))
+	store, err := openStore(w, old, !job.IsFolder())
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, store.Close(err == nil)) }()
+	defer func() {
+		_, refused := errors.AsType[*loss.Error](err) // what it read is not to be carried on from
+		err = errors.Join(err, store.Close(err == nil || refused))
+	}()
 
 	read := gather
 	if job.Paths != nil {
@@ -131,6 +137,7 @@ func newSession(job Job, before *Catalog, store *textStore, previous map[string]
 		Resumed:         store.Resumed,
 		Save:            store.Save,
 		Progress:        job.Progress.of(Gathering),
+		AcceptLosses:    job.AcceptLosses,
 	}
 }
 
@@ -141,8 +148,8 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 	}
 	var result source.Result
 	var err error
-	if IsSite(job.Location) {
-		result, err = site.Crawl(ctx, job.Location, job.Header, job.Options, session)
+	if !job.IsFolder() {
+		result, err = fetchGuarded(ctx, job, store, session)
 	} else {
 		result, err = folder.Read(ctx, job.Location, job.Options, session)
 	}

@@ -15,29 +15,64 @@ import (
 	"websearch/internal/build"
 	"websearch/internal/printable"
 	"websearch/internal/source"
+	"websearch/internal/source/site"
 	"websearch/internal/weburl"
 )
-
-// mostConnections is far beyond what any site's owner would welcome.
-const mostConnections = 256
 
 // sourceFlags are the flags of `index` that describe a source.
 type sourceFlags struct {
 	source.Options
-	maxDepth int
-	headers  []string
+	maxDepth     int
+	headers      []string
+	bookmarks    []string
+	acceptLosses bool
 }
 
 func (f *sourceFlags) add(flags *pflag.FlagSet) {
 	flags.SortFlags = false
+	flags.StringArrayVar(&f.bookmarks, "bookmarks", nil, "fetch the pages that this `FILE` lists: exported bookmarks, or URLs (may be repeated)")
+	flags.BoolVar(&f.acceptLosses, "accept-losses", false, "go ahead, this once, with a refresh that loses many pages")
 	flags.StringArrayVar(&f.Include, "include", nil, "index only paths that match this `GLOB` (may be repeated)")
 	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out paths that match this `GLOB` (may be repeated)")
 	flags.StringVar(&f.BaseURL, "base-url", "", "folder: begin its pages' addresses with this `URL`, not file://")
 	flags.IntVar(&f.MaxPages, "max-pages", 0, "site: stop after `N` pages")
 	flags.IntVar(&f.maxDepth, "max-depth", 0, "site: go at most `N` links from the start page (-1 for no limit)")
-	flags.IntVar(&f.Concurrency, "concurrency", 0, "site: use at most `N` connections")
-	flags.DurationVar(&f.Delay, "delay", 0, "site: wait this `TIME` between requests, such as 500ms")
+	flags.IntVar(&f.Concurrency, "concurrency", 0, "site, bookmarks: use at most `N` connections to a host")
+	flags.DurationVar(&f.Delay, "delay", 0, "site, bookmarks: wait this `TIME` between requests to a host, such as 500ms")
+	flags.BoolVar(&f.IgnoreTraps, "ignore-traps", false, "site: follow even the links that seem to have no end")
 	flags.StringArrayVar(&f.headers, "header", nil, "site: send this `'NAME: VALUE'` to it alone; never saved (may be repeated)")
+}
+
+// A sourceKind is a kind of source, as messages name it.
+type sourceKind string
+
+const (
+	folderKind    sourceKind = "folder"
+	siteKind      sourceKind = "site"
+	bookmarksKind sourceKind = "file of bookmarks"
+)
+
+func kindOf(spec build.Spec) sourceKind {
+	switch {
+	case spec.Options.Bookmarks:
+		return bookmarksKind
+	case spec.IsFolder():
+		return folderKind
+	}
+	return siteKind
+}
+
+// kindsFor returns the kinds of source that a flag is for.
+func kindsFor(flag string) []sourceKind {
+	switch flag {
+	case "base-url":
+		return []sourceKind{folderKind}
+	case "max-pages", "max-depth", "ignore-traps", "header":
+		return []sourceKind{siteKind}
+	case "concurrency", "delay":
+		return []sourceKind{siteKind, bookmarksKind}
+	}
+	return []sourceKind{folderKind, siteKind, bookmarksKind}
 }
 
 // jobs checks the arguments and flags, before the index is touched, and returns a job for each source.
@@ -48,40 +83,54 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]build.Job, er
 	}
 	var jobs []build.Job
 	var origins []string
-	folders := 0
-	for _, arg := range args {
-		location, authorization, err := parseSource(arg)
+	for i, arg := range slices.Concat(args, f.bookmarks) {
+		job, err := newJob(arg, header, i >= len(args))
 		if err != nil {
 			return nil, err
 		}
-		job := build.Job{Spec: build.Spec{Location: location}}
-		if build.IsSite(location) {
-			origins, job.Header = append(origins, weburl.Origin(location)), header.Clone()
-			if authorization != "" {
-				job.Header.Set("Authorization", authorization)
-			}
-		} else if !utf8.ValidString(location) {
-			return nil, fmt.Errorf("%s: this path is not UTF-8, so it cannot be saved; index a folder above it, or a link to it", printable.String(location))
-		} else if _, err := os.Stat(location); errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf("%s: no such folder (a site begins with http:// or https://); nothing was changed", withoutCredentials(arg))
-		} else {
-			folders++
+		if jobs = append(jobs, job); kindOf(job.Spec) == siteKind {
+			origins = append(origins, weburl.Origin(job.Location))
 		}
-		jobs = append(jobs, job)
 	}
-
 	flags.Visit(func(flag *pflag.Flag) {
-		switch kind, _, _ := strings.Cut(flag.Usage, ":"); {
-		case !isRunFlag(flag.Name) && len(args) == 0:
+		kinds := kindsFor(flag.Name)
+		switch {
+		case isRunFlag(flag.Name):
+		case len(jobs) == 0:
 			err = fmt.Errorf("--%s needs the SOURCE that it is for", flag.Name)
-		case kind == "site" && len(origins) == 0, kind == "folder" && folders == 0:
-			err = fmt.Errorf("--%s is for a %s, and no %[2]s is named", flag.Name, kind)
+		case !slices.ContainsFunc(jobs, func(job build.Job) bool { return slices.Contains(kinds, kindOf(job.Spec)) }):
+			err = fmt.Errorf("--%s is for a %s, and no %[2]s is named", flag.Name, kinds[0])
 		}
 	})
 	if len(header) > 0 && len(slices.Compact(origins)) > 1 {
 		return nil, errors.New("--header would go to more than one site; index them one at a time")
 	}
 	return jobs, err
+}
+
+func newJob(arg string, header http.Header, bookmarks bool) (build.Job, error) {
+	location, authorization, err := parseSource(arg)
+	job := build.Job{Spec: build.Spec{Location: location, Options: source.Options{Bookmarks: bookmarks}}}
+	switch {
+	case err != nil:
+		return job, err
+	case build.IsSite(location) && bookmarks:
+		return job, errors.New("--bookmarks takes a file that lists URLs, and not a URL")
+	case build.IsSite(location):
+		if job.Header = header.Clone(); authorization != "" {
+			job.Header.Set("Authorization", authorization)
+		}
+		return job, nil
+	case !utf8.ValidString(location):
+		return job, fmt.Errorf("%s: this path is not UTF-8, so it cannot be saved; index a folder above it, or a link to it", printable.String(location))
+	}
+	switch _, err := os.Stat(location); {
+	case !errors.Is(err, os.ErrNotExist):
+		return job, nil
+	case bookmarks:
+		return job, fmt.Errorf("%s: no such file; nothing was changed", withoutCredentials(arg))
+	}
+	return job, fmt.Errorf("%s: no such folder (a site begins with http:// or https://); nothing was changed", withoutCredentials(arg))
 }
 
 // check validates and tidies the flags' values, and returns the headers.
@@ -101,8 +150,8 @@ func (f *sourceFlags) check() (http.Header, error) {
 	if f.MaxPages < 0 || f.Delay < 0 || f.maxDepth < -1 {
 		return nil, errors.New("--max-pages, --max-depth and --delay cannot be negative")
 	}
-	if f.Concurrency < 0 || f.Concurrency > mostConnections {
-		return nil, fmt.Errorf("--concurrency must be from 1 to %d", mostConnections)
+	if f.Concurrency < 0 || f.Concurrency > site.MaxConcurrency {
+		return nil, fmt.Errorf("--concurrency must be from 1 to %d", site.MaxConcurrency)
 	}
 	header := http.Header{}
 	for i, line := range f.headers {
@@ -124,33 +173,43 @@ func (f *sourceFlags) withSaved(flags *pflag.FlagSet, jobs []build.Job, saved []
 		}
 		return jobs
 	}
+	jobs = slices.Clone(jobs) // --watch goes on with the first ones, and must not accept losses
 	for i := range jobs {
 		job := &jobs[i]
+		job.AcceptLosses = f.acceptLosses
+		bookmarks := job.Options.Bookmarks
 		if at := slices.IndexFunc(saved, func(s build.Spec) bool { return s.Location == job.Location }); at >= 0 {
 			job.Spec = saved[at]
 		}
-		flags.Visit(func(flag *pflag.Flag) { f.apply(flag.Name, &job.Options, build.IsSite(job.Location)) })
+		job.Options.Bookmarks = job.Options.Bookmarks || bookmarks
+		flags.Visit(func(flag *pflag.Flag) {
+			if slices.Contains(kindsFor(flag.Name), kindOf(job.Spec)) {
+				f.apply(flag.Name, &job.Options)
+			}
+		})
 	}
 	return jobs
 }
 
-func (f *sourceFlags) apply(flag string, options *source.Options, site bool) {
-	switch {
-	case flag == "include":
+func (f *sourceFlags) apply(flag string, options *source.Options) {
+	switch flag {
+	case "include":
 		options.Include = f.Include
-	case flag == "exclude":
+	case "exclude":
 		options.Exclude = f.Exclude
-	case flag == "base-url" && !site:
+	case "base-url":
 		options.BaseURL = f.BaseURL
-	case flag == "max-pages" && site:
+	case "max-pages":
 		options.MaxPages = f.MaxPages
-	case flag == "max-depth" && site:
+	case "max-depth":
 		if options.MaxDepth = &f.maxDepth; f.maxDepth < 0 {
 			options.MaxDepth = nil
 		}
-	case flag == "concurrency" && site:
+	case "concurrency":
 		options.Concurrency = f.Concurrency
-	case flag == "delay" && site:
+	case "delay":
 		options.Delay = f.Delay
+	case "ignore-traps":
+		options.IgnoreTraps = f.IgnoreTraps
 	}
 }

@@ -27,16 +27,20 @@ const (
 // two, so a third worker would reconnect for most pages.
 const idleConns = 64
 
-// Errors for a page that broke a limit. Test for them with errors.Is.
+// Errors for a page that cannot be had. Test for them with errors.Is.
 var (
 	ErrTimeout  = errors.New("timed out")
 	ErrTooLarge = errors.New("over the size limit")
+	ErrEncoding = errors.New("sent in an encoding that was not asked for")
 )
 
 // Options are the limits that a Client puts on each request.
 type Options struct {
 	Timeout  time.Duration // from dialling to the body's last byte
 	MaxBytes int           // of the body, once decompressed
+
+	// Decode undoes the content encodings that some servers send unasked. Otherwise only gzip is undone.
+	Decode bool
 }
 
 // Client fetches over kept-alive connections, through the proxy that http_proxy, https_proxy
@@ -45,6 +49,7 @@ type Client struct {
 	transport *http.Transport
 	timeout   time.Duration
 	maxBytes  int
+	decode    bool
 }
 
 // Request is one GET. Only URL is required.
@@ -70,6 +75,7 @@ func New(options Options) *Client {
 	return &Client{
 		timeout:  cmp.Or(options.Timeout, DefaultTimeout),
 		maxBytes: cmp.Or(options.MaxBytes, DefaultMaxBytes),
+		decode:   options.Decode,
 		transport: &http.Transport{
 			Proxy:                  http.ProxyFromEnvironment,
 			ForceAttemptHTTP2:      true,
@@ -122,7 +128,13 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 		}
 		return response, nil
 	}
-	response.Body, err = read(request.Buffer, resp.Body, resp.ContentLength, c.maxBytes)
+	var body io.Reader = resp.Body
+	if c.decode && resp.ContentLength != 0 {
+		if body, err = decoded(body, resp.Header.Get("Content-Encoding")); err != nil {
+			return response, c.explain(ctx, err)
+		}
+	}
+	response.Body, err = read(request.Buffer, body, resp.ContentLength, c.maxBytes)
 	return response, c.explain(ctx, err)
 }
 

@@ -19,10 +19,5 @@ type Options struct {
 	MaxDepth    *int          `json:"max_depth,omitempty"` // 0 is the start page alone
 	Concurrency int           `json:"concurrency,omitempty"`
 	Delay       time.Duration `json:"delay,omitempty"`
+	IgnoreTraps bool          `json:"ignore_traps,omitempty"`
 }
-
-// Excluded is Globs().Excluded.
-func (o *Options) Excluded(relative string) string { return o.Globs().Excluded(relative) }
-
-// NotIncluded is Globs().NotIncluded.
-func (o *Options) NotIncluded(relative string) string { return o.Globs().NotIncluded(relative) }

@@ -89,4 +89,11 @@ type Result struct {
 	Pages []*Page  // one for each URL, in any order
 	Notes []string // for the user: limits that were reached, traps, and the like
 	Scope string   // for a site, the URL prefix that was crawled
+
+	// Unlinked holds the answers of indexed pages that nothing leads to any more. They leave the
+	// index, unless the pages that led to them turn out to have given way to a notice.
+	Unlinked []*Page
 }
+
+// HasText reports whether a page is searchable. A nil page is not.
+func (p *Page) HasText() bool { return p != nil && p.Text != doc.ID{} }

@@ -1,6 +1,7 @@
 package weburl
 
 import (
+	"net/netip"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -29,4 +30,26 @@ func EscapePath(slashed string) string {
 // FileURL returns the file:// URL of an absolute path.
 func FileURL(absolute string) string {
 	return "file://" + EscapePath("/"+strings.TrimPrefix(filepath.ToSlash(absolute), "/"))
+}
+
+// WithoutQuery returns an address up to its question mark.
+func WithoutQuery(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	return address
+}
+
+// MayLead reports whether a redirect may be followed from one URL to another: to http or https, and
+// not from the web to an address on the user's own machine or network.
+func MayLead(from, to string) bool {
+	a, errA := url.Parse(from)
+	b, errB := url.Parse(to)
+	return errA == nil && errB == nil && (b.Scheme == "http" || b.Scheme == "https") && (isLocal(a) || !isLocal(b))
+}
+
+func isLocal(address *url.URL) bool {
+	host := strings.ToLower(strings.TrimSuffix(address.Hostname(), "."))
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return !ip.Unmap().IsGlobalUnicast() || ip.Unmap().IsPrivate()
+	}
+	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost")
 }

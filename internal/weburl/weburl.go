@@ -12,12 +12,19 @@ var parser = sync.OnceValue(func() whatwg.Parser {
 	return whatwg.NewParser(whatwg.WithPercentEncodeSinglePercentSign())
 })
 
+// MaxLength is the longest URL that servers commonly take, in bytes.
+const MaxLength = 8192
+
 // A Base is the address that a page's links are relative to. It belongs to one goroutine.
 type Base struct {
 	url    string
 	origin string // "http://host:port" or "file://"
 	folder string // the path up to and including its last slash
 	parsed *whatwg.Url
+
+	// tooLong is set if the address was longer than MaxLength. Only its origin is kept, or each
+	// link would cost as much as the whole of it.
+	tooLong bool
 }
 
 // Normalize returns the one spelling of an absolute http, https or file URL: without its
@@ -45,6 +52,11 @@ func NewBase(page, baseHref string) *Base {
 	scheme, rest, _ := strings.Cut(page, "://")
 	if slash := strings.IndexByte(rest, '/'); slash >= 0 {
 		base.origin = page[:len(scheme)+len("://")+slash]
+		if len(page) > MaxLength {
+			base.origin = base.origin[:min(len(base.origin), MaxLength)]
+			base.tooLong, base.url, base.folder = true, base.origin+"/", "/"
+			return base
+		}
 		path, _, _ := strings.Cut(rest[slash:], "?")
 		base.folder = path[:strings.LastIndexByte(path, '/')+1]
 	}
@@ -56,9 +68,19 @@ func NewBase(page, baseHref string) *Base {
 	return base
 }
 
+// Len returns the length of the address, which resolving a link may have to copy.
+func (b *Base) Len() int { return len(b.url) }
+
+// TooLong reports whether the address is longer than MaxLength, so that the links which depend on
+// its path do not resolve.
+func (b *Base) TooLong() bool { return b.tooLong }
+
 // Resolve returns the normalized URL that href leads to. It fails for malformed links and for
 // schemes other than http, https and file.
 func (b *Base) Resolve(href string) (string, bool) {
+	if b.tooLong && !strings.HasPrefix(href, "/") && !strings.Contains(href, "://") {
+		return "", false
+	}
 	if address, ok := b.resolvePlain(href); ok {
 		return address, true
 	}

@@ -17,7 +17,7 @@ func (w *walk) dispatch(head *node) {
 			if n.started {
 				continue
 			}
-			if w.busy == cap(w.jobs) || n != head && len(w.texts)+w.pending >= w.maxPages {
+			if w.busy == cap(w.jobs) || n != head && w.pending >= w.room() {
 				return
 			}
 			w.pending++
@@ -25,7 +25,7 @@ func (w *walk) dispatch(head *node) {
 		}
 	}
 	// One slow page would now leave the connections idle, so fetch what the pages behind it link to.
-	for w.busy < cap(w.jobs) && w.guessed < maxAhead && len(w.ahead)+len(w.early) > 0 && !w.traps.looming() {
+	for w.busy < cap(w.jobs) && w.guessed < maxAhead && len(w.ahead)+len(w.early) > 0 && !w.traps.looming {
 		if len(w.ahead) == 0 {
 			w.lookAhead(w.early[0])
 			w.early = w.early[1:]
@@ -47,7 +47,7 @@ func (w *walk) start(n *node) {
 
 // lookAhead lines up the new links of a page that waits for its turn.
 func (w *walk) lookAhead(from *node) {
-	if from.state == taken || w.tooDeep(from.depth+1) {
+	if from.state == taken || w.revisiting || w.tooDeep(from.depth+1) {
 		return
 	}
 	for link := range from.page.Links.All() {
@@ -55,7 +55,7 @@ func (w *walk) lookAhead(from *node) {
 			continue
 		}
 		address := string(link)
-		if w.scope.holds(address) && w.refusal(address) == "" && !repeats(w.scope.below(address)) {
+		if w.scope.holds(address) && w.refusal(address) == nil && !loops(w.scope.below(address)) {
 			n := &node{url: address, depth: from.depth + 1}
 			w.nodes[address], w.ahead = n, append(w.ahead, n)
 		}

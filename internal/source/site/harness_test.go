@@ -15,8 +15,9 @@ import (
 	"time"
 
 	"websearch/internal/doc"
-	"websearch/internal/extract"
+	"websearch/internal/index/store"
 	"websearch/internal/source"
+	"websearch/internal/source/remote"
 )
 
 // web is a site on loopback, and the index that crawls of it feed.
@@ -25,9 +26,9 @@ type web struct {
 	url    string
 	server *httptest.Server
 
-	options source.Options
-	header  http.Header
-	waits   timing
+	options, previousOptions source.Options
+	header                   http.Header
+	waits                    tuning
 
 	mu       sync.Mutex
 	routes   map[string]http.HandlerFunc // by path and query; "*" takes the rest
@@ -41,7 +42,7 @@ type web struct {
 
 func newWeb(t *testing.T, pages map[string]string) *web {
 	w := &web{t: t, routes: map[string]http.HandlerFunc{}, journal: map[string]*source.Page{},
-		waits: timing{timeout: 20 * time.Second, backOff: time.Millisecond}}
+		waits: tuning{Waits: remote.Waits{Timeout: 20 * time.Second, BackOff: time.Millisecond}, growth: maxGrowth}}
 	for path, body := range pages {
 		w.page(path, body)
 	}
@@ -141,15 +142,14 @@ func (w *web) tryWith(ctx context.Context, start string) error {
 	w.requests, w.bodies = nil, 0
 	w.mu.Unlock()
 	var journalMu sync.Mutex
-	session := source.Session{Previous: w.previous, Resumed: maps.Clone(w.journal), Progress: func(done, known int) {
+	session := source.Session{Previous: w.previous, PreviousOptions: w.previousOptions, Resumed: maps.Clone(w.journal), Progress: func(done, known int) {
 		if done > known {
 			w.t.Errorf("progress: %d of %d", done, known)
 		}
 	}}
 	session.Save = func(page *source.Page, d *doc.Document) error {
-		if d != nil && strings.TrimSpace(extract.FromDoc(d).VisibleText()) != "" {
-			digest := sha256.Sum256([]byte(extract.FromDoc(d).VisibleText()))
-			page.Text = doc.ID(digest[:16])
+		if d != nil {
+			page.Text, _ = store.Pack(d, "en", func(doc.ID) bool { return true })
 		}
 		saved := *page
 		journalMu.Lock()
@@ -164,6 +164,7 @@ func (w *web) tryWith(ctx context.Context, start string) error {
 	if err != nil {
 		return err
 	}
+	w.previousOptions = w.options
 	w.result, w.previous, w.journal = result, map[string]*source.Page{}, map[string]*source.Page{}
 	for _, page := range result.Pages {
 		if w.previous[page.URL] != nil {

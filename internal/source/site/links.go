@@ -71,6 +71,10 @@ func withoutTracking(address string) string {
 	return path + "?" + strings.Join(kept, "&")
 }
 
+// maxLinkBytes bounds the URLs of one page, which a long base address would multiply. It has
+// room for half a million usual links.
+const maxLinkBytes = 32 << 20
+
 // linkList is the working space for one page's links.
 type linkList struct {
 	links []source.Link
@@ -79,10 +83,15 @@ type linkList struct {
 
 var linkLists = sync.Pool{New: func() any { return &linkList{seen: map[string]string{}} }}
 
-// linksOf packs the links of a document that may be followed and stay on the host.
-func (sc *scope) linksOf(base *weburl.Base, d *doc.Document) source.Links {
+// linksOf packs the links of a document that may be followed and stay on the host. It reports
+// whether that is all of them.
+func (sc *scope) linksOf(base *weburl.Base, d *doc.Document) (links source.Links, whole bool) {
 	list, _ := linkLists.Get().(*linkList)
+	size := 0
 	add := func(href, text string) {
+		if size += base.Len() + len(href); size > maxLinkBytes {
+			return
+		}
 		address, ok := sc.resolve(base, href)
 		if !ok {
 			return
@@ -93,7 +102,7 @@ func (sc *scope) linksOf(base *weburl.Base, d *doc.Document) source.Links {
 		}
 	}
 	for _, link := range d.Links {
-		if !link.NoFollow {
+		if !link.NoFollow && !link.ByName {
 			add(link.Href, link.Text)
 		}
 	}
@@ -107,5 +116,5 @@ func (sc *scope) linksOf(base *weburl.Base, d *doc.Document) source.Links {
 		list.links = list.links[:0]
 		linkLists.Put(list)
 	}
-	return packed
+	return packed, size <= maxLinkBytes && !base.TooLong()
 }

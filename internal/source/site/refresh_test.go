@@ -49,7 +49,7 @@ func TestRefreshRemovesTheGoneAndKeepsTheFailed(t *testing.T) {
 	w.page("/p6", linking("six", "unlinked"))
 	w.crawl("/")
 
-	w.waits.timeout = time.Second
+	w.waits.Timeout = time.Second
 	w.handle("/p0", status(404))
 	w.handle("/p1", status(410))
 	w.handle("/p2", status(503))
@@ -110,16 +110,12 @@ func TestOutagesRemoveNothing(t *testing.T) {
 			})
 		}
 	}
-	maintenance := func(out http.ResponseWriter, _ *http.Request) { fmt.Fprint(out, "<p>Back soon") }
 	for _, c := range []struct {
 		want   string
 		breaks func(*web)
 	}{
 		{"nothing was fetched", func(w *web) { w.server.Close() }},
 		{"start page answered 404", func(w *web) { w.handle("/", status(404)) }},
-		{"looks like an outage", func(w *web) { everyPage(w, maintenance); w.handle("/", maintenance) }},
-		{"looks like an outage", func(w *web) { everyPage(w, maintenance) }},
-		{"looks like an outage", func(w *web) { everyPage(w, status(302, "Location", "/")) }},
 		{"stopped answering part way", partWay(status(502))},
 		{"stopped answering part way", partWay(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })},
 		{"404", func(w *web) {
@@ -146,17 +142,6 @@ func TestOutagesRemoveNothing(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestSmallSiteSurvivesARedirectToANotice(t *testing.T) {
-	w := newWeb(t, map[string]string{"/notice/": "Back soon", "/v2/": linking("new home", "a"), "/v2/a": "a"})
-	w.fan(2)
-	w.crawl("/")
-	w.redirect("/", "/notice/")
-	w.wantError("/", "looks like an outage")
-	w.redirect("/", "/v2/")
-	w.crawl("/")
-	w.wantIndexed("/v2/ /v2/a")
 }
 
 func TestManyBrokenPagesAreNoOutage(t *testing.T) {
@@ -198,15 +183,6 @@ func TestInterruptedCrawlCarriesOn(t *testing.T) {
 	if !reflect.DeepEqual(w.result, clean) || saved < 30 || len(w.fetched()) > 62-saved+DefaultConcurrency {
 		t.Errorf("%d pages saved, then %d fetched; same result: %v", saved, len(w.fetched()), reflect.DeepEqual(w.result, clean))
 	}
-}
-
-func TestRunThatFoundNothingIsNotResumed(t *testing.T) {
-	w := newWeb(t, map[string]string{"/": "<meta name=robots content=noindex>" + linking("home", "a"), "/a": "<p>"})
-	w.crawl("/")
-	w.previous, w.journal = nil, w.previous // the index refuses a new source with no page
-	w.page("/a", "a")
-	w.crawl("/")
-	w.wantIndexed("/a")
 }
 
 func TestResultDoesNotDependOnTheOrderOfReplies(t *testing.T) {

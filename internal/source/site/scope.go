@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"websearch/internal/doc"
 	"websearch/internal/format"
 	"websearch/internal/source"
+	"websearch/internal/source/remote"
 	"websearch/internal/weburl"
 )
 
@@ -17,7 +19,10 @@ type scope struct {
 	origin string // "https://example.org"
 	prefix string // the origin and a path that ends in a slash
 	start  string // the start page, which may be the prefix without its slash
-	globs  source.Options
+
+	globs       source.Globs
+	hasGlobs    bool
+	includesAll bool // an --include such as "**" takes the folder's own page, which has no name to match
 }
 
 // newScope takes the folder of the page that ends the trail of redirects. "/guide" may be a page
@@ -25,7 +30,7 @@ type scope struct {
 // itself, or if the server took the slash off.
 func newScope(trail []*source.Page, options source.Options) scope {
 	start := trail[len(trail)-1]
-	address := withoutQuery(start.URL)
+	address := weburl.WithoutQuery(start.URL)
 	sc := scope{origin: weburl.Origin(address), prefix: address[:strings.LastIndexByte(address, '/')+1], start: start.URL}
 	folder := address + "/"
 	isFolder := slices.ContainsFunc(trail, func(p *source.Page) bool { return p.URL == folder })
@@ -35,25 +40,30 @@ func newScope(trail []*source.Page, options source.Options) scope {
 	if isFolder && address != sc.prefix && !format.HasKnownName(address) && path.Ext(address) != ".php" {
 		sc.prefix = folder
 	}
-	sc.globs = source.Options{Include: sc.rooted(options.Include), Exclude: sc.rooted(options.Exclude)}
+	rooted := source.Options{Include: sc.rooted(options.Include), Exclude: sc.rooted(options.Exclude)}
+	sc.globs, sc.hasGlobs = rooted.Globs(), len(options.Include)+len(options.Exclude) > 0
+	sc.includesAll = slices.ContainsFunc(rooted.Include, func(glob string) bool { return strings.Trim(glob, "/*") == "" })
 	return sc
 }
 
 // rooted adds, for each glob that is written as a whole URL or path, the same glob from the scope's folder.
 func (sc *scope) rooted(globs []string) []string {
-	all := slices.Clone(globs)
+	var all []string
 	folder := weburl.Unescape(sc.prefix[len(sc.origin)+1:])
 	for _, glob := range globs {
-		whole := strings.TrimPrefix(strings.TrimPrefix(glob, sc.origin), "/")
-		if rest, ok := strings.CutPrefix(whole, folder); ok && glob != rest {
-			all = append(all, "/"+cmp.Or(rest, "**"))
+		all = append(all, glob)
+		pattern := strings.TrimPrefix(glob, "!")
+		negation := strings.TrimSuffix(glob, pattern)
+		whole := strings.TrimPrefix(strings.TrimPrefix(pattern, sc.origin), "/")
+		if rest, ok := strings.CutPrefix(whole, folder); ok && pattern != rest {
+			all = append(all, negation+"/"+cmp.Or(rest, "**"))
 		}
 	}
 	return all
 }
 
 func (sc *scope) holds(address string) bool {
-	return strings.HasPrefix(address, sc.prefix) || withoutQuery(address) == withoutQuery(sc.start)
+	return strings.HasPrefix(address, sc.prefix) || weburl.WithoutQuery(address) == weburl.WithoutQuery(sc.start)
 }
 
 // below returns the part of an address that follows the scope's folder.
@@ -63,63 +73,48 @@ func (sc *scope) below(address string) string {
 
 // excluded returns why --exclude rules out an address, or "". A glob may take in the query or not.
 func (sc *scope) excluded(address string) string {
-	if len(sc.globs.Exclude) == 0 {
+	if !sc.hasGlobs {
 		return ""
 	}
 	name := sc.below(address)
-	return cmp.Or(sc.globs.Excluded(weburl.Unescape(withoutQuery(name))), sc.globs.Excluded(weburl.Unescape(name)))
+	return cmp.Or(sc.globs.Excluded(weburl.Unescape(weburl.WithoutQuery(name))), sc.globs.Excluded(weburl.Unescape(name)))
 }
 
 // unwanted returns why the globs keep a page out of the index, or "".
 func (sc *scope) unwanted(address string) string {
-	if reason := sc.excluded(address); reason != "" || len(sc.globs.Include) == 0 {
+	if reason := sc.excluded(address); reason != "" || !sc.hasGlobs {
 		return reason
 	}
 	name := sc.below(address)
-	if sc.globs.NotIncluded(weburl.Unescape(withoutQuery(name))) == "" {
+	if sc.included(address) || name == "" && sc.includesAll {
 		return ""
-	}
-	if name == "" && slices.ContainsFunc(sc.globs.Include, func(glob string) bool { return strings.Trim(glob, "/*") == "" }) {
-		return "" // the folder's own page has no name for a glob to match
 	}
 	return sc.globs.NotIncluded(weburl.Unescape(name))
 }
 
-// Reasons for which a URL is never requested.
-const (
-	reasonRobots  = "robots.txt does not allow it"
-	reasonNotText = "not HTML, Markdown or plain text"
-	reasonLongURL = "its URL is longer than the limit of 2,048 bytes"
-)
+// included reports whether an --include asks for an address.
+func (sc *scope) included(address string) bool {
+	return sc.hasGlobs && sc.globs.Included(weburl.Unescape(weburl.WithoutQuery(sc.below(address))))
+}
 
-// refusal returns why an address in the scope is not to be requested, wherever it is linked from, or "".
-func (s *site) refusal(address string) string {
+// An omission is why a URL in the scope is not requested.
+type omission struct {
+	cause  source.Cause
+	reason string
+}
+
+// refusal returns why an address in the scope is not to be requested, wherever it is linked from, or nil.
+func (s *site) refusal(address string) *omission {
+	if reason := s.scope.excluded(address); reason != "" {
+		return &omission{source.ByOption, reason}
+	}
 	switch {
-	case len(address) > maxURLLength:
-		return reasonLongURL
+	case len(address) > weburl.MaxLength:
+		return &omission{source.Limit, "its URL is longer than the limit of 8,192 bytes"}
 	case !s.robots.Allows(address[len(s.scope.origin):]):
-		return reasonRobots
-	case namesOtherFile(withoutQuery(address)):
-		return reasonNotText
+		return &omission{source.Robots, remote.ReasonRobots}
+	case format.IsMedia(address):
+		return &omission{source.UnknownType, doc.ErrUnknownType.Error()}
 	}
-	return s.scope.excluded(address)
-}
-
-// namesOtherFile spots files that need no request to rule out. Endings such as .js, .json and .go
-// are not here, since pages are named after them; for those the Content-Type decides.
-func namesOtherFile(address string) bool {
-	switch strings.ToLower(strings.TrimPrefix(path.Ext(address), ".")) {
-	case "png", "jpg", "jpeg", "gif", "webp", "avif", "svg", "svgz", "ico", "bmp", "tif", "tiff", "heic", "psd", "eps",
-		"mp3", "m4a", "ogg", "opus", "wav", "flac", "mp4", "m4v", "mov", "avi", "mkv", "webm", "mpg", "mpeg", "wmv", "swf",
-		"zip", "tar", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "jar", "whl", "deb", "rpm", "apk", "dmg", "iso", "exe", "msi", "dll", "wasm",
-		"pdf", "epub", "mobi", "docx", "xls", "xlsx", "ppt", "pptx", "odt", "ods", "odp",
-		"css", "woff", "woff2", "ttf", "otf", "eot":
-		return true
-	}
-	return false
-}
-
-func withoutQuery(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	return address
+	return nil
 }

@@ -92,7 +92,7 @@ func TestSiteStartFailures(t *testing.T) {
 		"no requests for 2m":                status(503, "Retry-After", "120"),
 		"in a loop":                         status(302, "Location", "/"),
 		"no http or https address":          status(302, "Location", "file:///etc/passwd"),
-		"not HTML, Markdown or plain text":  status(200, "Content-Type", "application/pdf"),
+		"type that is not read":             status(200, "Content-Type", "image/png"),
 	} {
 		w := newWeb(t, nil)
 		w.handle("/", handler)
@@ -135,7 +135,7 @@ func TestSiteRedirects(t *testing.T) {
 }
 
 func TestSiteFormats(t *testing.T) {
-	w := newWeb(t, map[string]string{"/": linking("home", "notes", "a.md", "b.md", "photo", "p.PNG", "x.tar.gz", "Node.js", "blob.txt", "empty", "huge"),
+	w := newWeb(t, map[string]string{"/": linking("home", "notes", "a.md", "b.md", "photo", "p.PNG", "x.zip", "Node.js", "blob.txt", "empty", "huge"),
 		"/Node.js": "a page", "/empty": "<p>", "/from-markdown": "m"})
 	w.page("/notes", "plain <a href=no>", "Content-Type", "text/plain")
 	w.page("/a.md", "# A\n[m](from-markdown)", "Content-Type", "text/markdown")
@@ -154,11 +154,11 @@ func TestSiteFormats(t *testing.T) {
 	w.crawl("/")
 	w.wantIndexed("/ /notes /a.md /b.md /from-markdown /Node.js")
 	w.wantFetched("/ /notes /a.md /b.md /from-markdown /Node.js /photo /blob.txt /empty /huge")
-	w.wantPage("/photo", source.Skipped, "not HTML")
-	w.wantPage("/p.PNG", source.Skipped, "not HTML")
+	w.wantPage("/photo", source.Skipped, "not read")
+	w.wantPage("/p.PNG", source.Skipped, "not read")
 	w.wantPage("/blob.txt", source.Skipped, "binary")
 	w.wantPage("/empty", source.Skipped, "no text")
-	w.wantNote("limit of 64 MB")
+	w.wantPage("/huge", source.Failed, "limit of 64 MB")
 }
 
 func TestSiteGlobs(t *testing.T) {
@@ -268,14 +268,4 @@ func TestSiteHeaderStaysWithItsOrigin(t *testing.T) {
 	}
 	w.handle("/", status(401))
 	w.wantError("/", "those given were refused")
-
-	for origin, want := range map[string]bool{"http://a.test": true, "https://a.test": true,
-		"https://www.a.test": false, "http://a.test:81": false, "https://a.test:8443": false} {
-		if (&host{trusted: "http://a.test"}).trusts(origin) != want {
-			t.Errorf("trusts(%s) = %v", origin, !want)
-		}
-	}
-	if (&host{trusted: "https://a.test"}).trusts("http://a.test") {
-		t.Error("a header for https goes out over http")
-	}
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"slices"
 
-	"websearch/internal/doc"
 	"websearch/internal/fetch"
+	"websearch/internal/source/remote"
 	"websearch/internal/source/site/sitemap"
 	"websearch/internal/weburl"
 )
@@ -55,8 +53,8 @@ func (w *walk) addSitemaps(ctx context.Context) {
 			w.mayHaveMissedLinks = true
 			return
 		}
-		response, err := w.host.download(ctx, file.url)
-		mayPass := passing(response, err)
+		response, err := w.host.Download(ctx, file.url)
+		mayPass := remote.MayPass(response, err)
 		if err == nil {
 			err = w.readSitemap(&list, file, response)
 		} else if errors.Is(err, fetch.ErrTooLarge) {
@@ -68,7 +66,7 @@ func (w *walk) addSitemaps(ctx context.Context) {
 		// A guess that meets a 403, or a page that a site serves for any path, is no news.
 		absent := response != nil && (response.Status >= 300 || errors.Is(err, sitemap.ErrNotSitemap))
 		if !file.guessed || !absent || listedBefore[file.url] {
-			w.notes = append(w.notes, fmt.Sprintf("the sitemap %s could not be read in full: %s", file.url, describe(err)))
+			w.notes = append(w.notes, fmt.Sprintf("the sitemap %s could not be read in full: %s", file.url, remote.Describe(err)))
 		}
 		gone := response != nil && (response.Status == http.StatusNotFound || response.Status == http.StatusGone)
 		if mayPass || !gone && (!file.guessed || listedBefore[file.url]) {
@@ -81,7 +79,7 @@ func (w *walk) addSitemaps(ctx context.Context) {
 func (w *walk) listSitemap(list *sitemapList, base *weburl.Base, href string, file sitemapFile) {
 	var ok bool
 	file.url, ok = w.scope.resolve(base, href)
-	if ok && !list.seen[file.url] && file.hops <= maxRedirects && len(list.files) <= maxSitemaps &&
+	if ok && !list.seen[file.url] && file.hops <= remote.MaxRedirects && len(list.files) <= maxSitemaps &&
 		w.robots.Allows(file.url[len(w.scope.origin):]) {
 		list.seen[file.url], list.files = true, append(list.files, file)
 	}
@@ -89,15 +87,15 @@ func (w *walk) listSitemap(list *sitemapList, base *weburl.Base, href string, fi
 
 func (w *walk) readSitemap(list *sitemapList, file sitemapFile, response *fetch.Response) error {
 	base := weburl.NewBase(file.url, "")
-	if isRedirect(response.Status) {
+	if remote.IsRedirect(response.Status) {
 		// A site may send any unknown path to one of its pages, which is not to be fetched twice.
-		if target, _ := w.scope.resolve(base, response.Header.Get("Location")); w.nodes[target] == nil || w.nodes[target].state != taken {
+		if target, _ := w.scope.resolve(base, remote.Location(response.Header)); w.nodes[target] == nil || w.nodes[target].state != taken {
 			w.listSitemap(list, base, target, sitemapFile{guessed: file.guessed, hops: file.hops + 1})
 		}
 		return nil
 	}
 	if response.Status >= 300 {
-		return errors.New(statusText(response.Status))
+		return errors.New(remote.StatusText(response.Status))
 	}
 	found, err := sitemap.Parse(response.Body)
 	for _, href := range found.Sitemaps {
@@ -109,15 +107,4 @@ func (w *walk) readSitemap(list *sitemapList, file sitemapFile, response *fetch.
 		}
 	}
 	return err
-}
-
-// addPrevious queues the indexed pages that nothing led to this time, so that each is kept or
-// removed by its own answer.
-func (w *walk) addPrevious() {
-	for _, address := range slices.Sorted(maps.Keys(w.session.Previous)) {
-		n := w.nodes[address]
-		if page := w.session.Previous[address]; page.Text != (doc.ID{}) && (n == nil || n.state == unreached) {
-			w.seed(address, page.Referrer)
-		}
-	}
 }

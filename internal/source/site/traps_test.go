@@ -24,37 +24,37 @@ func TestTrapsEnd(t *testing.T) {
 		most       int
 		page       func(r *http.Request) string
 	}{
-		{"a longer path", "repeats itself", 10, func(*http.Request) string { return linking(fmt.Sprint("w", rand.Int()), "more/") }},
-		{"a longer path of new names", "folders deep", 50, func(r *http.Request) string {
+		{"a longer path", "keeps growing", 10, func(*http.Request) string { return linking(fmt.Sprint("w", rand.Int()), "more/") }},
+		{"a longer path of new names", "keeps growing", 50, func(r *http.Request) string {
 			return linking(fmt.Sprint("w", len(r.URL.Path)), fmt.Sprint("d", len(r.URL.Path), "/"))
 		}},
-		{"one page at every path", "endless paths", 1500, func(*http.Request) string {
+		{"one page at every path", "nothing new", 1500, func(*http.Request) string {
 			return linking("Not here", "a/", "b/", "c/", "d/", "e/", "f/", "g/", "h/")
 		}},
-		{"branching paths with new words", "trap", 2500, func(*http.Request) string {
+		{"branching paths with new words", "trap", 3500, func(*http.Request) string {
 			return linking(fmt.Sprint("w", rand.Int()), "a/", "b/", "c/")
 		}},
-		{"a longer URL", "2,048 bytes", 30, func(r *http.Request) string {
+		{"a longer URL", "keeps growing", 30, func(r *http.Request) string {
 			return linking(fmt.Sprint("w", rand.Int()), "?"+r.URL.RawQuery+strings.Repeat("x", 100))
 		}},
-		{"pages past the last", "endless query strings", 120, func(r *http.Request) string {
+		{"pages past the last", "nothing new", 120, func(r *http.Request) string {
 			return linking("No results", fmt.Sprint("?page=", number(r, "page")+1))
 		}},
 		{"a counter", "trap", 1100, func(r *http.Request) string {
 			return linking(fmt.Sprint("Page ", number(r, "n")), fmt.Sprint("?n=", number(r, "n")+1))
 		}},
-		{"echoed tokens", "endless query strings", 1100, func(r *http.Request) string {
+		{"echoed tokens", "nothing new", 1100, func(r *http.Request) string {
 			token := func() string { return fmt.Sprintf("?token=%x", rand.Int()) }
 			return linking("You asked for "+r.URL.RawQuery, token(), token(), token())
 		}},
-		{"filters", "endless query strings", 2500, func(r *http.Request) string {
+		{"filters", "nothing new", 2500, func(r *http.Request) string {
 			var hrefs []string
 			for _, key := range "abcdefgh" {
 				hrefs = append(hrefs, fmt.Sprintf("?%s&%c=1", r.URL.RawQuery, key))
 			}
 			return linking(fmt.Sprint("product", rand.Int()), hrefs...)
 		}},
-		{"a calendar", "endless paths", 4000, func(r *http.Request) string {
+		{"a calendar", "nothing new", 4000, func(r *http.Request) string {
 			month, err := time.Parse("/trap/2006/01", r.URL.Path)
 			if len(r.URL.Path) > len("/trap/2006/01") {
 				return "No events on " + r.URL.Path
@@ -67,17 +67,17 @@ func TestTrapsEnd(t *testing.T) {
 			}
 			return linking(month.Format("January 2006"), hrefs...)
 		}},
-		{"branching queries with new words", "lead only to more", 5100, func(*http.Request) string {
+		{"branching queries with new words", "only ever lead", 4100, func(*http.Request) string {
 			return linking(fmt.Sprint("w", rand.Int()), fmt.Sprint("?s=", rand.Int()), fmt.Sprint("?s=", rand.Int()), "/trap/?s=0")
 		}},
-		{"a chain with new words", "endless chain", 5100, func(r *http.Request) string {
+		{"a chain with new words", "only ever lead", 4100, func(r *http.Request) string {
 			return linking(fmt.Sprint("w", number(r, "n")+1, "x"), fmt.Sprint("?n=", number(r, "n")+1))
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			w := newWeb(t, map[string]string{"/": linking("home", "trap/", "a"), "/a": linking("a", "b"), "/b": "b"})
 			w.generate(c.page)
-			w.options.MaxPages = 10_000 // only so that a miss is quick
+			w.waits.growth, w.options.MaxPages = 4000, 10_000 // only so that a miss is quick
 			w.crawl("/")
 			w.wantNote(c.note)
 			w.wantPage("/b", source.Fetched, "")
@@ -95,7 +95,7 @@ func TestTrapDoesNotGrowOnRefresh(t *testing.T) {
 		w.page(fmt.Sprint("/?n=", n), linking("No results", fmt.Sprint("?n=", n+1)))
 	}
 	w.crawl("/")
-	w.wantNote("endless query strings")
+	w.wantNote("nothing new")
 	first := w.result
 	if w.crawl("/"); !reflect.DeepEqual(w.result, first) || w.bodies > 0 {
 		t.Errorf("%d URLs, then %d with %d downloads", len(first.Pages), len(w.result.Pages), w.bodies)

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
-	"strings"
 
 	"websearch/internal/doc"
 	"websearch/internal/source"
+	"websearch/internal/source/remote"
 )
 
 // A walk goes through a site breadth first. It takes in the pages in one fixed order, and only then
@@ -34,12 +35,15 @@ type walk struct {
 	maxPages  int
 	done      int
 	known     int
-	traps     traps
+	traps     *traps
+	tooFar    *omission // for the URLs beyond --max-depth
 	notes     []string
 	overflown bool // there were more URLs than could be held
 
 	// mayHaveMissedLinks is set when a sitemap or a new page could not be read.
 	mayHaveMissedLinks bool
+	// revisiting is set for the last step, which asks for indexed pages and follows no link.
+	revisiting bool
 }
 
 // A node is a URL in the scope.
@@ -48,12 +52,14 @@ type node struct {
 	referrer string
 	parent   *node        // the page that links here, if a page does
 	page     *source.Page // the answer, or nil
-	reason   string
+	omission *omission    // why it is held or refused
 	depth    int
 	hops     int // redirects that led here
 	state    nodeState
 	started  bool
-	trail    trail
+
+	fruitless bool     // it says nothing new, and has not yet led to a page that does
+	account   *account // that pays for its request, if it may belong to a trap
 }
 
 type nodeState uint8
@@ -77,11 +83,12 @@ type queue struct {
 }
 
 func newWalk(s *site, landing []*source.Page) *walk {
-	workers := cap(s.host.buffers) + spareWorkers
+	workers := s.connections + runtime.GOMAXPROCS(0) + spareWorkers
 	w := &walk{
 		site: s, nodes: make(map[string]*node, len(s.session.Previous)), texts: map[doc.ID]bool{},
 		jobs: make(chan *node, workers), answers: make(chan answer, workers),
-		maxPages: cmp.Or(s.options.MaxPages, DefaultMaxPages), traps: traps{gists: map[uint64]bool{}},
+		maxPages: cmp.Or(s.options.MaxPages, DefaultMaxPages), traps: newTraps(s),
+		tooFar: &omission{source.Limit, fmt.Sprint("more links from the start page than --max-depth ", *cmp.Or(s.options.MaxDepth, new(0)))},
 	}
 	var n *node
 	for _, page := range landing {
@@ -96,12 +103,15 @@ func newWalk(s *site, landing []*source.Page) *walk {
 func (w *walk) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		head := w.head()
-		if head == nil || len(w.texts) >= w.maxPages {
+		if head == nil && w.releaseHeld() {
+			continue
+		}
+		if head == nil || w.room() <= 0 {
 			return
 		}
 		if head.page != nil {
 			w.take(head)
-			w.session.Progress(w.done, min(w.known, w.done+w.maxPages-len(w.texts)))
+			w.session.Progress(w.done, min(w.known, w.done+w.room()))
 			continue
 		}
 		w.dispatch(head)
@@ -114,6 +124,26 @@ func (w *walk) run(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
+}
+
+// room returns how many more pages may be taken in.
+func (w *walk) room() int {
+	if w.revisiting {
+		return w.known
+	}
+	return w.maxPages - len(w.texts)
+}
+
+// releaseHeld queues the URLs that looked like a trap's, and have since been paid for.
+func (w *walk) releaseHeld() bool {
+	if w.revisiting {
+		return false
+	}
+	released := w.traps.release()
+	for _, n := range released {
+		w.enqueue(n, &w.level, n.depth)
+	}
+	return len(released) > 0
 }
 
 // head returns the URL whose turn it is, or nil at the end.
@@ -142,21 +172,24 @@ func (w *walk) take(n *node) {
 	n.state = taken
 	w.pending--
 	w.done++
-	hasText := page.Text != doc.ID{}
-	isCopy := hasText && w.texts[page.Text]
-	if hasText {
-		w.texts[page.Text] = true
+	isCopy := w.texts[page.Text.Text()]
+	if page.HasText() {
+		w.texts[page.Text.Text()] = true
 	}
-	if page.State == source.Failed && !isGone(page) && page.Gist == 0 && page.Target == "" { // never yet read
+	if page.State == source.Failed && page.Cause != source.Gone && page.Gist == 0 && page.Target == "" { // never yet read
 		w.mayHaveMissedLinks = true
 	}
 	// A redirect that fails this time still has its Target, and neither text nor links.
-	if page.Target != "" && (page.State == source.Redirected || page.State == source.Failed && !hasText && page.Gist == 0) {
+	if page.Target != "" && (page.State == source.Redirected || page.State == source.Failed && !page.HasText() && page.Gist == 0) {
 		w.followRedirect(n)
-		return
+	} else if !w.revisiting {
+		w.followLinks(n, isCopy)
 	}
+}
+
+func (w *walk) followLinks(n *node, isCopy bool) {
 	var found []*node
-	for link := range page.Links.All() {
+	for link := range n.page.Links.All() {
 		target, seen := w.nodes[string(link)]
 		if !seen {
 			target = w.add(string(link))
@@ -168,14 +201,25 @@ func (w *walk) take(n *node) {
 			}
 		}
 	}
-	w.traps.judge(&w.scope, n, isCopy, found)
+	verdict := w.traps.judge(n, isCopy, found)
 	for _, target := range found {
 		if w.tooDeep(n.depth + 1) {
-			target.reason = fmt.Sprintf("%s%d", reasonDepth, *w.options.MaxDepth)
-		} else if target.reason = w.traps.refusal(&w.scope, n, target.url, w.options.MaxDepth == nil); target.reason == "" {
+			target.omission = cmp.Or(target.omission, w.tooFar)
+			continue
+		}
+		target.depth = n.depth + 1
+		if target.omission = w.traps.admit(verdict, target); target.omission == nil {
 			w.enqueue(target, &w.next, n.depth+1)
 		}
 	}
+}
+
+// nodeAt returns the node for a URL, or nil if it is outside the scope.
+func (w *walk) nodeAt(address string) *node {
+	if n, seen := w.nodes[address]; seen {
+		return n
+	}
+	return w.add(address)
 }
 
 // add makes the node for a URL that is new, unless it is outside the scope.
@@ -202,7 +246,7 @@ func (w *walk) reach(n, parent *node, referrer string) {
 		w.guessed--
 	}
 	w.order, n.referrer, n.state = append(w.order, n), referrer, held
-	if n.reason = w.refusal(n.url); n.reason != "" {
+	if n.omission = w.refusal(n.url); n.omission != nil {
 		n.state = refused
 	}
 }
@@ -219,17 +263,14 @@ func (w *walk) enqueue(n *node, q *queue, depth int) {
 
 // followRedirect queues a redirect's target in its place: at its depth, and with its referrer.
 func (w *walk) followRedirect(n *node) {
-	target, seen := w.nodes[n.page.Target]
-	if !seen {
-		target = w.add(n.page.Target)
-	}
+	target := w.nodeAt(n.page.Target)
 	if target != nil && target.state <= held {
 		w.reach(target, n.parent, n.referrer)
 	}
 	switch {
 	case target == nil:
-	case target.state == held && n.hops >= maxRedirects:
-		target.reason = reasonAfterRedirects
+	case target.state == held && n.hops >= remote.MaxRedirects:
+		target.omission = &afterRedirects
 	case target.state == held:
 		target.hops = n.hops + 1
 		w.enqueue(target, &w.level, n.depth)
@@ -240,10 +281,7 @@ func (w *walk) followRedirect(n *node) {
 
 // seed queues a URL that no page links to.
 func (w *walk) seed(address, referrer string) {
-	n, seen := w.nodes[address]
-	if !seen {
-		n = w.add(address)
-	}
+	n := w.nodeAt(address)
 	if n == nil || n.state > held {
 		return
 	}
@@ -255,9 +293,12 @@ func (w *walk) seed(address, referrer string) {
 // cutShort reports whether a limit on the number of pages left some unvisited.
 func (w *walk) cutShort() bool { return w.overflown || w.head() != nil }
 
+// holds reports whether some URL is held back in a way that passes a test.
+func (w *walk) holds(test func(*omission) bool) bool {
+	return slices.ContainsFunc(w.order, func(n *node) bool { return n.state == held && test(n.omission) })
+}
+
 // metDepthLimit reports whether --max-depth has left out a linked page, or allows only the start page.
 func (w *walk) metDepthLimit() bool {
-	return w.tooDeep(1) || slices.ContainsFunc(w.order, func(n *node) bool {
-		return n.state == held && strings.HasPrefix(n.reason, reasonDepth)
-	})
+	return w.tooDeep(1) || w.holds(func(o *omission) bool { return o == w.tooFar })
 }

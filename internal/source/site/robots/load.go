@@ -3,11 +3,11 @@ package robots
 import (
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 
 	"websearch/internal/fetch"
+	"websearch/internal/weburl"
 )
 
 // maxRedirects is the number that the RFC asks a crawler to follow.
@@ -36,7 +36,7 @@ func Load(origin string, get func(*url.URL) (*fetch.Response, error)) (*Rules, e
 		}
 		location := response.Header.Get("Location")
 		address, err = address.Parse(location)
-		if location == "" || err != nil || !mayFollow(first, address) {
+		if location == "" || err != nil || !weburl.MayLead(origin, address.String()) { // the RFC lets it live on another host
 			break
 		}
 		address.User = nil
@@ -49,18 +49,4 @@ type StatusError int
 
 func (e StatusError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("robots.txt answered %d %s", int(e), http.StatusText(int(e))))
-}
-
-// mayFollow lets robots.txt live on another host, as the RFC does, but not send the crawler
-// from the web to an address on the user's own machine or network.
-func mayFollow(from, to *url.URL) bool {
-	return (to.Scheme == "http" || to.Scheme == "https") && (isLocal(from) || !isLocal(to))
-}
-
-func isLocal(address *url.URL) bool {
-	host := strings.ToLower(strings.TrimSuffix(address.Hostname(), "."))
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return !ip.Unmap().IsGlobalUnicast() || ip.Unmap().IsPrivate()
-	}
-	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost")
 }

@@ -59,9 +59,8 @@ func Parse(file []byte) *Rules {
 			forUs, forAll = forUs || strings.EqualFold(name, Agent), forAll || name == "*"
 			named = named || forUs
 		case "allow", "disallow", "crawl-delay":
-			// By the RFC only a rule ends a list of agents. But people give one crawler a group
-			// that holds a delay alone, and do not mean it to share the next group's rules.
-			inAgents = false
+			// By the RFC only a rule ends a list of agents. A delay is for those named before it.
+			inAgents = inAgents && key == "crawl-delay"
 			if forUs {
 				ours.add(key, value)
 			} else if forAll {

@@ -28,7 +28,7 @@ func TestAllows(t *testing.T) {
 		{"our empty group", all + "Disallow: /\nUser-agent: websearch", "/a", ""},
 		{"groups combine", "User-agent: websearch\nDisallow: /a\nUser-agent: x\nDisallow: /b\nUser-agent: websearch\nDisallow: /c", "/b", "/a /c"},
 		{"agents share a group", "User-agent: x\n\nUser-agent: *\nSitemap: /s\nUser-agent: y\nDisallow: /a", "/b", "/a"},
-		{"a delay is a group", all + "Crawl-delay: 1\nUser-agent: x\nDisallow: /", "/a", ""},
+		{"a delay does not end a group", all + "Crawl-delay: 1\nUser-agent: x\nDisallow: /", "", "/a"},
 		{"other names", "User-agent: web\nUser-agent: websearcher\nDisallow: /", "/a", ""},
 		{"rule before any group", "Disallow: /a\n" + all + "Disallow: /b", "/a", "/b"},
 		{"escapes", all + "Disallow: /é\nDisallow: /%7ea\nDisallow: /x%2fy\nDisallow: /a b", "/x/y", "/%C3%A9 /~a /x%2Fy /a%20b"},

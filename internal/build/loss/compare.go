@@ -1,0 +1,227 @@
+package loss
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"websearch/internal/doc"
+	"websearch/internal/parallel"
+	"websearch/internal/source"
+)
+
+const (
+	templateSample = 128 // pages, from which a source's common phrases are learnt
+	templateShare  = 8   // a phrase on one page in so many is common
+	survivingShare = 3   // a text lives on if one in so many of its own phrases does
+	fewOwnPhrases  = 6   // what two words make; so few may all change in one small edit
+
+	passageLength = 4  // words in a row that two texts seldom share by chance
+	mostPassages  = 32 // of a text, that are looked for at other URLs
+)
+
+// A likeness says how a page's new text stands to its old one.
+type likeness uint8
+
+const (
+	unrelated likeness = iota
+	related
+	// alike is for a page that had next to nothing of its own, and still has what it shared with
+	// others. That is an edit, unless it now says the same as they do.
+	alike
+)
+
+// A comparer compares the texts of one source. It leaves aside what many of its pages say, since a
+// notice may come in the site's own template.
+type comparer struct {
+	load func(doc.ID) (*doc.Document, error)
+	// common returns the words, pairs of words and passages that are on many of the old pages.
+	common func() (map[source.Word]bool, error)
+}
+
+func newComparer(before []*source.Page, load func(doc.ID) (*doc.Document, error)) *comparer {
+	c := &comparer{load: load}
+	c.common = sync.OnceValues(func() (map[source.Word]bool, error) { return c.findCommon(before) })
+	return c
+}
+
+func (c *comparer) findCommon(before []*source.Page) (map[source.Word]bool, error) {
+	var pages []*source.Page
+	seen := map[doc.ID]bool{}
+	for _, page := range before {
+		if page.HasText() && !seen[page.Text.Text()] {
+			seen[page.Text.Text()], pages = true, append(pages, page)
+		}
+	}
+	sampled, counts := min(len(pages), templateSample), map[source.Word]int{}
+	for i := range sampled {
+		page := pages[i*len(pages)/sampled]
+		d, err := c.load(page.Text)
+		if err != nil {
+			return nil, err
+		}
+		words := allWords(d)
+		found := passages(words)
+		for _, phrase := range asSet(append(found, phrases(page.URL, words)...)) {
+			counts[phrase]++
+		}
+	}
+	common := map[source.Word]bool{}
+	for phrase, count := range counts {
+		if count >= max(2, sampled/templateShare) {
+			common[phrase] = true
+		}
+	}
+	return common, nil
+}
+
+// compare sets the likeness of each change.
+func (c *comparer) compare(ctx context.Context, changes []*change) error {
+	return parallel.Each(ctx, len(changes), func(i int) (err error) {
+		changes[i].likeness, err = c.likeness(changes[i].old, changes[i].end)
+		return err
+	})
+}
+
+func (c *comparer) likeness(old, now *source.Page) (likeness, error) {
+	if !now.HasText() {
+		return unrelated, nil
+	}
+	if now.Text.Text() == old.Text.Text() {
+		return related, nil
+	}
+	common, err := c.common()
+	if err != nil {
+		return unrelated, err
+	}
+	was, err := c.load(old.Text)
+	if err != nil || len(was.Blocks) == 0 { // a dead bookmark's title is no copy to lose
+		return related, err
+	}
+	is, err := c.load(now.Text)
+	if err != nil {
+		return unrelated, err
+	}
+	had, has := phrases(old.URL, contentWords(was)), phrases(old.URL, allWords(is))
+	own := without(slices.Clone(had), common)
+	switch {
+	case len(own) > 0 && survivingShare*shared(own, has) >= len(own):
+		return related, nil
+	case len(own) <= fewOwnPhrases && survivingShare*shared(had, has) >= len(had):
+		return alike, nil
+	}
+	return unrelated, nil
+}
+
+// findIn marks as moved the changes that have half or more of their passages in some pages.
+func (c *comparer) findIn(ctx context.Context, changes []*change, pages []*source.Page) error {
+	if len(changes) == 0 || len(pages) == 0 {
+		return nil
+	}
+	common, err := c.common()
+	if err != nil {
+		return err
+	}
+	wanted := make([][]source.Word, len(changes))
+	err = parallel.Each(ctx, len(changes), func(i int) error {
+		d, err := c.load(changes[i].old.Text)
+		if err == nil {
+			own := without(passages(contentWords(d)), common)
+			wanted[i] = slices.Clone(own[:min(len(own), mostPassages)]) // in the order of hashes, so a fair sample
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	all := asSet(slices.Concat(wanted...))
+	found := make([]atomic.Bool, len(all))
+	err = parallel.Each(ctx, len(pages), func(i int) error {
+		d, err := c.load(pages[i].Text)
+		if err != nil {
+			return err
+		}
+		for _, passage := range passages(allWords(d)) {
+			if at, isWanted := slices.BinarySearch(all, passage); isWanted {
+				found[at].Store(true)
+			}
+		}
+		return nil
+	})
+	for i, own := range wanted {
+		count := 0
+		for _, passage := range own {
+			if at, _ := slices.BinarySearch(all, passage); found[at].Load() {
+				count++
+			}
+		}
+		changes[i].moved = count > 0 && 2*count >= len(own)
+	}
+	return err
+}
+
+func allWords(d *doc.Document) []source.Word {
+	words := source.AppendWords(nil, d.Title)
+	for i := range d.Blocks {
+		words = source.AppendWords(words, d.Blocks[i].Text)
+	}
+	return words
+}
+
+// contentWords leaves out a page's frame and menus, unless they are all that it has.
+func contentWords(d *doc.Document) []source.Word {
+	if slices.ContainsFunc(d.Blocks, func(b doc.Block) bool { return b.Role == doc.Content }) {
+		return source.AppendContent(nil, d)
+	}
+	return allWords(d)
+}
+
+// phrases returns the set of words and pairs of words in a page's wording. It overwrites words.
+func phrases(address string, words []source.Word) []source.Word {
+	words = source.Wording(address, words)
+	for i := range len(words) - 1 {
+		words = append(words, join(words[i:i+2]))
+	}
+	return asSet(words)
+}
+
+// passages returns the set of a text's runs of words. A shorter text is one passage.
+func passages(words []source.Word) []source.Word {
+	runs := make([]source.Word, 0, len(words))
+	for i := range max(len(words)-passageLength+1, 1) {
+		runs = append(runs, join(words[i:min(i+passageLength, len(words))]))
+	}
+	return asSet(runs)
+}
+
+// join makes one hash of several words in their order.
+func join(words []source.Word) source.Word {
+	const turn, oddMixer = 23, 0x9E3779B97F4A7C15
+	var hash uint64
+	for _, word := range words {
+		hash = (bits.RotateLeft64(hash, turn) ^ uint64(word)) * oddMixer
+	}
+	return source.Word(hash)
+}
+
+// A set is a sorted list with no repeats.
+func asSet(words []source.Word) []source.Word {
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+func without(set []source.Word, others map[source.Word]bool) []source.Word {
+	return slices.DeleteFunc(set, func(word source.Word) bool { return others[word] })
+}
+
+// shared counts the members of one set that another has too.
+func shared(set, other []source.Word) (count int) {
+	for _, word := range set {
+		if _, found := slices.BinarySearch(other, word); found {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,181 @@
+package remote
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"websearch/internal/doc"
+	"websearch/internal/fetch"
+	"websearch/internal/format"
+	"websearch/internal/source"
+	"websearch/internal/source/site/robots"
+)
+
+// Reasons that every source which fetches pages gives.
+const (
+	ReasonRobots   = "robots.txt does not allow it"
+	ReasonSignIn   = "redirects to a sign-in page; credentials are needed"
+	reasonNoIndex  = "it asks not to be indexed (noindex)"
+	reasonTooLarge = "larger than the limit of 64 MB"
+)
+
+// freshFor is how long a page that an interrupted run saved is taken on trust.
+const freshFor = time.Hour
+
+// A Reading is what one request made of a URL.
+type Reading struct {
+	Page   *source.Page  // the caller's own, to change; if it has Failed, it holds nothing from before
+	Doc    *doc.Document // set if the body was read; its Hints include what the headers asked
+	Status int
+
+	// Archive is the body, in place of Doc, of a File that holds pages of its own.
+	Archive []byte
+	File    format.File
+}
+
+// Known returns a copy of the latest that a session holds of an address, or nil if that is
+// nothing or today's reader would make something else of it. A fresh page needs no request.
+func Known(session *source.Session, address string) (known *source.Page, fresh bool) {
+	resumed := session.Resumed[address]
+	latest := cmp.Or(resumed, session.Previous[address])
+	if latest == nil || latest.Inside != "" || !format.IsCurrent(latest.Reader) {
+		return nil, false
+	}
+	page := *latest
+	page.Saved = 0
+	return &page, resumed != nil && time.Since(time.Unix(resumed.Saved, 0)).Abs() < freshFor
+}
+
+// Save passes a page to a session with the time, and sets its Text.
+func Save(session *source.Session, page *source.Page, d *doc.Document) error {
+	stamped := *page
+	stamped.Saved = time.Now().Unix()
+	err := session.Save(&stamped, d)
+	page.Text = stamped.Text
+	return err
+}
+
+// Read requests an address, on the condition that it differs from the known page, which may be
+// nil. With anyText, text of any type is read.
+func (h *Host) Read(ctx context.Context, address string, known *source.Page, anyText bool) Reading {
+	condition := conditionOn(known)
+	fileOf := func(r *fetch.Response) format.File {
+		return format.File{Name: address, ContentType: r.Header.Get("Content-Type"), Served: true, AnyText: anyText}
+	}
+	wantBody := func(r *fetch.Response) bool {
+		_, readable := format.ReaderOf(fileOf(r))
+		return readable && r.Status < http.StatusMultipleChoices && !saysTooLarge(r)
+	}
+	var got Reading
+	again := false
+	h.get(ctx, address, condition, wantBody, func(response *fetch.Response, err error) {
+		switch {
+		case errors.Is(err, fetch.ErrTooLarge):
+			got.Page = Failure(address, source.TooLarge, reasonTooLarge)
+		case err != nil:
+			got.Page = Failure(address, source.Unreachable, Describe(err))
+		case response.Status == http.StatusNotModified && condition != nil:
+			page := *known
+			if page.State == source.Failed {
+				page.State, page.Cause, page.Reason = source.Fetched, source.Other, ""
+			}
+			got.Page = &page
+			noIndex, noFollow := robots.Tags(response.Header)
+			again = noIndex || noFollow // new on the server, though the file is the same
+		default:
+			got = interpret(ctx, fileOf(response), response)
+			got.Status = response.Status
+		}
+	})
+	if again {
+		return h.Read(ctx, address, nil, anyText)
+	}
+	return got
+}
+
+func conditionOn(known *source.Page) http.Header {
+	if known == nil || known.ETag == "" && known.Modified == "" {
+		return nil
+	}
+	condition := http.Header{}
+	if tag := known.ETag; tag != "" {
+		if bare, ok := strings.CutSuffix(tag, `-gzip"`); ok {
+			tag += ", " + bare + `"` // Apache adds the suffix, and then does not know the tag
+		}
+		condition["If-None-Match"] = []string{tag}
+	}
+	if known.Modified != "" {
+		condition["If-Modified-Since"] = []string{known.Modified}
+	}
+	return condition
+}
+
+func saysTooLarge(response *fetch.Response) bool {
+	size, _ := strconv.ParseInt(response.Header.Get("Content-Length"), 10, 64)
+	return size > format.MaxSize
+}
+
+func interpret(ctx context.Context, file format.File, response *fetch.Response) Reading {
+	page := &source.Page{URL: file.Name}
+	reader, readable := format.ReaderOf(file)
+	page.Reader = reader
+	noIndex, noFollow := robots.Tags(response.Header)
+	if response.Status < http.StatusMultipleChoices && !noIndex && !noFollow { // a header can be lifted while the file stays "not modified"
+		page.ETag, page.Modified = response.Header.Get("Etag"), response.Header.Get("Last-Modified")
+	}
+	switch status := response.Status; {
+	case IsRedirect(status):
+		return Reading{Page: redirect(page, response)}
+	case status == http.StatusNoContent:
+		return Reading{Page: unread(page, doc.ErrNoText)}
+	case status != http.StatusOK && status != http.StatusNonAuthoritativeInfo:
+		return Reading{Page: Failure(page.URL, causeOf(status), StatusText(status))}
+	case !readable:
+		return Reading{Page: unread(page, fmt.Errorf("%w (%s)", doc.ErrUnknownType, fetch.MediaType(file.ContentType)))}
+	case saysTooLarge(response):
+		return Reading{Page: Failure(page.URL, source.TooLarge, reasonTooLarge)}
+	case format.IsArchive(file) && noIndex:
+		return Reading{Page: page.Without(source.Skipped, source.NoIndex, reasonNoIndex)}
+	case format.IsArchive(file):
+		return Reading{Page: page, Archive: bytes.Clone(response.Body), File: file}
+	}
+	d := &doc.Document{}
+	err := format.Read(ctx, file, bytes.NewReader(response.Body), func(item format.Item) error {
+		d = item.Doc
+		return nil
+	})
+	if err != nil {
+		return Reading{Page: unread(page, err)}
+	}
+	d.NoIndex, d.NoFollow = d.NoIndex || noIndex, d.NoFollow || noFollow
+	d.Refresh = cmp.Or(refreshTarget(response.Header), d.Refresh)
+	describeDocument(page, d)
+	return Reading{Page: page, Doc: d}
+}
+
+// unread returns a page whose body gave no document.
+func unread(page *source.Page, err error) *source.Page {
+	state, cause := source.Outcome(err)
+	if state == source.Failed {
+		return Failure(page.URL, cause, err.Error())
+	}
+	return page.Without(state, cause, err.Error())
+}
+
+func describeDocument(page *source.Page, d *doc.Document) {
+	if target, ok := forwardsTo(page.URL, d); ok {
+		page.State, page.Target = source.Redirected, target
+		return
+	}
+	page.Gist, page.Reason = source.Gist(page.URL, d), d.Warning
+	if d.NoIndex {
+		page.State, page.Cause, page.Reason = source.Skipped, source.NoIndex, reasonNoIndex
+	}
+}

@@ -67,7 +67,7 @@ func TestMarks(t *testing.T) {
 func TestASnippetBeginsAtTheBestSentence(t *testing.T) {
 	blocks := paragraphs("Herons are birds.", "They wade. Dr. J. Smith saw a heron, e.g. a grey one, nest in\na tree. It left.")
 	p := markerFor(t, "heron nest", "en").Choose(blocks, nil)
-	if got, want := bracketed(p.Snippet, p.Marks), "…Dr. J. Smith saw a [heron], e.g. a grey one, [nest] in a tree. It left."; got != want || p.Block != 1 {
+	if got, want := bracketed(p.Snippet, p.Marks), "Dr. J. Smith saw a [heron], e.g. a grey one, [nest] in a tree. It left."; got != want || p.Block != 1 {
 		t.Errorf("block %d:\n got %s\nwant %s", p.Block, got, want)
 	}
 }

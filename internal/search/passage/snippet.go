@@ -1,15 +1,13 @@
 package passage
 
 import (
-	"iter"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"websearch/internal/doc"
 )
 
-// Lengths here are in columns. A Chinese or Japanese character takes two, and any other one.
+// Lengths here are in columns.
 const (
 	snippetSize = 240
 	// overrun is how much longer a snippet may be, to finish its sentence.
@@ -101,131 +99,31 @@ func (m *Marker) heaviest(matches []match) match {
 	return best
 }
 
-// sentences yields the sentences of the blocks that start at or after from.
-func (s *section) sentences(from int) iter.Seq[Mark] {
-	return func(yield func(Mark) bool) {
-		for i := range s.blocks {
-			block := &s.blocks[i]
-			for at := 0; at < len(block.Text) && s.starts[i] >= from; {
-				size := sentenceSize(block.Text[at:], block.Kind == doc.Code)
-				if !yield(Mark{s.starts[i] + at, s.starts[i] + at + size}) {
-					return
-				}
-				at += size
-			}
-		}
-	}
-}
-
-// sentenceSize returns the length of a text's first sentence. In code, that is a line.
-func sentenceSize(text string, code bool) int {
-	for i, r := range text {
-		switch r {
-		case '\n':
-			if !wraps(text[:i], text[i+1:]) || code {
-				return i + 1
-			}
-		case '。', '！', '？', '।', '؟', '۔', '։', '።':
-			return i + utf8.RuneLen(r)
-		case '.', '!', '?':
-			if !code && endsSentence(text[:i], text[i+1:]) {
-				return i + len(". ")
-			}
-		}
-	}
-	return len(text)
-}
-
-// wraps reports whether a sentence seems to go on after the end of a line.
-func wraps(before, after string) bool {
-	last, _ := utf8.DecodeLastRuneInString(before)
-	next, _ := utf8.DecodeRuneInString(after)
-	return last != '.' && (unicode.IsLower(next) || doc.RunsOn(last))
-}
-
-// endsSentence tells a full stop from the dot of "Dr. J. Smith", "e.g. this" or "3.14".
-func endsSentence(before, after string) bool {
-	after, spaced := strings.CutPrefix(after, " ")
-	if !spaced {
-		return false
-	}
-	next, _ := utf8.DecodeRuneInString(after)
-	word := before[strings.LastIndexAny(before, " .")+1:]
-	letter, size := utf8.DecodeRuneInString(word)
-	second, more := utf8.DecodeRuneInString(word[size:])
-	isShortened := size == len(word) && unicode.IsLetter(letter) ||
-		size+more == len(word) && unicode.IsUpper(letter) && unicode.IsLower(second)
-	return !isShortened && !unicode.IsLower(next)
-}
-
-func columns(r rune) int {
-	const firstWide, lastWide = '\u2e80', '\u9fff' // Han, kana and their punctuation
-	if r >= firstWide && r <= lastWide || r >= '！' && r <= '～' {
-		return 2
-	}
-	return 1
-}
-
-// forward returns the offset that is a number of columns after another. A run of spaces is one.
-func (s *section) forward(at, room int) int {
-	spaced := false
-	for i, r := range s.text[at:] {
-		if r > ' ' || !spaced {
-			room -= columns(r)
-		}
-		if spaced = r <= ' '; room < 0 {
-			return s.characterStart(at + i)
-		}
-	}
-	return len(s.text)
-}
-
-func (s *section) backward(at, room int) int {
-	for at > 0 && room > 0 {
-		r, size := utf8.DecodeLastRuneInString(s.text[:at])
-		at, room = at-size, room-columns(r)
-	}
-	return s.characterStart(at)
-}
-
-func (s *section) fits(start, end, room int) bool {
-	return end-start <= room || end <= s.forward(start, room)
-}
-
-// characterStart moves an offset back so that it parts no letter from its accents.
-func (s *section) characterStart(at int) int {
-	const mostMarks = 4
-	for range mostMarks {
-		if r, _ := utf8.DecodeRuneInString(s.text[at:]); r < utf8.RuneSelf || !unicode.IsMark(r) {
-			break
-		}
-		_, size := utf8.DecodeLastRuneInString(s.text[:at])
-		at -= size
-	}
-	return at
-}
-
-// wordStart moves an offset on to the start of a word, if one is near and not past the limit.
-func (s *section) wordStart(at, limit int) int {
-	near := s.text[at:max(at, min(limit, s.forward(at, longestWord)))]
-	return at + strings.IndexAny(near, " \n") + 1
-}
-
 // endFor returns where a snippet ends: with a sentence or else a word, if one ends near its length.
-func (s *section) endFor(start int) int {
-	end := s.forward(start, snippetSize)
+func (s *section) endFor(start int) (end int, inSentence bool) {
+	end = s.forward(start, snippetSize)
 	limit := s.forward(end, overrun)
 	for sentence := range s.sentences(s.starts[s.blockAt(end)]) {
 		if sentence.End > limit {
 			break
 		} else if sentence.End >= end {
-			return len(strings.TrimRight(s.text[:sentence.End], " \n"))
+			return len(strings.TrimRight(s.text[:sentence.End], " \n")), false
 		}
 	}
 	if space := strings.IndexAny(s.text[end:s.forward(end, longestWord)], " \n"); space >= 0 {
-		return end + space
+		end += space
 	}
-	return end
+	return end, end < len(s.text)
+}
+
+func (s *section) startsSentence(at int) bool {
+	block := s.blockAt(at)
+	for sentence := range s.sentences(s.starts[block]) {
+		if sentence.Start >= at {
+			return sentence.Start == at && (at > s.starts[block] || !s.blocks[block].Continued)
+		}
+	}
+	return false
 }
 
 // wrapsInWord reports whether a line ends here in the middle of text that has no spaces.
@@ -235,11 +133,12 @@ func (s *section) wrapsInWord(at int) bool {
 	return s.text[at] == '\n' && doc.RunsOn(before) && doc.RunsOn(after)
 }
 
-// snippet returns the text that starts at an offset, on one line, and its marks.
+// snippet returns the text that starts at an offset, on one line, and its marks. An ellipsis
+// stands where a sentence is cut.
 func (s *section) snippet(start int) (string, []Mark) {
-	end := s.endFor(start)
+	end, inSentence := s.endFor(start)
 	line := make([]byte, 0, end-start+2*len(ellipsis))
-	if block := s.blockAt(start); start > s.starts[block] || s.blocks[block].Continued {
+	if !s.startsSentence(start) {
 		line = append(line, ellipsis...)
 	}
 	at, empty := start, len(line)
@@ -258,7 +157,7 @@ func (s *section) snippet(start int) (string, []Mark) {
 		marks[i].Start = copyTo(mark.Start)
 		marks[i].End = copyTo(mark.End)
 	}
-	if copyTo(end); end < len(s.text) {
+	if copyTo(end); inSentence {
 		line = append(line, ellipsis...)
 	}
 	return string(line), marks

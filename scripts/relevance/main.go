@@ -18,6 +18,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path"
@@ -40,13 +41,13 @@ func main() {
 	flag.StringVar(&o.only, "only", "*", "measure only the sets that match these `globs`, with commas between them")
 	flag.IntVar(&o.worst, "worst", 0, "list each set's `N` worst queries")
 	flag.Parse()
-	if err := o.run(flag.Args()); err != nil {
+	if err := o.run(os.Stdout, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "relevance:", err)
 		os.Exit(1)
 	}
 }
 
-func (o options) run(folders []string) (err error) {
+func (o options) run(out io.Writer, folders []string) error {
 	if len(folders) == 0 {
 		return errors.New("give a folder of sets; see -help")
 	}
@@ -83,9 +84,9 @@ func (o options) run(folders []string) (err error) {
 	}
 	slices.SortFunc(rows, func(a, b row) int { return strings.Compare(a.name, b.name) })
 	for _, r := range rows {
-		r.printWorst(os.Stdout, o.worst)
+		r.printWorst(out, o.worst)
 	}
-	printTable(os.Stdout, rows)
+	printTable(out, rows)
 	return nil
 }
 

@@ -1,0 +1,161 @@
+package html
+
+import (
+	"bytes"
+	"strconv"
+
+	"golang.org/x/net/html/atom"
+
+	"websearch/internal/doc"
+	"websearch/internal/htmltoken"
+)
+
+// begin does all that an element which is shown does at its start.
+func (r *reader) begin(el *element, t *htmltoken.Token, attrs *attributes) {
+	r.note(t)
+	if el.layout == block {
+		el.frame, el.first = frameOf(t.Tag, attrs, el.setting), int32(r.Len())
+		r.beginContainer(el, t, attrs)
+	}
+	r.anchor(el, t, attrs)
+	switch {
+	case el.setting.is(inMath):
+		r.beginFormulaPart(el, t.Name)
+	case t.Tag == atom.A:
+		r.beginLink(el, t)
+	case isVoid(t.Tag):
+		outer := r.now
+		r.now = el.setting
+		r.show(t, attrs)
+		r.now = outer
+	default:
+		if t.Tag == atom.Ins && r.ended.family == atom.Del || el.setting.is(inSVG) && string(t.Name) == "text" {
+			r.Gap()
+		}
+		style, ok := styleOf(t.Tag, attrs)
+		repeats := r.styled&(1<<style) != 0 && style != doc.Superscript || style == doc.InlineCode && el.setting.is(inPre)
+		if ok && !repeats {
+			r.beginStyle(el, style)
+		}
+	}
+}
+
+func (r *reader) beginStyle(el *element, style doc.Style) {
+	r.Push(style, "")
+	el.hasStyle, el.style, r.styled = true, style, r.styled|1<<style
+}
+
+func (r *reader) beginLink(el *element, t *htmltoken.Token) {
+	href := t.Attr("href")
+	if r.ended.family == atom.A && (href == nil || !bytes.Equal(href, r.href)) {
+		r.Gap() // tags side by side, which a style sheet parts
+	}
+	if href == nil {
+		return
+	}
+	r.href = append(r.href[:0], href...)
+	r.PushLink(doc.Link{Href: string(href), NoFollow: hasToken(t.Attr("rel"), "nofollow")})
+	el.hasStyle, el.style, r.styled = true, doc.Hyper, r.styled|1<<doc.Hyper
+}
+
+// anchor keeps an element's id. A link to a heading uses the heading's own id, else the first one
+// inside it, else that of the innermost block around it, else any that comes just before it.
+func (r *reader) anchor(el *element, t *htmltoken.Token, attrs *attributes) {
+	id, isTitle := attrs.id, el.setting.kind == doc.Heading || el.setting.kind == doc.Term
+	if isTitle && el.setting.kind != r.now.kind {
+		r.anchored = false
+		if el.family == atom.H1 {
+			r.anchorSection()
+		}
+	}
+	var name []byte
+	if t.Tag == atom.A {
+		name = t.Attr("name")
+	}
+	for _, id := range [...][]byte{id, name} {
+		switch {
+		case len(id) == 0, el.setting.is(inSVG | inMath), isControl(t.Tag):
+		case el.setting.is(inPre) && el.layout != block && id[len(id)-1]-'0' < 10: // every line has one
+		case isTitle && !r.anchored, !isTitle && el.layout == block:
+			r.OwnAnchor(string(id))
+			r.anchored = isTitle
+		default:
+			r.Anchor(string(id))
+		}
+	}
+	if t.Tag == atom.Section {
+		el.id = string(id)
+	}
+}
+
+// anchorSection gives a section's id to its first heading, even if other text comes before that.
+func (r *reader) anchorSection() {
+	if i := r.innermost(atom.Section); i >= 0 {
+		if section := &r.open[i]; int(section.first) < r.Len() {
+			r.Anchor(section.id)
+		}
+		r.open[i].id = ""
+	}
+}
+
+func (r *reader) beginContainer(el *element, t *htmltoken.Token, attrs *attributes) {
+	shape, ok := shapeOf(t.Tag, attrs)
+	if !ok {
+		return
+	}
+	c := doc.Container{Shape: shape}
+	switch shape {
+	case doc.NumberedList:
+		el.count = int32(number(t.Attr("start"), 1))
+		el.reversed = t.Attr("reversed") != nil && t.Attr("start") != nil
+	case doc.Item:
+		c.Number = r.nextNumber(t)
+	case doc.Table:
+		if r.hasTable = true; is(attrs.role, "presentation") || is(attrs.role, "none") {
+			return
+		}
+	case doc.Row, doc.Cell, doc.HeaderCell:
+		if table := r.innermost(atom.Table); table < 0 || !r.open[table].contains {
+			return
+		}
+		if shape != doc.Row {
+			c.Columns, c.Rows = cellSpan(t.Attr("colspan")), cellSpan(t.Attr("rowspan"))
+		}
+		r.Role, r.Hidden = el.setting.role(), el.setting.is(inHidden) // an empty cell is a block too
+	}
+	r.Open(c)
+	el.contains = true
+}
+
+// nextNumber counts an item of a numbered list. In any other list it returns 0.
+func (r *reader) nextNumber(item *htmltoken.Token) int32 {
+	i := r.innermost(atom.Ol)
+	if i < 0 || r.innermost(atom.Ul) > i {
+		return 0
+	}
+	list := &r.open[i]
+	n := int32(number(item.Attr("value"), int(list.count)))
+	if list.count = n + 1; list.reversed {
+		list.count = n - 1
+	}
+	return n
+}
+
+func cellSpan(value []byte) uint8 {
+	const widest = 255
+	if n := number(value, 1); n > 1 {
+		return uint8(min(n, widest))
+	}
+	return 0
+}
+
+func number(value []byte, otherwise int) int {
+	if value == nil {
+		return otherwise
+	}
+	n, err := strconv.ParseInt(string(bytes.TrimSpace(value)), 10, 32)
+	if err != nil {
+		return otherwise
+	}
+	return int(n)
+}

@@ -1,0 +1,205 @@
+// Package html reads a web page, however broken.
+//
+// It makes one pass over the tokens and builds no tree, which would cost twice the time and fail
+// on deep nesting. A stack of open elements is enough to tell what a text belongs to.
+package html
+
+import (
+	"bytes"
+	"context"
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"websearch/internal/doc"
+	"websearch/internal/htmltoken"
+)
+
+const (
+	// tokensPerCheck is how many tokens are read between looks at the context.
+	tokensPerCheck = 4096
+	// longestTitle is more than any real one. An unclosed <title> holds the whole page.
+	longestTitle = 2048
+)
+
+type reader struct {
+	*doc.Builder
+	doc *doc.Document
+
+	open   []element
+	floor  int     // how many of open no tag may close; see Embedded
+	now    setting // that of the innermost element
+	styled uint16  // a bit for each doc.Style that an open element has pushed
+
+	fresh    bool      // a block has ended, and the next has no text yet
+	anchored bool      // the heading or term that is being read has an anchor of its own
+	ended    neighbour // the element that has just ended, if no text has come since
+	href     []byte    // of the latest link
+	sawTitle bool
+	hasTable bool
+	frames   []frameRange
+}
+
+var builders = sync.Pool{New: func() any { return new(doc.Builder) }}
+
+// Read reads a page in UTF-8.
+func Read(ctx context.Context, page []byte) (*doc.Document, error) {
+	return read(ctx, page, bytes.HasPrefix(page, []byte("<?xml")))
+}
+
+// ReadXHTML is Read for a page that is known to be XML.
+func ReadXHTML(ctx context.Context, page []byte) (*doc.Document, error) { return read(ctx, page, true) }
+
+func read(ctx context.Context, page []byte, isXML bool) (*doc.Document, error) {
+	builder, _ := builders.Get().(*doc.Builder)
+	r := reader{Builder: builder, doc: &doc.Document{Type: doc.HTML}, fresh: true}
+	s := htmltoken.NewScanner(page)
+	for count := 0; ; count++ {
+		if count%tokensPerCheck == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if s.CDATA = isXML || r.now.is(inSVG|inMath); !s.Next() {
+			break
+		}
+		r.token(&s.Token)
+	}
+	d := r.doc
+	r.popTo(0)
+	d.Blocks, d.Links = r.Finish(), r.Links()
+	builders.Put(builder)
+
+	markFrames(d.Blocks, r.frames)
+	if r.hasTable {
+		d.Blocks = withoutLayoutTables(d.Blocks)
+	}
+	if d.Title == "" {
+		d.Title = firstHeading(d.Blocks)
+	}
+	return d, nil
+}
+
+func (r *reader) token(t *htmltoken.Token) {
+	switch t.Kind {
+	case html.TextToken:
+		r.text(t.Text)
+	case html.EndTagToken:
+		r.endTag(t.Tag)
+	default:
+		r.startTag(t)
+	}
+}
+
+func (r *reader) text(text []byte) {
+	if r.now.is(inSkipped | inTitle | inLineNumber) {
+		if r.now.is(inSkipped) || r.now.is(inTitle) && r.takesTitle(text) {
+			return
+		}
+		if r.now.is(inLineNumber) && len(bytes.Trim(text, "0123456789.: \t\r\n\u00a0")) == 0 {
+			return
+		}
+		r.now.flags &^= inLineNumber // it is the code itself that has such a class
+	}
+	if !isBlank(text) {
+		r.beginText()
+	} else if r.fresh && r.now.is(inPre) {
+		r.Start(doc.Code, 0)
+		r.fresh = false
+	}
+	r.Bytes(text)
+}
+
+// takesTitle reports whether the text of a <title> is done with. If not, it is the page's text.
+func (r *reader) takesTitle(text []byte) bool {
+	if r.sawTitle || r.now.is(inSVG) {
+		return true
+	}
+	if data, ok := bytes.CutPrefix(bytes.TrimSpace(text), []byte("<![CDATA[")); ok {
+		text = bytes.TrimSuffix(data, []byte("]]>"))
+	}
+	r.sawTitle = true
+	if title := doc.Line(text); len(title) <= longestTitle {
+		r.doc.Title = title
+		return true
+	}
+	return false
+}
+
+// beginText readies the block for text. Waiting for the text keeps an empty hidden element from
+// cutting a paragraph in two.
+func (r *reader) beginText() {
+	r.ended = neighbour{}
+	role, hidden := r.now.role(), r.now.is(inHidden)
+	if !r.fresh && role == r.Role && hidden == r.Hidden {
+		return
+	}
+	r.Start(r.now.kind, int(r.now.level))
+	r.Role, r.Hidden, r.fresh = role, hidden, false
+}
+
+func (r *reader) endBlock() {
+	r.End()
+	r.fresh, r.ended = true, neighbour{}
+}
+
+func (r *reader) image(description []byte) {
+	if isBlank(description) {
+		return
+	}
+	r.beginText()
+	r.Gap()
+	r.Push(doc.Image, "")
+	r.Bytes(bytes.TrimSpace(description))
+	r.Pop()
+}
+
+// show adds what a start tag puts on the page by itself.
+func (r *reader) show(t *htmltoken.Token, attrs *attributes) {
+	switch t.Tag {
+	case atom.Br:
+		r.LineBreak()
+	case atom.Hr:
+		r.beginText()
+		r.Start(doc.Rule, 0)
+		r.endBlock()
+	case atom.Img:
+		r.image(t.Attr("alt"))
+	case atom.Input:
+		if is(t.Attr("type"), "checkbox") && r.innermost(atom.Li) >= 0 && t.Attr("disabled") != nil && !attrs.hidden {
+			r.text([]byte(Checkbox(t.Attr("checked") != nil)))
+		}
+	}
+}
+
+// Checkbox is the text that stands for the box of a task.
+func Checkbox(done bool) string {
+	if done {
+		return "☑ "
+	}
+	return "☐ "
+}
+
+// firstHeading looks outside the menus, and prefers a heading that is not hidden.
+func firstHeading(blocks []doc.Block) (title string) {
+	for i := range blocks {
+		block := &blocks[i]
+		if block.Kind != doc.Heading || i+1 < len(blocks) && blocks[i+1].Continued {
+			continue
+		}
+		if block.Role == doc.Content && !block.Hidden {
+			return doc.Line(block.Text)
+		} else if title == "" && block.Role == doc.Content {
+			title = doc.Line(block.Text)
+		}
+	}
+	return title
+}
+
+func isBlank(text []byte) bool {
+	for _, c := range text {
+		if c > ' ' {
+			return false
+		}
+	}
+	return true
+}

@@ -2,8 +2,10 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -26,7 +28,7 @@ var (
 // by the mark, by contentType (which may be empty) or by the page, in that order. If the text may
 // be wrong, the warning says why. When body is UTF-8 already, the text shares its memory.
 func HTML(body []byte, contentType string) (text []byte, warning string) {
-	return convert(body, EncodingOf(body, contentType))
+	return convert(body, declared(body, contentType))
 }
 
 // Plain is HTML for any other text, in which a <meta> tag is only an example.
@@ -34,8 +36,20 @@ func Plain(body []byte, contentType string) (text []byte, warning string) {
 	return convert(body, declaredOutside(body, contentType))
 }
 
-// EncodingOf returns the standard name of the encoding that a web page declares, or "".
-func EncodingOf(body []byte, contentType string) string {
+// LinkEncoding returns the standard name of the encoding in which a browser sends the queries of
+// a page's links, or "" if that is UTF-8.
+func LinkEncoding(body []byte, contentType string) string {
+	switch name := declared(body, contentType); {
+	case strings.HasPrefix(name, "utf-"), name == "" && (utf8.Valid(body) || isMostlyUTF8(body)),
+		name == "windows-1252" && utf8.Valid(body):
+		return ""
+	default:
+		return cmp.Or(name, "windows-1252")
+	}
+}
+
+// declared returns the standard name of the encoding that a web page declares, or "".
+func declared(body []byte, contentType string) string {
 	name := declaredOutside(body, contentType)
 	if name != "" || utf8.Valid(body) && bytes.IndexByte(body, '\x1b') < 0 { // ISO-2022-JP is ASCII with escapes
 		return name

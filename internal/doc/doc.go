@@ -39,6 +39,7 @@ type Hints struct {
 	Refresh   string // where it sends its reader at once
 	NoIndex   bool
 	NoFollow  bool
+	Encoding  string // in which a browser would send the queries of its links; empty for UTF-8
 	Warning   string // why its text may be wrong, such as an encoding that had to be guessed
 }
 

@@ -3,20 +3,39 @@ package format
 import (
 	"bytes"
 	"context"
+	"path"
 	"strings"
 	"unicode/utf8"
 
 	"websearch/internal/decode"
 	"websearch/internal/doc"
 	"websearch/internal/extract"
+	"websearch/internal/format/html"
 )
 
-func readHTML(_ context.Context, data []byte, f File) (*doc.Document, error) {
-	text, err := decodeText(data, f.ContentType)
-	if err != nil {
-		return nil, err
+func readHTML(ctx context.Context, data []byte, f File) (*doc.Document, error) {
+	read := html.Read
+	if extension(f) == ".xhtml" || strings.Contains(f.ContentType, "xhtml") {
+		read = html.ReadXHTML
 	}
-	return extract.ToDoc(extract.HTML(text)), nil
+	text, warning := decode.HTML(data, f.ContentType)
+	d, err := readDecoded(ctx, read, text, warning)
+	if err == nil {
+		d.Encoding = decode.LinkEncoding(data, f.ContentType)
+	}
+	return d, err
+}
+
+// readDecoded calls the reader of a type that is text, unless the file is not text after all.
+func readDecoded(ctx context.Context, read func(context.Context, []byte) (*doc.Document, error), text []byte, warning string) (*doc.Document, error) {
+	if bytes.Count(text[:min(len(text), 1024)], []byte{0}) > 4 { // a stray NUL does turn up in real text
+		return nil, doc.ErrBinary
+	}
+	d, err := read(ctx, text)
+	if err == nil {
+		d.Warning = warning
+	}
+	return d, err
 }
 
 func readMarkdown(_ context.Context, data []byte, f File) (*doc.Document, error) {
@@ -53,3 +72,5 @@ func decodeText(data []byte, contentType string) ([]byte, error) {
 	}
 	return text, nil
 }
+
+func extension(f File) string { return strings.ToLower(path.Ext(baseName(f))) }

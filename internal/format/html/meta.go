@@ -61,7 +61,11 @@ func (r *reader) noteMeta(t *htmltoken.Token) {
 	case is(header, "content-language"):
 		d.Lang = cmp.Or(d.Lang, doc.ShortLine(content))
 	case is(header, "refresh"):
-		r.noteRefresh(string(content))
+		if target, atOnce := ParseRefresh(string(content)); atOnce {
+			d.Refresh = target
+		} else if target != "" {
+			r.leadTo(target)
+		}
 	}
 }
 
@@ -74,16 +78,14 @@ func noteRobots(d *doc.Document, rules []byte) {
 	}
 }
 
-func (r *reader) noteRefresh(content string) {
+// ParseRefresh reads the value of a Refresh header or <meta> tag: where it leads, if anywhere,
+// and whether it does so soon enough to be a redirect.
+func ParseRefresh(value string) (target string, atOnce bool) {
 	var seconds int
-	_, _ = fmt.Sscanf(content, "%d", &seconds) // none is zero
-	target := strings.TrimLeft(content, "0123456789.;, \t\n")
-	if key, value, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
-		target = value
+	_, _ = fmt.Sscanf(value, "%d", &seconds) // none is zero
+	target = strings.TrimLeft(value, "0123456789.;, \t\n")
+	if key, rest, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
+		target = rest
 	}
-	if target = strings.Trim(target, "'\" \t\n"); seconds <= longestForward {
-		r.doc.Refresh = target
-	} else if target != "" {
-		r.leadTo(target)
-	}
+	return strings.Trim(target, "'\" \t\n"), seconds <= longestForward
 }

@@ -93,19 +93,35 @@ func (c *composer) addPage(lines []line, headings []heading) {
 // addText adds the lines between two headings.
 func (c *composer) addText(lines []line) {
 	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
-		right := lines[start].Right
-		for ; end < len(lines) && c.continues(lines[end], lines[end-1]); end++ {
-			right = max(right, lines[end].Right)
+		for end < len(lines) && c.continues(lines[end], lines[end-1]) {
+			end++
 		}
-		for i := start; i < end; i++ {
-			if c.write(lines[i].Text); i+1 < end {
-				c.join(lines[i], lines[i+1], right)
-			} else if lines[i].Hyphen {
-				c.Text("-")
-			}
-		}
-		c.End()
+		c.addParagraph(lines[start:end])
 	}
+}
+
+func (c *composer) addParagraph(lines []line) {
+	var right float32
+	for i, l := range lines {
+		if i == 0 || l.Y < lines[i-1].Y {
+			right = rightEdge(lines[i:])
+		}
+		if c.write(l.Text); i+1 < len(lines) {
+			c.join(l, lines[i+1], right)
+		} else if l.Hyphen {
+			c.Text("-")
+		}
+	}
+	c.End()
+}
+
+// rightEdge returns how far some lines reach, up to the foot of their first column.
+func rightEdge(lines []line) float32 {
+	right := lines[0].Right
+	for i := 1; i < len(lines) && lines[i].Y >= lines[i-1].Y; i++ {
+		right = max(right, lines[i].Right)
+	}
+	return right
 }
 
 // continues reports whether a line is in the same paragraph as the one before it.

@@ -38,18 +38,16 @@ func headingsOf(lines []line, bookmarks []bookmark) []heading {
 		keys[i] = keyOf(l.Text)
 	}
 	var headings []heading
-	seen, at := map[bookmark]bool{}, 0
-	for _, b := range bookmarks {
-		if seen[b] || len(seen) == mostPerPage {
-			continue
-		}
-		seen[b] = true
+	seen, at := map[string]bool{}, 0
+	for _, b := range bookmarks[:min(len(bookmarks), mostPerPage)] {
 		h := heading{text: b.Title, level: b.Level, start: at, end: at}
 		if start, end, ok := locate(lines, keys, keyOf(b.Title)); ok {
 			h.text, h.start, h.end, at = joined(lines[start:end]), start, end, end
 			clear(keys[start:end])
+		} else if seen[b.Title] {
+			continue
 		}
-		headings = append(headings, h)
+		headings, seen[b.Title] = append(headings, h), true
 	}
 	slices.SortStableFunc(headings, func(a, b heading) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	return headings

@@ -41,10 +41,15 @@ func isProseName(name string) bool {
 
 // mayBeKnownByContent reports whether a file that has no row should be opened to see how it begins.
 func mayBeKnownByContent(f File) bool {
-	name := baseName(f)
-	if f.AnyText || f.Served {
-		return f.AnyText
-	}
-	extension := strings.ToLower(path.Ext(name))
-	return extension == "" || strings.Contains(name, "?") || listed(scriptExtensions, extension)
+	return f.AnyText || !f.Served && isLikePage(baseName(f))
 }
+
+// isLikePage takes the names under which wget saves pages: "about", "index.php" and "page.php?id=1".
+func isLikePage(name string) bool {
+	name, _, _ = strings.Cut(name, "?")
+	extension := strings.ToLower(path.Ext(name))
+	return extension == "" || listed(scriptExtensions, extension)
+}
+
+// isSavedQuery reports whether a name can only be that of a server's answer.
+func isSavedQuery(name string) bool { return strings.Contains(name, "?") && isLikePage(name) }

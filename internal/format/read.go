@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
-
-	"compress/gzip"
 
 	"websearch/internal/doc"
 	"websearch/internal/fetch"
@@ -81,12 +81,19 @@ func unpack(f File, body io.Reader) (io.Reader, error) {
 	return gzip.NewReader(buffered)
 }
 
+// rowByContent goes by how a file begins, as a browser does when a server does not say what it is.
 func rowByContent(f File, start []byte) *row {
-	r := rowByMediaType(fetch.MediaType(http.DetectContentType(start)))
-	if r != nil && r.name != doc.Text {
+	start = bytes.TrimPrefix(start, []byte("\uFEFF"))
+	mediaType := fetch.MediaType(http.DetectContentType(start))
+	isText, isSaved := strings.HasPrefix(mediaType, "text/"), isSavedQuery(baseName(f))
+	switch r := rowByMediaType(mediaType); {
+	case mediaType == "text/html" && f.AnyText && !isLikePage(baseName(f)): // a template, or source code
+		return rowNamed(doc.Text)
+	case r != nil && r.name != doc.Text:
 		return r
-	}
-	if f.AnyText {
+	case mediaType == "text/xml" && bytes.Contains(start, []byte("XHTML")), isText && isSaved && bytes.Contains(start, []byte("<")):
+		return rowNamed(doc.HTML)
+	case f.AnyText || isText && isSaved:
 		return rowNamed(doc.Text)
 	}
 	return nil

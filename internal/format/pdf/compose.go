@@ -60,7 +60,7 @@ func compose(about reply, pages [][]line) *doc.Document {
 	return d
 }
 
-// takeFrames moves the running heads and page numbers out of the pages.
+// takeFrames moves the running heads and page numbers out of the pages, and puts the rest in order.
 func takeFrames(pages [][]line, m measures) [][]line {
 	frames := make([][]line, len(pages))
 	for page, places := range findFrames(pages, m) {
@@ -73,7 +73,7 @@ func takeFrames(pages [][]line, m measures) [][]line {
 				body = append(body, l)
 			}
 		}
-		pages[page] = body
+		pages[page] = inReadingOrder(body)
 	}
 	return frames
 }

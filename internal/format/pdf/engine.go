@@ -184,5 +184,8 @@ func (e *engine) bookmark(entry references.FPDF_BOOKMARK, level int) bookmark {
 	if index, err := e.FPDFDest_GetDestPageIndex(&requests.FPDFDest_GetDestPageIndex{Document: e.document, Dest: *dest.Dest}); err == nil {
 		b.Page = index.Index + 1
 	}
+	if at, err := e.FPDFDest_GetLocationInPage(&requests.FPDFDest_GetLocationInPage{Dest: *dest.Dest}); err == nil && at.Y != nil {
+		b.Y = finite(-float64(*at.Y))
+	}
 	return b
 }

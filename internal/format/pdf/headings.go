@@ -28,7 +28,8 @@ type heading struct {
 	start, end int // equal if the page does not show it
 }
 
-// headingsOf finds a page's bookmarks among its lines. One that is not there follows the one before.
+// headingsOf finds a page's bookmarks among its lines. One that is not there goes where it leads or,
+// if it does not say, after the one before.
 func headingsOf(lines []line, bookmarks []bookmark) []heading {
 	if len(bookmarks) == 0 {
 		return nil
@@ -41,7 +42,13 @@ func headingsOf(lines []line, bookmarks []bookmark) []heading {
 	seen, at := map[string]bool{}, 0
 	for _, b := range bookmarks[:min(len(bookmarks), mostPerPage)] {
 		h := heading{text: b.Title, level: b.Level, start: at, end: at}
-		if start, end, ok := locate(lines, keys, keyOf(b.Title)); ok {
+		start, end, ok := locate(lines, keys, keyOf(b.Title))
+		if below := slices.IndexFunc(lines[at:], func(l line) bool { return l.Y >= b.Y }); !ok && b.Y != 0 && below >= 0 {
+			start, end = at+below, at+below+1
+			ok = keys[start] != "" && strings.HasPrefix(keys[start], keyOf(b.Title)) && !lines[start].Hyphen
+			h.start, h.end = start, start
+		}
+		if ok {
 			h.text, h.start, h.end, at = joined(lines[start:end]), start, end, end
 			clear(keys[start:end])
 		} else if seen[b.Title] {
@@ -124,15 +131,15 @@ func (m measures) levelOf(l line) int {
 }
 
 // titleOf returns the title that a file declares, unless a program made that up, or else the
-// largest words of its first page, unless later headings are as large.
+// largest words of its first page, unless others there are as large.
 func titleOf(declared string, pages [][]line, m measures) string {
 	if title := doc.Line(declared); !isMadeUp(title) {
 		return title
 	}
 	title, largest, asLarge := "", float32(0), 0
-	for _, run := range largeRuns(pages[0], m) {
-		if size := pages[0][run.start].Size; size > largest*largerSize {
-			title, largest, asLarge = run.text, size, 0
+	for _, h := range largeRuns(pages[0], m) {
+		if size := pages[0][h.start].Size; size > largest*largerSize {
+			title, largest, asLarge = h.text, size, 0
 		} else if size*largerSize > largest {
 			asLarge++
 		}

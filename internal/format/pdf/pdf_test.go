@@ -95,6 +95,13 @@ func TestLayout(t *testing.T) {
 				text(72, 700, 10, "Otters swim."),
 			},
 		}, "1 See also herons\n1# 1.1 Herons\n1 They wade.\n2# Not on the page\n2 Otters swim."},
+		{"a bookmark whose words are not a line goes where it leads", pdftest.File{
+			Outline: []pdftest.Bookmark{{Title: "wade", Page: 1, Y: 680}, {Title: "Otters", Page: 1, Y: 620}},
+			Pages:   []string{text(72, 700, 10, "Before.") + text(72, 660, 10, "wade Walk in water") + text(72, 600, 10, "They swim.")},
+		}, "1 Before.\n1# wade Walk in water\n1# Otters\n1 They swim."},
+		{"text that was drawn late is read in its place", pdftest.File{Pages: []string{
+			text(72, 600, 10, "Third.") + text(72, 650, 10, "Second.") + text(72, 700, 10, "First."),
+		}}, "1 First.\n1 Second.\n1 Third."},
 		{"with no outline, large lines are headings", pdftest.File{Pages: []string{
 			text(72, 700, 20, "Birds") + text(72, 670, 14, "Herons") + text(72, 640, 10, "They wade in the shallows."),
 		}}, "1# Birds\n1## Herons\n1 They wade in the shallows."},

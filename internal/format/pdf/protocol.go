@@ -11,7 +11,7 @@ package pdf
 //	child:  reply{Lines: ...}
 //
 // So the child opens no file, and is sent only the parts that it reads. Requests are binary, and
-// replies are JSON. (Importing gob would slow the start of every command.)
+// replies are JSON.
 
 // blockSize is how much of the file a child is sent at a time.
 const blockSize = 64 << 10
@@ -41,7 +41,8 @@ type reply struct {
 // A bookmark is an entry of the outline.
 type bookmark struct {
 	Title       string
-	Level, Page int // from 1
+	Level, Page int     // from 1
+	Y           float32 // as a line's; 0 if it leads to the page as a whole
 }
 
 // A line is text on one baseline. Its measures are in points, along and across its own direction.

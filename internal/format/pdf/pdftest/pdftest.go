@@ -22,6 +22,7 @@ type File struct {
 type Bookmark struct {
 	Title string
 	Page  int
+	Y     int // from the bottom; 0 for the page as a whole
 }
 
 // FirstExtra follows the catalog, the page tree, the font, the file's information and the outline.
@@ -59,8 +60,8 @@ func (f File) Bytes() []byte {
 			"/Resources << /Font << /F 3 0 R >> %s >> >>", pageObject(i+1)+1, f.Resources), Stream("", content))
 	}
 	for i, b := range f.Outline {
-		rest = append(rest, fmt.Sprintf("<< /Title %s /Parent 5 0 R /Next %d 0 R /Dest [%d 0 R /Fit] >>",
-			literal(b.Title), firstBookmark+i+1, pageObject(b.Page)))
+		rest = append(rest, fmt.Sprintf("<< /Title %s /Parent 5 0 R /Next %d 0 R /Dest [%d 0 R /XYZ 0 %d 0] >>",
+			literal(b.Title), firstBookmark+i+1, pageObject(b.Page), b.Y))
 	}
 	objects := append([]string{
 		"<< /Type /Catalog /Pages 2 0 R /Outlines 5 0 R >>",

@@ -37,13 +37,12 @@ type Item struct {
 // ReaderOf names the reader of a file and its version, and reports whether the file is worth
 // reading. A page records the name either way.
 func ReaderOf(f File) (reader string, ok bool) {
-	if r := rowOf(f); r != nil {
+	switch r := rowOf(f); {
+	case r != nil && r.confirm == nil:
 		return r.reader(), true
-	}
-	if f.AnyText {
+	case f.AnyText:
 		return "any/" + tableVersion(), true
-	}
-	if mayBeKnownByContent(f) {
+	case r != nil || mayBeKnownByContent(f):
 		return "content/" + tableVersion(), true
 	}
 	return "none/" + tableVersion(), false
@@ -164,6 +163,9 @@ func rowByName(name string) *row {
 		if r := rowByExtension(beforeQuery); r != nil {
 			return r
 		}
+	}
+	if isSavedQuery(name) {
+		return nil
 	}
 	return findRow(func(r *row) bool { return r.named != nil && r.named(name) })
 }

@@ -3,6 +3,7 @@ package format
 import (
 	"path"
 	"strings"
+	"unicode"
 )
 
 // The names that software gives to its prose.
@@ -36,7 +37,12 @@ func isProseName(name string) bool {
 	if !listed(proseNames, strings.ToLower(stem)) || isMediaName(name) {
 		return false
 	}
-	return rest == "" || stem != strings.ToLower(stem) || strings.HasPrefix(rest, "Debian")
+	if stem == strings.ToUpper(stem) {
+		return true
+	}
+	// In any other case it may be a program's own word, as in History.java.
+	return rest == "" || rest == "old" || unicode.IsDigit(rune(rest[0])) || strings.HasPrefix(rest, "Debian") ||
+		strings.EqualFold(stem, "changelog") && len(path.Ext(name)) > len(".json")
 }
 
 // mayBeKnownByContent reports whether a file that has no row should be opened to see how it begins.

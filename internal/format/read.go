@@ -3,27 +3,23 @@ package format
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"fmt"
 	"io"
-	"net/http"
-	"strings"
 	"sync"
 
 	"websearch/internal/doc"
-	"websearch/internal/fetch"
 	"websearch/internal/format/warc"
 )
 
 const (
 	// maxInMemory limits a file that has to be unpacked or received before it can be opened.
-	maxInMemory = 256 << 20
+	maxInMemory = 128 << 20
 	// maxPooled is the largest buffer that is kept for the next file.
 	maxPooled = 8 << 20
-	// sniffLength is how much of a file http.DetectContentType looks at.
-	sniffLength = 512
+	// startLength is how much is looked at of a file whose name leaves its type in doubt.
+	startLength = 32 << 10
 
 	gzipMagic = "\x1f\x8b"
 )
@@ -38,16 +34,20 @@ type sized interface {
 // An error that is not a damaged file's is one of those in doc, or body's. A body that has ReadAt
 // and Size methods is not copied into memory unless its reader needs all of it.
 func Read(ctx context.Context, f File, body io.Reader, yield func(Item) error) error {
-	body, err := unpack(f, body)
+	o, _ := openers.Get().(*opener)
+	defer openers.Put(o)
+	body, err := o.unpack(f, body)
 	if err != nil {
 		return err
 	}
 	r := rowOf(f)
-	if r == nil && mayBeKnownByContent(f) {
-		buffered := bufio.NewReader(body)
-		start, _ := buffered.Peek(sniffLength) // an error comes again with the next read
-		if r = rowByContent(f, start); !isSized(body) {
-			body = buffered
+	if r == nil && mayBeKnownByContent(f) || r != nil && r.confirm != nil {
+		var start []byte
+		if start, body, err = o.peek(body); err != nil {
+			return err
+		}
+		if r == nil || !r.confirm(start) {
+			r = rowByContent(f, start)
 		}
 	}
 	if r == nil {
@@ -60,43 +60,41 @@ func Read(ctx context.Context, f File, body io.Reader, yield func(Item) error) e
 	if err != nil {
 		return err
 	}
-	d.Type = cmp.Or(d.Type, r.name)
+	d.Type = r.name
 	return yield(Item{Doc: d})
 }
 
-func isSized(body io.Reader) bool {
-	_, ok := body.(sized)
-	return ok
+// An opener holds the buffers for unpacking a file and looking at its start.
+type opener struct {
+	packed bufio.Reader
+	gzip   gzip.Reader
+	start  [startLength]byte
 }
 
+var openers = sync.Pool{New: func() any { return new(opener) }}
+
 // unpack returns the file inside a gzip file. A server may have unpacked it already.
-func unpack(f File, body io.Reader) (io.Reader, error) {
+func (o *opener) unpack(f File, body io.Reader) (io.Reader, error) {
 	if !isPacked(f) {
 		return body, nil
 	}
-	buffered := bufio.NewReader(body)
-	if start, _ := buffered.Peek(len(gzipMagic)); string(start) != gzipMagic {
-		return buffered, nil
+	o.packed.Reset(body)
+	if start, _ := o.packed.Peek(len(gzipMagic)); string(start) != gzipMagic {
+		return &o.packed, nil
 	}
-	return gzip.NewReader(buffered)
+	return &o.gzip, o.gzip.Reset(&o.packed)
 }
 
-// rowByContent goes by how a file begins, as a browser does when a server does not say what it is.
-func rowByContent(f File, start []byte) *row {
-	start = bytes.TrimPrefix(start, []byte("\uFEFF"))
-	mediaType := fetch.MediaType(http.DetectContentType(start))
-	isText, isSaved := strings.HasPrefix(mediaType, "text/"), isSavedQuery(baseName(f))
-	switch r := rowByMediaType(mediaType); {
-	case mediaType == "text/html" && f.AnyText && !isLikePage(baseName(f)): // a template, or source code
-		return rowNamed(doc.Text)
-	case r != nil && r.name != doc.Text:
-		return r
-	case mediaType == "text/xml" && bytes.Contains(start, []byte("XHTML")), isText && isSaved && bytes.Contains(start, []byte("<")):
-		return rowNamed(doc.HTML)
-	case f.AnyText || isText && isSaved:
-		return rowNamed(doc.Text)
+// peek returns the start of a body, and a body that still has it.
+func (o *opener) peek(body io.Reader) ([]byte, io.Reader, error) {
+	start := bytes.NewBuffer(o.start[:0])
+	if _, err := start.ReadFrom(io.LimitReader(body, startLength-bytes.MinRead)); err != nil {
+		return nil, nil, err
 	}
-	return nil
+	if _, ok := body.(sized); !ok { // one that is will be read with ReadAt
+		body = io.MultiReader(bytes.NewReader(start.Bytes()), body)
+	}
+	return start.Bytes(), body, nil
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -28,6 +28,7 @@ type row struct {
 	extensions string
 	named      func(name string) bool // takes the names that no row's extension does
 	mediaTypes string
+	confirm    func(start []byte) bool // set if other files may have the same names
 	limit      int64
 
 	// A row has one of these. The data that read is given is reused when it returns.
@@ -48,14 +49,14 @@ var table = []row{
 		mediaTypes: "text/markdown text/x-markdown",
 	},
 	{
-		name: doc.Text, version: 1, limit: MaxSize, read: readText,
-		extensions: ".txt .text .rst .adoc .asciidoc .org", named: isProseName,
-		mediaTypes: "text/plain text/x-rst text/org text/x-org text/asciidoc",
+		name: doc.Man, version: 1, limit: MaxSize, read: readMan,
+		extensions: ".man .mdoc", named: man.IsName, confirm: man.IsPage,
+		mediaTypes: "text/troff application/x-troff-man application/x-troff text/x-troff-man",
 	},
 	{
-		name: doc.Man, version: 1, limit: MaxSize, read: readMan,
-		extensions: ".man .mdoc", named: man.IsName,
-		mediaTypes: "text/troff application/x-troff-man application/x-troff text/x-troff-man",
+		name: doc.Text, version: 1, limit: MaxSize, read: readText,
+		extensions: ".txt .text .rst .adoc .asciidoc .org .pod .readme .changelog", named: isProseName,
+		mediaTypes: "text/plain text/x-rst text/org text/x-org text/asciidoc",
 	},
 	{
 		name: doc.DOCX, version: 1, limit: maxBook, open: office.Read,

@@ -3,6 +3,8 @@ package warc
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
+	"compress/zlib"
 	"errors"
 	"fmt"
 	"io"
@@ -11,9 +13,6 @@ import (
 	"net/textproto"
 	"strconv"
 	"strings"
-
-	"compress/gzip"
-	"compress/zlib"
 
 	"github.com/klauspost/compress/zstd"
 )

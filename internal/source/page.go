@@ -40,6 +40,9 @@ const (
 	NotAFile    Cause = 16 // a device, or a link that is broken or leads out of the folder
 )
 
+// TitleOnly is the Reader of a page whose text is nothing but its bookmark's title.
+const TitleOnly = "bookmark"
+
 // A Page is what a source knows about one URL. Every page with a Text is searchable.
 type Page struct {
 	URL      string // normalized, without credentials

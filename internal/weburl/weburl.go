@@ -15,6 +15,9 @@ var parser = sync.OnceValue(func() whatwg.Parser {
 // MaxLength is the longest URL that servers commonly take, in bytes.
 const MaxLength = 8192
 
+// maxFolders bounds a path, since the parser's time grows as the square of their number.
+const maxFolders = 256
+
 // A Base is the address that a page's links are relative to. It belongs to one goroutine.
 type Base struct {
 	url    string
@@ -22,7 +25,7 @@ type Base struct {
 	folder string // the path up to and including its last slash
 	parsed *whatwg.Url
 
-	// tooLong is set if the address was longer than MaxLength. Only its origin is kept, or each
+	// tooLong is set if the address was too long or too deep. Only its origin is kept, or each
 	// link would cost as much as the whole of it.
 	tooLong bool
 }
@@ -30,6 +33,9 @@ type Base struct {
 // Normalize returns the one spelling of an absolute http, https or file URL: without its
 // fragment or credentials, and with the same escapes however they were typed.
 func Normalize(address string) (string, bool) {
+	if isTooDeep(address) {
+		return "", false
+	}
 	parsed, err := parser().Parse(address)
 	if err != nil {
 		return "", false
@@ -52,7 +58,7 @@ func NewBase(page, baseHref string) *Base {
 	scheme, rest, _ := strings.Cut(page, "://")
 	if slash := strings.IndexByte(rest, '/'); slash >= 0 {
 		base.origin = page[:len(scheme)+len("://")+slash]
-		if len(page) > MaxLength {
+		if max(len(page), len(baseHref)) > MaxLength || isTooDeep(page) || isTooDeep(baseHref) {
 			base.origin = base.origin[:min(len(base.origin), MaxLength)]
 			base.tooLong, base.url, base.folder = true, base.origin+"/", "/"
 			return base
@@ -71,14 +77,14 @@ func NewBase(page, baseHref string) *Base {
 // Len returns the length of the address, which resolving a link may have to copy.
 func (b *Base) Len() int { return len(b.url) }
 
-// TooLong reports whether the address is longer than MaxLength, so that the links which depend on
-// its path do not resolve.
+// TooLong reports whether the address is longer than MaxLength or 256 folders, so that the links
+// which depend on its path do not resolve.
 func (b *Base) TooLong() bool { return b.tooLong }
 
 // Resolve returns the normalized URL that href leads to. It fails for malformed links and for
 // schemes other than http, https and file.
 func (b *Base) Resolve(href string) (string, bool) {
-	if b.tooLong && !strings.HasPrefix(href, "/") && !strings.Contains(href, "://") {
+	if isTooDeep(href) || b.tooLong && !strings.HasPrefix(href, "/") && !strings.Contains(href, "://") {
 		return "", false
 	}
 	if address, ok := b.resolvePlain(href); ok {
@@ -133,6 +139,16 @@ func (b *Base) resolvePlain(href string) (string, bool) {
 		previous = c
 	}
 	return b.origin + folder + path, true
+}
+
+func isTooDeep(address string) bool {
+	if len(address) <= maxFolders {
+		return false
+	}
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		address = address[:end]
+	}
+	return strings.Count(address, "/")+strings.Count(address, `\`) > maxFolders
 }
 
 func spell(u *whatwg.Url) (string, bool) {

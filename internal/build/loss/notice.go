@@ -3,6 +3,7 @@ package loss
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 
 	"websearch/internal/doc"
@@ -14,6 +15,7 @@ const reasonNotice = "it has turned into a notice, as other pages have (--accept
 
 const (
 	mostStrayWords = 3   // in which two showings of a notice differ, beyond numbers and addresses
+	mostStrayBits  = 4   // likewise of their fingerprints
 	mostWordings   = 256 // that each further page is compared with
 )
 
@@ -53,8 +55,8 @@ func (g *Guard) keepFromNotices(ctx context.Context, changes []*change) error {
 			}
 			page := *c.old
 			page.State, page.Cause, page.Reason, page.Referrer = source.Failed, source.Notice, reasonNotice, c.now.Referrer
-			// By its gist the notice is known again, when this page is the last to show it.
-			page.Gist, page.ETag, page.Modified = c.end.Gist|1, "", ""
+			// The notice is known again by its fingerprint, even when this page is the last to show it.
+			page.Gist, page.ETag, page.Modified = n.fingerprint(), "", ""
 			if g.answers[page.URL] = &page; g.staying[page.URL] {
 				kept = append(kept, c.old)
 			}
@@ -148,11 +150,21 @@ func (n *notice) saysTheSame(other *notice, to likeness) bool {
 	return stray == 0 || to == unrelated && stray <= mostStrayWords && same >= 2*stray
 }
 
+// fingerprint has each word flip one bit, so that a stray word changes little. It is never zero.
+func (n *notice) fingerprint() uint64 {
+	const toBitNumber = 64 - 6
+	var flipped uint64
+	for _, word := range n.words {
+		flipped ^= 1 << (word >> toBitNumber)
+	}
+	return flipped | 1
+}
+
 // isNotice reports whether several different pages have turned into n, and would be lost by it.
 func (g *Guard) isNotice(n *notice) bool {
-	several, costly := false, false
+	several, costly, fingerprint := false, false, n.fingerprint()
 	for _, c := range n.changes {
-		shownBefore := c.old.State == source.Failed && c.old.Gist == c.end.Gist|1
+		shownBefore := c.old.State == source.Failed && bits.OnesCount64(c.old.Gist^fingerprint) <= mostStrayBits
 		// A bookmark that has begun to lead to an unrelated page is a dead link, even on its own.
 		deadLink := g.bookmarks && c.likeness == unrelated && c.now.Target != c.old.Target
 		several = several || shownBefore || deadLink || c.old.Text.Text() != n.changes[0].old.Text.Text()

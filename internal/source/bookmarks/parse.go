@@ -42,7 +42,7 @@ func parse(file io.Reader) ([]bookmark, error) {
 		return nil, fmt.Errorf("it %w; export the bookmarks from the browser as HTML", doc.ErrBinary)
 	case bytes.HasPrefix(start, []byte("<")) && !isWebAddress(string(start[1:min(len(start), len("<https://"))])):
 		return parseExport(text), nil
-	case bytes.HasPrefix(start, []byte("{")) || json.Valid(start):
+	case bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) && json.Valid(start):
 		var tree any
 		if err := json.Unmarshal(start, &tree); err != nil {
 			return nil, fmt.Errorf("its JSON is broken: %w", err)

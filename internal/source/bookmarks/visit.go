@@ -17,9 +17,6 @@ import (
 	"websearch/internal/weburl"
 )
 
-// titleOnly is the Reader of a page whose text is nothing but its bookmark's title.
-const titleOnly = "bookmark"
-
 // A server is one origin that bookmarks lead to.
 type server struct {
 	host  *remote.Host
@@ -48,10 +45,10 @@ func (r *run) visit(ctx context.Context, e *entry) *source.Page {
 	switch {
 	case page.HasText():
 		return page
-	case previous.HasText() && previous.Reader != titleOnly && page.Cause != source.NoIndex:
+	case previous.HasText() && previous.Reader != source.TitleOnly && page.Cause != source.NoIndex:
 		return remote.KeepCopy(page, previous)
 	}
-	page = &source.Page{URL: e.url, State: page.State, Cause: page.Cause, Reason: page.Reason, Reader: titleOnly, Label: e.title}
+	page = &source.Page{URL: e.url, State: page.State, Cause: page.Cause, Reason: page.Reason, Reader: source.TitleOnly, Label: e.title}
 	if e.title != "" {
 		r.save(page, &doc.Document{Title: e.title})
 	}

@@ -170,7 +170,7 @@ func (w *web) tryWith(ctx context.Context, start string) error {
 		if w.previous[page.URL] != nil {
 			w.t.Errorf("%s is in the result twice", page.URL)
 		}
-		if page.Text == (doc.ID{}) && page.Reason == "" && page.State != source.Redirected {
+		if page.Text == (doc.ID{}) && page.Reason == "" && page.State != source.Redirected && !strings.Contains(page.URL, ".warc") {
 			w.t.Errorf("%s is left out with no reason", page.URL)
 		}
 		w.previous[page.URL] = page

@@ -2,11 +2,14 @@ package site
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"net/http"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -149,4 +152,123 @@ func TestLargeSitesAreNotTraps(t *testing.T) {
 			}
 		})
 	}
+}
+
+// spelled writes a number as a word.
+func spelled(n int) string {
+	return strings.Map(func(digit rune) rune { return digit - '0' + 'g' }, strconv.Itoa(n))
+}
+
+// archive has two posts a day, below lists that say nothing but numbers.
+func archive(path string, years int) string {
+	counts := []int{years, 12, 28, 2}
+	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+	if len(parts) == len(counts) {
+		return linking("A post on "+spelled(int(crc32.ChecksumIEEE([]byte(path)))), "/")
+	}
+	page := "<p>Archive"
+	for i := range counts[len(parts)] {
+		page += fmt.Sprintf(` <a href="%02d/">Report %[1]d</a>`, i+[]int{2010, 1, 1, 1}[len(parts)])
+	}
+	return page
+}
+
+func calendar(r *http.Request) string {
+	month, _ := time.Parse("2006-01", r.URL.Query().Get("month"))
+	if day, err := time.Parse(time.DateOnly, r.URL.Query().Get("day")); err == nil {
+		return fmt.Sprintf("Nothing on %s, %s %dth. Request %x", day.Weekday(), day.Month(), day.Day(), rand.Uint64())
+	} else if month.IsZero() {
+		month = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	}
+	hrefs := []string{month.AddDate(0, 1, 0).Format("?month=2006-01"), month.AddDate(0, -1, 0).Format("?month=2006-01")}
+	for day := range 28 {
+		hrefs = append(hrefs, month.AddDate(0, 0, day).Format("?day=2006-01-02"))
+	}
+	return linking(fmt.Sprintf("%s. Request %x", month.Month(), rand.Uint64()), hrefs...)
+}
+
+// shop has six filters of five values each, and lists other products for each choice of them.
+func shop(r *http.Request) string {
+	if id := r.URL.Query().Get("id"); id != "" {
+		return "All about " + spelled(number(r, "id"))
+	}
+	var hrefs []string
+	text, choice := "Products:", int(crc32.ChecksumIEEE([]byte(r.URL.RawQuery)))
+	for i := range 4 {
+		product := choice >> (8 * i) % 100
+		text, hrefs = text+" "+spelled(product), append(hrefs, fmt.Sprint("/shop/product?id=", product))
+	}
+	for _, key := range []string{"a", "b", "c", "d", "e", "f"} {
+		for value := range 5 {
+			query := r.URL.Query()
+			query.Set(key, strconv.Itoa(value))
+			hrefs = append(hrefs, "?"+query.Encode())
+		}
+	}
+	return linking(text, hrefs...)
+}
+
+func (w *web) fetchedBelow(prefix string) int {
+	return len(slices.DeleteFunc(w.fetched(), func(path string) bool { return !strings.HasPrefix(path, prefix) }))
+}
+
+func TestArchiveIsWholeBesideACalendarAndAShop(t *testing.T) {
+	t.Parallel()
+	w := newWeb(t, map[string]string{"/": linking("home", "calendar", "shop/", "blog/")})
+	var years atomic.Int32
+	w.generate(func(r *http.Request) string {
+		if path, ok := strings.CutPrefix(r.URL.Path, "/blog"); ok {
+			return archive(path, int(years.Load()))
+		} else if path == "/calendar" {
+			return calendar(r)
+		}
+		return shop(r)
+	})
+	for _, size := range []int{9, 16} {
+		years.Store(int32(size))
+		w.crawl("/")
+		w.wantNote("--ignore-traps")
+		if got, want := w.fetchedBelow("/blog"), 1+size*(1+12*(1+28*3)); got != want {
+			t.Errorf("%d pages of %d years, want %d", got, size, want)
+		}
+		calendar, shop, products := w.fetchedBelow("/calendar"), w.fetchedBelow("/shop/?"), w.fetchedBelow("/shop/product")
+		t.Log(calendar, shop)
+		if calendar > 2500 || shop > 2500 || products != 100 {
+			t.Errorf("%d requests for the calendar, %d for filters, and %d products", calendar, shop, products)
+		}
+	}
+}
+
+func TestLongChainOfArticlesIsWhole(t *testing.T) {
+	t.Parallel()
+	w := newWeb(t, nil)
+	w.generate(func(r *http.Request) string {
+		return linking("About "+spelled(number(r, "id")), fmt.Sprint("/?view=article&lang=en&id=", min(number(r, "id")+1, 7000)))
+	})
+	w.crawl("/")
+	if w.wantNote(""); len(w.indexed()) != 7001 {
+		t.Errorf("%d pages", len(w.indexed()))
+	}
+}
+
+func TestNoTrapOrLimitRemovesALivePage(t *testing.T) {
+	w := newWeb(t, map[string]string{"/": linking("home", "?n=0")})
+	for n := range 700 {
+		w.page(fmt.Sprint("/?n=", n), linking(fmt.Sprint("Page ", n), fmt.Sprint("?n=", min(n+1, 699))))
+	}
+	w.options.IgnoreTraps = true
+	w.crawl("/")
+	w.options.IgnoreTraps = false
+	w.handle("/?n=650", status(404))
+	w.crawl("/")
+	if w.wantPage("/?n=650", source.Failed, "404"); len(w.indexed()) != 700 {
+		t.Errorf("%d pages, want 700", len(w.indexed()))
+	}
+
+	w = newWeb(t, map[string]string{"/": linking("home", "a"), "/hub": linking("hub", "a"), "/a": "a"})
+	w.options.MaxDepth = new(1)
+	w.crawl("/")
+	w.page("/", linking("home", "hub"))
+	w.crawl("/")
+	w.wantIndexed("/ /hub /a")
 }

@@ -11,7 +11,7 @@ import (
 	"websearch/internal/weburl"
 )
 
-const warningLinks = "some of its links were not followed: their base address is over the limit of 8,192 bytes, or together they are over 32 MB"
+const warningLinks = "some of its links were not followed: their base address is over the limit of 8,192 bytes or 256 folders, or together they are over 32 MB"
 
 // visit learns what is at an address. It depends on nothing but the server and the session, so
 // visits may run in any order.

@@ -1,4 +1,4 @@
-// Package sitemap reads sitemaps and sitemap indexes, in XML or as plain lists, gzipped or not.
+// Package sitemap reads sitemaps, their indexes, RSS and Atom feeds and plain lists of URLs, gzipped or not.
 package sitemap
 
 import (
@@ -7,6 +7,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"websearch/internal/decode"
@@ -93,16 +94,16 @@ func parseXML(file []byte) (Sitemap, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			open, text = append(open, strings.ToLower(token.Name.Local)), text[:0]
-			if open[0] != "urlset" && open[0] != "sitemapindex" || len(open) > maxNesting {
+			if !slices.Contains([]string{"urlset", "sitemapindex", "rss", "rdf", "feed"}, open[0]) || len(open) > maxNesting {
 				return sitemap, ErrNotSitemap
+			}
+			if rel := attribute(token, "rel"); rel == "" || rel == "alternate" {
+				sitemap.add(open, attribute(token, "href"))
 			}
 		case xml.CharData:
 			text = append(text, token...)
 		case xml.EndElement:
-			// Images and videos have a <loc> too, one level further in.
-			if len(open) == 3 && open[2] == "loc" {
-				sitemap.add(open[1], string(bytes.TrimSpace(text)))
-			}
+			sitemap.add(open, string(bytes.TrimSpace(text)))
 			if open = open[:len(open)-1]; len(open) == 0 {
 				return sitemap, nil
 			}
@@ -110,12 +111,25 @@ func parseXML(file []byte) (Sitemap, error) {
 	}
 }
 
-func (s *Sitemap) add(element, address string) {
-	switch {
-	case address == "":
-	case element == "url":
+func attribute(element xml.StartElement, name string) string {
+	for _, a := range element.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// add keeps an address if these open elements are a place for one. Images and videos have a <loc>
+// too, one level further in.
+func (s *Sitemap) add(open []string, address string) {
+	if address == "" {
+		return
+	}
+	switch strings.Join(open[1:], "/") {
+	case "url/loc", "channel/item/link", "item/link", "entry/link":
 		s.Pages = append(s.Pages, address)
-	case element == "sitemap":
+	case "sitemap/loc":
 		s.Sitemaps = append(s.Sitemaps, address)
 	}
 }

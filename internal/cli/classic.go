@@ -37,12 +37,15 @@ const classicExamples = `  webSearch demo                        try it offline,
   webSearch urls.txt 50 12345           index up to 50 pages, then ask for queries
   webSearch urls.txt 50 -7 <queries.txt >results.txt
   webSearch --dialect python3 urls.txt 50 12345
+  webSearch --trace urls.txt 50 12345   explain each hop and each score
+  webSearch check ./myprogram           find where your own program differs
   webSearch index ~/manuals             save an index of a folder, or of a site
   webSearch search write ahead log      search it`
 
 type classicOptions struct {
 	dialect string
 	timeout time.Duration
+	trace   bool
 }
 
 // newClassicCommand returns the root command. program is the name that it was invoked by.
@@ -55,6 +58,7 @@ func newClassicCommand(program string, streams Streams) *cobra.Command {
 		Version: version.Number,
 		Args:    cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			defer suggestCommand(cmd, args, program, streams) // after the original's own complaint
 			args, err := classicArguments(cmd, args)
 			if err != nil {
 				return err
@@ -76,6 +80,7 @@ func newClassicCommand(program string, streams Streams) *cobra.Command {
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // a negative SEED is not a flag
 	addDialectFlag(cmd, &options.dialect)
+	addTraceFlag(cmd, &options.trace)
 	flags.DurationVar(&options.timeout, "timeout", fetch.DefaultTimeout, "time allowed for each page")
 	return cmd
 }
@@ -83,6 +88,17 @@ func newClassicCommand(program string, streams Streams) *cobra.Command {
 func addDialectFlag(cmd *cobra.Command, dialect *string) {
 	cmd.Flags().StringVar(dialect, "dialect", os.Getenv("WEBSEARCH_DIALECT"),
 		"python2 (the default) or python3 to match the original, or browser to follow redirects and relative links; also $WEBSEARCH_DIALECT")
+}
+
+func addTraceFlag(cmd *cobra.Command, trace *bool) {
+	cmd.Flags().BoolVar(trace, "trace", false, "explain each hop and each score on standard error")
+}
+
+func tracer(wanted bool, streams Streams) classic.Tracer {
+	if !wanted {
+		return nil
+	}
+	return func(line string) { fmt.Fprintln(streams.Err, "trace:", line) }
 }
 
 // classicArguments reads the flags that follow the three arguments, and returns the rest.
@@ -109,10 +125,38 @@ func isClassicCall(args []string) bool {
 	if err != nil || len(args) != 3 {
 		return false
 	}
+	info, err := os.Stat(args[0])
+	return endsInLimitAndSeed(args) && err == nil && info.Mode().IsRegular()
+}
+
+func endsInLimitAndSeed(args []string) bool {
+	if len(args) < 3 {
+		return false
+	}
 	_, isLimit := classic.ParseLimit(args[1])
 	_, isSeed := classic.ParseSeed(args[2])
-	info, err := os.Stat(args[0])
-	return isLimit && isSeed && err == nil && info.Mode().IsRegular()
+	return isLimit && isSeed
+}
+
+// suggestCommand names the command that a first argument, which is no file, is nearest to.
+func suggestCommand(root *cobra.Command, args []string, program string, streams Streams) {
+	if len(args) == 0 || args[0] == "" {
+		return
+	}
+	if _, err := os.Stat(args[0]); !errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	mostEdits := 2
+	if endsInLimitAndSeed(args) {
+		mostEdits = 1 // it is more likely a missing URL file
+	}
+	for edits := 1; edits <= mostEdits; edits++ {
+		root.SuggestionsMinimumDistance = edits
+		if names := root.SuggestionsFor(args[0]); len(names) > 0 {
+			fmt.Fprintf(streams.Err, "There is no file or command %q. Did you mean \"%s %s\"?\n", args[0], program, names[0])
+			return
+		}
+	}
 }
 
 func runClassic(ctx context.Context, args []string, options classicOptions, streams Streams) error {
@@ -126,7 +170,7 @@ func runClassic(ctx context.Context, args []string, options classicOptions, stre
 	}
 	defer client.Close()
 
-	walk := classic.Walk{Read: dialect.Reader(client), Warn: streams.warnLine}
+	walk := classic.Walk{Read: dialect.Reader(client), Warn: streams.warnLine, Trace: tracer(options.trace, streams)}
 	if walk.Starts, err = readStarts(args[0], streams); err != nil {
 		return err
 	}

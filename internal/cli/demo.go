@@ -12,6 +12,7 @@ import (
 
 func newDemoCommand(streams Streams) *cobra.Command {
 	var dialectName string
+	var trace bool
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Run the classic engine on a small built-in web, with no network",
@@ -21,7 +22,9 @@ func newDemoCommand(streams Streams) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			index, err := demo.Walk(dialect, streams.warnLine).Run(cmd.Context(), streams.Out)
+			walk := demo.Walk(dialect, streams.warnLine)
+			walk.Trace = tracer(trace, streams)
+			index, err := walk.Run(cmd.Context(), streams.Out)
 			if err != nil {
 				return err
 			}
@@ -31,5 +34,6 @@ func newDemoCommand(streams Streams) *cobra.Command {
 		},
 	}
 	addDialectFlag(cmd, &dialectName)
+	addTraceFlag(cmd, &trace)
 	return cmd
 }

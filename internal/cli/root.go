@@ -13,6 +13,7 @@ import (
 func subcommands(streams Streams) []*cobra.Command {
 	return []*cobra.Command{
 		newDemoCommand(streams),
+		newCheckCommand(streams),
 		newLabCommand(streams),
 		newIndexCommand(streams),
 		newSearchCommand(streams),

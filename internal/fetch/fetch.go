@@ -38,6 +38,7 @@ var (
 type Options struct {
 	Timeout  time.Duration // from dialling to the body's last byte
 	MaxBytes int           // of the body, once decompressed
+	Proxy    *url.URL      // for every request, in place of what the environment names
 
 	// Decode undoes the content encodings that some servers send unasked. Otherwise only gzip is undone.
 	Decode bool
@@ -72,12 +73,16 @@ type Response struct {
 
 // New returns a Client. Close it when done.
 func New(options Options) *Client {
+	proxy := http.ProxyFromEnvironment
+	if options.Proxy != nil {
+		proxy = http.ProxyURL(options.Proxy)
+	}
 	return &Client{
 		timeout:  cmp.Or(options.Timeout, DefaultTimeout),
 		maxBytes: cmp.Or(options.MaxBytes, DefaultMaxBytes),
 		decode:   options.Decode,
 		transport: &http.Transport{
-			Proxy:                  http.ProxyFromEnvironment,
+			Proxy:                  proxy,
 			ForceAttemptHTTP2:      true,
 			MaxIdleConns:           4 * idleConns,
 			MaxIdleConnsPerHost:    idleConns,
@@ -88,6 +93,9 @@ func New(options Options) *Client {
 		},
 	}
 }
+
+// Proxy returns the proxy that a request would go through, or nil.
+func (c *Client) Proxy(request *http.Request) (*url.URL, error) { return c.transport.Proxy(request) }
 
 // Close drops the idle connections.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }

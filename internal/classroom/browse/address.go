@@ -2,6 +2,7 @@ package browse
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -31,11 +32,8 @@ func spell(u *whatwg.Url, err error) string {
 	if err != nil || u.Scheme() != "http" && u.Scheme() != "https" && u.Scheme() != "file" {
 		return ""
 	}
-	u.SetUsername("")
-	u.SetPassword("")
-
 	// RFC 3986 has it that %7e is ~, and %c3 is %C3.
-	parts := strings.Split(u.Href(true), "%")
+	parts := strings.Split(serialize(u), "%")
 	for i := 1; i < len(parts); i++ {
 		c, rest := byte('%'), parts[i] // a lone % stands for itself
 		if len(rest) >= 2 {
@@ -50,6 +48,21 @@ func spell(u *whatwg.Url, err error) string {
 		}
 	}
 	return strings.Join(parts, "")
+}
+
+// serialize is u.Href without the credentials and the fragment. Href copies the whole path once for
+// each of its segments, which takes an hour for a link of 3 MB, and no method gives the segments.
+func serialize(u *whatwg.Url) string {
+	fields := reflect.ValueOf(u).Elem()
+	var address strings.Builder
+	address.WriteString(u.Scheme() + "://" + u.Host())
+	for _, segment := range fields.FieldByName("path").Elem().FieldByName("p").Seq2() {
+		address.WriteString("/" + segment.String())
+	}
+	if query := fields.FieldByName("query"); !query.IsNil() {
+		address.WriteString("?" + query.Elem().String())
+	}
+	return address.String()
 }
 
 func isUnreserved(c byte) bool {

@@ -177,13 +177,20 @@ func browserPage(address string, body []byte, contentType string) Page {
 	// Resolving every link in full would cost the base's length for each of them.
 	resolveRoughly := browse.Resolver(shortBase(base))
 	for _, href := range shown.Links {
+		target := base
+		if strings.HasPrefix(base, "file:") || mayNameHost(href) { // nearly no link needs the parser
+			target = resolveRoughly(href)
+		}
 		// Only a local page leads to local files, and only to other pages.
-		target := resolveRoughly(href)
 		if strings.HasPrefix(target, "http") || strings.HasPrefix(address, "file:") && isLocalPage(target) {
 			page.Links = append(page.Links, href)
 		}
 	}
 	return page
+}
+
+func mayNameHost(href string) bool {
+	return strings.ContainsAny(href, ":\\\t\n\r") || strings.Contains(href, "//")
 }
 
 func isLocalPage(address string) bool {

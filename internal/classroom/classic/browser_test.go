@@ -133,7 +133,7 @@ func TestBrowserKeepsCredentialsToTheirOrigin(t *testing.T) {
 
 func TestBrowserDoesNotRepeatALongBaseForEachLink(t *testing.T) {
 	const links = 2000
-	base := "http://a.test/" + strings.Repeat("b", 50_000) + "/"
+	base := "http://a.test/" + strings.Repeat("b/", 25_000)
 	body := []byte("<base href=" + base + ">" + strings.Repeat("<a href=x></a>", links))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

@@ -13,6 +13,7 @@ const resultCount = 3
 // Index is the pages of a finished walk, in the order in which they were met.
 type Index struct {
 	pages []indexedPage
+	trace Tracer
 }
 
 type indexedPage struct {
@@ -21,6 +22,7 @@ type indexedPage struct {
 }
 
 type result struct {
+	page  int // in Index.pages
 	url   string
 	score float64
 }
@@ -43,6 +45,7 @@ func (x *Index) search(query []string) (idfs []float64, best []result) {
 			idfByHolders[holders] = idf
 		}
 		idfs = append(idfs, idf)
+		x.trace.printf("IDF(%s) = ln((1 + %d pages) / (1 + %d that have it)) = %.7f", term, len(x.pages), holders, idf)
 		for i, count := range counts {
 			if count > 0 {
 				// The outer conversion rounds the product, which forbids a fused multiply-add.
@@ -52,12 +55,16 @@ func (x *Index) search(query []string) (idfs []float64, best []result) {
 	}
 	matches := func(yield func(result) bool) {
 		for i, score := range scores {
-			if score > 0 && !yield(result{x.pages[i].url, score}) {
+			if score > 0 && !yield(result{i, x.pages[i].url, score}) {
 				return
 			}
 		}
 	}
-	return idfs, top.Best(resultCount, matches, func(a, b result) int { return cmp.Compare(b.score, a.score) })
+	best = top.Best(resultCount, matches, func(a, b result) int { return cmp.Compare(b.score, a.score) })
+	if x.trace != nil {
+		x.traceResults(query, idfs, scores, best)
+	}
+	return idfs, best
 }
 
 // ln returns the float64 nearest to the natural logarithm of x, for x >= 1.

@@ -37,7 +37,7 @@ func TestTopThreeAgreeWithFullSort(t *testing.T) {
 		pages, query := make([][]string, random.IntN(25)), someTerms(3)
 		all := make([]result, len(pages))
 		for i := range pages {
-			pages[i], all[i].url = someTerms(5), strconv.Itoa(i)
+			pages[i], all[i] = someTerms(5), result{page: i, url: strconv.Itoa(i)}
 		}
 		for _, term := range query {
 			holders := slices.DeleteFunc(slices.Clone(pages), func(page []string) bool { return !slices.Contains(page, term) })

@@ -36,8 +36,8 @@ func (r *random) next() uint32 {
 	return word >> 1
 }
 
-// pick draws one number and returns floor(number / 2^31 * count).
-func (r *random) pick(count int) int { return int(uint64(r.next()) * uint64(count) >> 31) }
+// pick returns floor(number / 2^31 * count).
+func pick(number uint32, count int) int { return int(uint64(number) * uint64(count) >> 31) }
 
 // ParseSeed reads text as C's atol does, and keeps the low 32 bits.
 // whole reports whether all of the text was a number.

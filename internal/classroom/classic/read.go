@@ -3,7 +3,6 @@ package classic
 import (
 	"context"
 	"fmt"
-	"net/http"
 
 	"websearch/internal/fetch"
 )
@@ -22,7 +21,7 @@ func (d Dialect) Reader(client *fetch.Client) ReadFunc {
 		if path, ok := fetch.FilePath(address); ok {
 			return d.partialPage(client.File(path))
 		}
-		url, err := requestURL(address, http.ProxyFromEnvironment)
+		url, err := requestURL(address, client.Proxy)
 		if err != nil {
 			return Page{}, err
 		}

@@ -39,6 +39,7 @@ type Walk struct {
 	Seed     uint32
 	Read     ReadFunc
 	Warn     func(message string)
+	Trace    Tracer // of the walk, and of the queries on its index
 }
 
 // walker is a Walk under way.
@@ -46,6 +47,7 @@ type walker struct {
 	Walk
 	out    *bufio.Writer
 	random *random
+	draws  int
 	pages  []indexedPage
 	seen   map[string]*exits
 
@@ -85,35 +87,56 @@ func (w Walk) Run(ctx context.Context, out io.Writer) (*Index, error) {
 	if err := walker.out.Flush(); err != nil {
 		return nil, err
 	}
-	for _, start := range w.Starts {
+	for i, start := range w.Starts {
 		if walker.full() {
+			w.Trace.printf("start %d: not walked, nor any later one: MAXPAGES (%d) is reached", i+1, w.MaxPages)
 			break
 		}
+		w.Trace.printf("start %d: %s, hop limit %d: %s", i+1, start.URL, start.Hops, walker.novelty(start.URL))
 		if err := walker.walkFrom(ctx, start); err != nil {
 			return nil, err
 		}
 	}
-	return &Index{walker.pages}, nil
+	return &Index{walker.pages, w.Trace}, nil
 }
 
 func (w *walker) full() bool { return len(w.pages) >= w.MaxPages }
 
 func (w *walker) walkFrom(ctx context.Context, start Start) error {
 	url := start.URL
-	for hops := start.Hops; ; hops-- {
+	for hop := 1; ; hop++ {
 		page, err := w.visit(ctx, url)
-		if err != nil || hops <= 0 || w.full() {
+		switch {
+		case err != nil:
 			return err
-		}
-		if len(page.links) == 0 {
+		case hop > start.Hops:
+			w.Trace.printf("the walk ends: its hop limit (%d) is reached", start.Hops)
+			return nil
+		case w.full():
+			w.Trace.printf("the walk ends: MAXPAGES (%d) is reached, so no number is drawn", w.MaxPages)
+			return nil
+		case len(page.links) == 0:
+			w.Trace.printf("the walk ends: %s has no link to follow, so no number is drawn", url)
 			if page.skippedRelative && !w.explainedRelative {
 				w.explainedRelative = true
 				w.Warn(url + ": the walk ends here, because it follows only links that begin http:// or https://, and this page's are relative (--dialect browser follows them)")
 			}
 			return nil
 		}
-		url = page.link(w.random.pick(len(page.links)))
+		number := w.random.next()
+		chosen := pick(number, len(page.links))
+		url = page.link(chosen)
+		w.draws++
+		w.Trace.printf("hop %d: draw %d is %d; floor(%[3]d / 2^31 * %d links) = link %d, %s: %s",
+			hop, w.draws, number, len(page.links), chosen, url, w.novelty(url))
 	}
+}
+
+func (w *walker) novelty(url string) string {
+	if w.seen[url] != nil {
+		return "seen before"
+	}
+	return "new"
 }
 
 // visit indexes and prints a page, unless that has been done.
@@ -130,6 +153,9 @@ func (w *walker) visit(ctx context.Context, url string) (*exits, error) {
 	}
 
 	found := cmp.Or(page.URL, url)
+	if found != url {
+		w.Trace.printf("it leads to %s: %s", found, w.novelty(found))
+	}
 	if w.seen[found] == nil {
 		if !page.LeftOut {
 			if err := w.print(found, page.Terms); err != nil {

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func TestCheckLeavesNoProcessBehind(t *testing.T) {
+	// One child stays in the program's group, and one leaves it. Neither holds the output open.
+	const fork = `exec >/dev/null 2>&1; sleep 60 & a=$!; setsid sleep 60 & echo $$ $a $! >new; mv new pids; `
+	for _, c := range []struct {
+		name, script, timeout string
+		interrupt             bool
+		status                int
+	}{
+		{"after it ends", fork, "1m", false, 1},
+		{"after it hangs", fork + "wait", "1s", false, 1},
+		{"when check is ended", fork + "wait", "1m", true, 130},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			cmd := command(t, "webSearch", "check", "--case", "01-one-page", "--timeout", c.timeout, "--", "sh", "-c", c.script)
+			cmd.Dir = t.TempDir()
+			if err := cmd.Start(); err != nil {
+				t.Fatal(err)
+			}
+			pids := awaitPIDs(t, filepath.Join(cmd.Dir, "pids"))
+			if c.interrupt {
+				_ = cmd.Process.Signal(syscall.SIGTERM) // the status shows whether it arrived
+			}
+			if err := cmd.Wait(); cmd.ProcessState.ExitCode() != c.status {
+				t.Errorf("ended with %v, want status %d", err, c.status)
+			}
+			for pid := range strings.FieldsSeq(pids) {
+				if _, err := os.Stat("/proc/" + pid); !errors.Is(err, fs.ErrNotExist) {
+					t.Errorf("process %s of %s is still there", pid, pids)
+				}
+			}
+		})
+	}
+}
+
+func awaitPIDs(t *testing.T, path string) string {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if data, err := os.ReadFile(path); err == nil {
+			return string(data)
+		}
+	}
+	t.Fatalf("%s never appeared", path)
+	return ""
+}

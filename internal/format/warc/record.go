@@ -42,10 +42,9 @@ func (r *records) next() (textproto.MIMEHeader, error) {
 	for err == nil && len(bytes.TrimSpace(line)) == 0 {
 		line, err = r.in.ReadSlice('\n')
 	}
-	if len(bytes.TrimSpace(line)) == 0 {
-		if errors.Is(err, io.EOF) && r.budget.N > 0 {
-			return nil, io.EOF
-		}
+	if errors.Is(err, io.EOF) && len(bytes.TrimSpace(line)) == 0 && r.budget.N > 0 {
+		return nil, io.EOF
+	} else if err != nil {
 		return nil, r.explain(err)
 	}
 	if !bytes.HasPrefix(line, []byte("WARC/")) {
@@ -66,8 +65,13 @@ func (r *records) next() (textproto.MIMEHeader, error) {
 
 // explain says what an error in a header means for the archive.
 func (r *records) explain(err error) error {
-	if _, isSyntax := errors.AsType[textproto.ProtocolError](err); isSyntax || r.budget.N <= 0 || errors.Is(err, bufio.ErrBufferFull) {
+	if r.budget.N <= 0 || errors.Is(err, bufio.ErrBufferFull) {
 		return errMalformed
+	}
+	if _, isSyntax := errors.AsType[textproto.ProtocolError](err); isSyntax {
+		if _, err = r.in.Peek(1); err == nil { // otherwise the bad line is only half of one
+			return errMalformed
+		}
 	}
 	return orCutOff(err)
 }

@@ -185,17 +185,17 @@ func (f *folder) addFile(relative string, mode fs.FileMode, trail string) {
 	switch {
 	case !readable:
 		f.skip(relative, source.UnknownType, doc.ErrUnknownType.Error())
-	case isLink && f.readsAs(target, reader):
+	case isLink && f.standsFor(target, reader):
 		f.pages = append(f.pages, &source.Page{URL: f.url(relative), State: source.Redirected, Target: f.url(target)})
 	default:
 		f.files = append(f.files, &file{relative: relative, reader: reader, trail: trail})
 	}
 }
 
-// readsAs reports whether a file is wanted under its own name, and by this reader.
-func (f *folder) readsAs(relative, reader string) bool {
+// standsFor reports whether a file is read under its own name, in place of a link that has this reader.
+func (f *folder) standsFor(relative, reader string) bool {
 	own, _ := format.ReaderOf(f.describe(relative))
-	return own == reader && f.globs.NotIncluded(relative) == ""
+	return (own == reader || format.HasKnownName(f.url(relative))) && f.globs.NotIncluded(relative) == ""
 }
 
 // follow returns the file that an absolute path ends up at, or why it must not be read.

@@ -9,6 +9,7 @@ import (
 	"websearch/internal/doc"
 	"websearch/internal/index/store"
 	"websearch/internal/rank"
+	"websearch/internal/source"
 )
 
 const (
@@ -20,12 +21,23 @@ const (
 	edgeBlocks = 4
 )
 
+// sampleTexts returns the lowest ids of the pages' texts, in order.
+func sampleTexts(pages []*source.Page) (sample []doc.ID) {
+	compare := func(a, b doc.ID) int { return bytes.Compare(a[:], b[:]) }
+	for _, page := range pages {
+		if !hasText(page) || len(sample) == sampleSize && compare(page.Text, sample[sampleSize-1]) > 0 {
+			continue
+		}
+		if at, found := slices.BinarySearchFunc(sample, page.Text, compare); !found {
+			sample = slices.Insert(sample[:min(len(sample), sampleSize-1)], at, page.Text)
+		}
+	}
+	return sample
+}
+
 // findBoilerplate returns, in order, the texts of the menus, footers and site names that a
 // source repeats without marking them as such.
-func findBoilerplate(ids []doc.ID, texts *textStore) ([]rank.Repeat, error) {
-	slices.SortFunc(ids, func(a, b doc.ID) int { return bytes.Compare(a[:], b[:]) })
-	sample := ids[:min(len(ids), sampleSize)]
-
+func findBoilerplate(sample []doc.ID, texts *textStore) ([]rank.Repeat, error) {
 	// Two pages may share a paragraph by chance, so only their outermost ones count.
 	edge, fewestFraming := edgeBlocks, max(5, len(sample)/5)
 	if len(sample) == 2 {

@@ -90,7 +90,11 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	if err != nil {
 		return err
 	}
-	store, err := openStore(w, old, !job.IsFolder())
+	listed := old
+	if job.Paths != nil { // the few texts that it needs are looked up later
+		listed = &index.OpenSource{Source: saved}
+	}
+	store, err := openStore(w, listed, !job.IsFolder())
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,6 @@
 package build
 
 import (
-	"slices"
-	"strings"
-
 	"websearch/internal/doc"
 	"websearch/internal/source"
 )
@@ -51,12 +48,11 @@ func follow(pages []*source.Page, address string) int {
 	return -1
 }
 
-func find(pages []*source.Page, address string) int {
-	i, found := slices.BinarySearchFunc(pages, address, func(page *source.Page, address string) int {
-		return strings.Compare(page.URL, address)
-	})
-	if !found {
-		return -1
+func countDistinct(original []int32) (count int) {
+	for i, o := range original {
+		if o == int32(i) {
+			count++
+		}
 	}
-	return i
+	return count
 }

@@ -55,12 +55,7 @@ func openStore(w *index.Writer, open *index.OpenSource, resumable bool) (*textSt
 		return nil, err
 	}
 	err = index.Guard(func() error {
-		for _, segment := range open.Open {
-			for page := range segment.Pages {
-				id, _ := segment.Identity(page)
-				s.texts[id] = storedText{Lang: segment.Lang, Size: int32(segment.PackedSize(page)), at: int64(page), segment: segment}
-			}
-		}
+		s.include(open.Open, func(doc.ID) bool { return true })
 		return s.replay()
 	})
 	if err != nil {
@@ -140,19 +135,27 @@ func (s *textStore) append(page *source.Page, text store.Packed) error {
 	return nil
 }
 
-// rescue takes a page's text from a damaged segment, if that much of the segment is intact.
-func (s *textStore) rescue(segment *index.Segment, page int) error {
-	var id doc.ID
-	var text store.Packed
-	damage := index.Guard(func() error {
-		id, _ = segment.Identity(page)
-		text = segment.Record(page).Packed()
-		return nil
-	})
-	if damage != nil || s.Has(id) {
-		return nil
+// locate makes sure that the store knows where these texts are, if they are in the segments. Call it under Guard.
+func (s *textStore) locate(segments []*index.Segment, ids []doc.ID) {
+	missing := map[doc.ID]bool{}
+	for _, id := range ids {
+		if !s.Has(id) {
+			missing[id] = true
+		}
 	}
-	return s.append(&source.Page{Text: id}, text)
+	if len(missing) > 0 {
+		s.include(segments, func(id doc.ID) bool { return missing[id] })
+	}
+}
+
+func (s *textStore) include(segments []*index.Segment, wanted func(doc.ID) bool) {
+	for _, segment := range segments {
+		for page := range segment.Pages {
+			if id, _ := segment.Identity(page); wanted(id) {
+				s.texts[id] = storedText{Lang: segment.Lang, Size: int32(segment.PackedSize(page)), at: int64(page), segment: segment}
+			}
+		}
+	}
 }
 
 // Has reports whether a text is in the store.

@@ -3,6 +3,7 @@ package build
 import (
 	"bytes"
 	"hash/fnv"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -23,9 +24,12 @@ const (
 	secondaryMark = "\x03" // it calls another page of its name canonical
 )
 
+// folderPage is the file that a link to its folder leads to.
+const folderPage = "index.html"
+
 // gatherIncoming returns what other pages call each page, once for each linking page and text,
-// and which other addresses it stands for.
-func gatherIncoming(pages []*source.Page, original []int32) []incoming {
+// and which other addresses it stands for. The whole source has so many distinct texts.
+func gatherIncoming(pages []*source.Page, original []int32, distinct int) []incoming {
 	targets := targetsByURL(pages, original)
 	type link struct {
 		target int32
@@ -33,12 +37,11 @@ func gatherIncoming(pages []*source.Page, original []int32) []incoming {
 	}
 	all := make([]incoming, len(pages))
 	var links []link
-	others := -1
 	for i, page := range pages {
 		if original[i] != int32(i) {
 			continue
 		}
-		links, others = links[:0], others+1
+		links = links[:0]
 		for address, text := range page.Links.All() {
 			if len(text) == 0 {
 				continue
@@ -63,7 +66,7 @@ func gatherIncoming(pages []*source.Page, original []int32) []incoming {
 			}
 		}
 	}
-	inMenu := max(3, (others*4+4)/5)
+	inMenu := menuLinks(distinct)
 	for i, in := range all {
 		if bytes.Count(in, []byte{0}) >= inMenu {
 			all[i] = in.markMenus(inMenu)
@@ -78,6 +81,15 @@ func gatherIncoming(pages []*source.Page, original []int32) []incoming {
 		}
 	}
 	return all
+}
+
+// menuLinks returns how many of a source's pages must link in the same words for that to be a menu:
+// four in five of the others. The count is rounded down, so that adding a page seldom moves the line.
+func menuLinks(distinct int) int {
+	const exactBits, fewest = 4, 3
+	others := max(0, distinct-1)
+	rough := max(0, bits.Len(uint(others))-exactBits)
+	return max(fewest, ((others>>rough<<rough)*4+4)/5)
 }
 
 // markMenus replaces each wording that this many pages use with one marked text.
@@ -103,7 +115,7 @@ func targetsByURL(pages []*source.Page, original []int32) map[string]int32 {
 		}
 		targets[page.URL] = original[i]
 		// A folder has no server to say that these spellings lead to the file.
-		for _, alias := range []string{looseURL(page.URL), strings.TrimSuffix(page.URL, "index.html")} {
+		for _, alias := range []string{looseURL(page.URL), strings.TrimSuffix(page.URL, folderPage)} {
 			if _, taken := targets[alias]; !taken && !strings.Contains(page.URL, "?") {
 				targets[alias] = original[i]
 			}

@@ -23,6 +23,14 @@ func withPrefix(pages []*source.Page, prefix string) []*source.Page {
 	return pages[start:end]
 }
 
+// find returns the number of the page at a URL, or -1.
+func find(pages []*source.Page, address string) int {
+	if i, found := search(pages, address); found {
+		return i
+	}
+	return -1
+}
+
 func search(pages []*source.Page, address string) (int, bool) {
 	return slices.BinarySearchFunc(pages, address, func(page *source.Page, address string) int { return strings.Compare(page.URL, address) })
 }

@@ -1,6 +1,8 @@
 package build
 
 import (
+	"cmp"
+
 	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/index/store"
@@ -20,10 +22,10 @@ type Indexed struct {
 // Pages calls yield with each page of a source.
 func Pages(source *index.OpenSource, yield func(Indexed) error) error {
 	catalog, err := ReadCatalog(source)
-	if err != nil {
+	if err := cmp.Or(source.Damage, err); err != nil {
 		return err
 	}
-	incoming := gatherIncoming(catalog.Pages, originals(catalog.Pages))
+	incoming := gatherIncoming(catalog.Pages, originals(catalog.Pages), source.Pages())
 	boilerplate := rank.NewBoilerplate(catalog.Boilerplate)
 	return index.Guard(func() error {
 		for _, segment := range source.Open {

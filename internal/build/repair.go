@@ -7,6 +7,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/store"
 	"websearch/internal/source"
 )
 
@@ -61,25 +62,40 @@ func repair(ctx context.Context, w *index.Writer, saved index.Source, progress P
 
 // rewrite indexes again what can still be read of the segments that are not intact.
 func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenSource, intact []*index.Segment, catalog *Catalog, progress Progress) (saved index.Source, err error) {
-	store, err := openStore(w, &index.OpenSource{Source: open.Source, Open: intact}, false)
+	texts, err := openStore(w, &index.OpenSource{Source: open.Source, Open: intact}, false)
 	if err != nil {
 		return saved, err
 	}
-	defer func() { err = errors.Join(err, store.Close(false)) }()
-	for _, segment := range open.Open {
-		for page := 0; page < segment.Pages && !slices.Contains(intact, segment); page++ {
-			if err := store.rescue(segment, page); err != nil {
-				return saved, err
+	defer func() { err = errors.Join(err, texts.Close(false)) }()
+	missing := map[doc.ID]bool{}
+	for _, page := range catalog.Pages {
+		if hasText(page) && !texts.Has(page.Text) {
+			missing[page.Text] = true
+		}
+	}
+	for _, segment := range open.Segments {
+		if slices.ContainsFunc(intact, func(s *index.Segment) bool { return s.File == segment.File }) {
+			continue
+		}
+		err := w.Salvage(segment, func(d *doc.Document) error {
+			id, text := store.Pack(d, segment.Lang, func(id doc.ID) bool { return !missing[id] })
+			if text == nil {
+				return ctx.Err()
 			}
+			delete(missing, id)
+			return texts.append(&source.Page{Text: id}, text)
+		})
+		if err != nil {
+			return saved, err
 		}
 	}
 	for _, page := range catalog.Pages {
-		if hasText(page) && !store.Has(page.Text) {
+		if missing[page.Text] {
 			r.lose(page)
 		}
 	}
 	before := *catalog
-	u := update{writer: w, store: store, old: intact, progress: progress, report: &Report{}}
+	u := update{writer: w, store: texts, old: intact, progress: progress, report: &Report{}}
 	return (&revision{before: &before, after: catalog}).save(ctx, &u, open.Source)
 }
 

@@ -12,12 +12,14 @@ type revision struct {
 	before, after *Catalog
 	changes       []change // nil if they are not known
 	erase         bool     // leave nothing in the source's files that is not in after
+	hurried       bool     // trust that the old segments agree with before
 }
 
 func newRevision(job Job, before, after *Catalog) *revision {
 	r := &revision{before: before, after: after, changes: differences(before.Pages, after.Pages)}
 	removed := before.Unerased || slices.ContainsFunc(r.changes, change.isRemoval)
 	r.erase = job.Erase || removed && job.Paths == nil
+	r.hurried = job.Paths != nil && !r.erase
 	after.Unerased = removed && !r.erase
 	return r
 }
@@ -31,7 +33,10 @@ func (r *revision) isNeeded() bool {
 func (r *revision) save(ctx context.Context, u *update, saved index.Source) (_ index.Source, err error) {
 	saved = r.after.Spec.applyTo(saved)
 	saved.Sequence++
-	u.label = saved.Label()
+	u.label, u.erase = saved.Label(), r.erase
+	if r.hurried {
+		u.changes = r.changes
+	}
 	if saved.Segments, err = u.run(ctx, r.before, r.after); err != nil {
 		return saved, err
 	}

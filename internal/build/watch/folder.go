@@ -10,7 +10,7 @@ import (
 
 const (
 	// A burst of changes ends after a quiet time, or when it has gone on too long to wait for.
-	quietTime    = 400 * time.Millisecond
+	quietTime    = 300 * time.Millisecond
 	longestBurst = 2 * time.Second
 
 	// eraseDelay keeps the slow erasing of deleted pages out of the way of further changes.

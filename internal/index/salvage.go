@@ -1,0 +1,69 @@
+package index
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"websearch/internal/doc"
+	"websearch/internal/index/codec"
+	"websearch/internal/index/store"
+)
+
+// Salvage passes found whatever looks like a document in a damaged segment. It uses no table and no
+// checksum, so it works on a file that has been cut short. The caller must check each document
+// against an id that it knows.
+func (w *Writer) Salvage(segment SegmentInfo, found func(*doc.Document) error) error {
+	data, err := readAround(filepath.Join(w.dir, segment.Name), segment.Size)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return salvage(data, segment.Lang, found)
+}
+
+// readAround reads the start of a file, and leaves zeros where the disk will not.
+func readAround(path string, size int) ([]byte, error) {
+	in, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	data := make([]byte, size)
+	for at := 0; at < size && !errors.Is(err, io.EOF); at += pageSize {
+		_, err = in.ReadAt(data[at:min(at+pageSize, size)], int64(at))
+	}
+	return data, nil
+}
+
+// salvage goes by how every record begins: with a number, and then the segment's language.
+func salvage(data []byte, lang string, found func(*doc.Document) error) error {
+	marker := codec.AppendString(nil, lang)
+	for at := 0; ; at += len(marker) {
+		skipped := bytes.Index(data[at:], marker)
+		if skipped < 0 {
+			return nil
+		}
+		at += skipped
+		for start := at - 1; start >= max(0, at-binary.MaxVarintLen32); start-- {
+			if _, end := codec.NumberAt(data, start); end != at {
+				break
+			}
+			var d *doc.Document
+			damage := Guard(func() error {
+				d = store.OpenRecord(codec.Of(data), start, len(data)-start).Packed().Unpack()
+				return nil
+			})
+			if damage != nil {
+				continue
+			}
+			if err := found(d); err != nil {
+				return err
+			}
+		}
+	}
+}

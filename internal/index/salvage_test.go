@@ -1,0 +1,41 @@
+package index
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"websearch/internal/doc"
+	"websearch/internal/index/store"
+)
+
+func record(text string) []byte {
+	_, packed := store.Pack(&doc.Document{Title: "T", Blocks: []doc.Block{{Text: text}}}, "en", func(doc.ID) bool { return false })
+	return packed.Compress(nil)
+}
+
+func TestSalvageFindsTheRecordsAroundDamage(t *testing.T) {
+	data := slices.Concat(record("first"), record("second")[:20], []byte{0xff, 0x80}, record("third"), record("fourth")[:25])
+	var texts []string
+	must(t, salvage(data, "en", func(d *doc.Document) error {
+		for _, block := range d.Blocks {
+			texts = append(texts, block.Text)
+		}
+		return nil
+	}))
+	if !slices.Equal(texts, []string{"first", "third"}) {
+		t.Errorf("found %q", texts)
+	}
+}
+
+// FuzzSalvage reads records that no checksum has kept out. It must not crash, nor must packing them.
+func FuzzSalvage(f *testing.F) {
+	f.Add(record("tea"))
+	f.Add(record(strings.Repeat("green tea ", 50)))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		must(t, salvage(data, "en", func(d *doc.Document) error {
+			store.Pack(d, "en", func(doc.ID) bool { return false })
+			return nil
+		}))
+	})
+}

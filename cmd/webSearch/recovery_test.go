@@ -44,8 +44,9 @@ func dataFiles(t *testing.T, dir string) map[string]string {
 	}
 	files := map[string]string{}
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".lock") {
-			files[entry.Name()] = string(mustRead(t, filepath.Join(dir, entry.Name())))
+		// A watcher may delete one meanwhile.
+		if data, err := os.ReadFile(filepath.Join(dir, entry.Name())); err == nil && !strings.HasSuffix(entry.Name(), ".lock") {
+			files[entry.Name()] = string(data)
 		}
 	}
 	return files
@@ -138,7 +139,8 @@ func TestAnyOneDamagedFileCostsOnlyThePagesInIt(t *testing.T) {
 func TestDamagedSegmentGivesUpItsOtherPages(t *testing.T) {
 	c := newCrawler(t)
 	site := newFragileSite(c)
-	harmFile(t, c.fileOf("", ".segment"), flipByte(10_000))
+	harmFile(t, c.fileOf("", ".segment"), func(data []byte) []byte { return data[:len(data)/4] })
+	c.run(true, site.url+" is damaged", "search", "narwhal")
 	again := c.withCopyOf(c.index)
 	again.run(true, "no page was lost", "index") // they were fetched again
 	if got := again.countPages(); got != fragilePages+1 {
@@ -147,7 +149,7 @@ func TestDamagedSegmentGivesUpItsOtherPages(t *testing.T) {
 
 	site.gone.Store(true)
 	said := c.run(false, "it was repaired, but not refreshed", "index")
-	if lost := strings.Count(said, "  lost: "); lost == 0 || lost > fragilePages/3 {
+	if lost := strings.Count(said, "  lost: "); lost == 0 || lost > fragilePages*3/4 {
 		t.Fatalf("%d pages were lost:\n%s", lost, said)
 	}
 	_, rest, _ := strings.Cut(said, "  lost: ")
@@ -167,6 +169,61 @@ func TestRemovingNothingKeepsEveryPage(t *testing.T) {
 	c.run(false, "recovered with 2 sources", "remove", "/nonesuch")
 	if c.countPages() != fragilePages+1 {
 		t.Error("pages were lost with the manifest")
+	}
+}
+
+func TestSegmentsAloneGiveBackEveryPage(t *testing.T) {
+	c := newCrawler(t)
+	site := newFragileSite(c)
+	site.gone.Store(true)
+	for name := range dataFiles(t, c.index) {
+		if !strings.HasSuffix(name, ".segment") {
+			harmFile(t, filepath.Join(c.index, name), nil)
+		}
+	}
+	c.run(false, "recovered with 2 sources", "index")
+	c.run(true, "--exclude 'drafts'", "status", site.folder)
+	c.run(false, "", "search", "edition0x")
+	if got := c.countPages(); got != fragilePages+1 {
+		t.Errorf("%d pages", got)
+	}
+}
+
+// holdsWord reports whether any file of the index has a word, which must begin like no other.
+func (c *crawler) holdsWord(word string) bool {
+	for _, data := range dataFiles(c.t, c.index) {
+		if strings.Contains(data, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// writeSecrets makes a folder in which one deleted page is too few to have a segment merged.
+func writeSecrets(t *testing.T) string {
+	folder, notes := t.TempDir(), map[string]string{"gone.md": "The key is zq7kx.", "edited.md": "The key is yq8jw."}
+	for n := range 20 {
+		notes[fmt.Sprint(n, ".md")] = strings.Repeat(fmt.Sprint("This is note ", n, ". "), 400)
+	}
+	writeNotes(t, folder, notes)
+	return folder
+}
+
+func TestWordsOfADeletedFileAreErased(t *testing.T) {
+	c, folder := newCrawler(t), writeSecrets(t)
+	c.run(true, "22 pages", "index", folder)
+	writeNotes(t, folder, map[string]string{"edited.md": "No key."})
+	c.run(true, "1 changed", "index")
+	if !c.holdsWord("zq7kx") || !c.holdsWord("yq8jw") {
+		t.Fatal("this test cannot see the words in the files")
+	}
+	erased := c.withCopyOf(c.index)
+	if erased.run(true, "0 changed", "index", "--erase"); erased.holdsWord("yq8jw") {
+		t.Error("--erase left the earlier version")
+	}
+	harmFile(t, filepath.Join(folder, "gone.md"), nil)
+	if c.run(true, "1 removed", "index"); c.holdsWord("zq7kx") {
+		t.Error("the deleted file's words are left")
 	}
 }
 

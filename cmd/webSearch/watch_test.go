@@ -62,3 +62,15 @@ func TestWatchShowsEditsRenamesAndDeletions(t *testing.T) {
 		})
 	}
 }
+
+func TestWatchErasesADeletedFile(t *testing.T) {
+	c, folder := newCrawler(t), writeSecrets(t)
+	watcher := c.command("index", "--watch", folder)
+	startUntil(t, watcher, "Watching ")
+	defer func() { _ = errors.Join(watcher.Process.Kill(), watcher.Wait()) }()
+	writeNotes(t, folder, map[string]string{"new.md": "A newt."})
+	c.awaitResult("newt", "new.md")
+	harmFile(t, filepath.Join(folder, "gone.md"), nil)
+	c.awaitResult("zq7kx", "")
+	c.await("the words to be erased", func() bool { return !c.holdsWord("zq7kx") })
+}

@@ -25,7 +25,7 @@ const (
 func sampleTexts(pages []*source.Page) (sample []doc.ID) {
 	compare := func(a, b doc.ID) int { return bytes.Compare(a[:], b[:]) }
 	for _, page := range pages {
-		if !hasText(page) || len(sample) == sampleSize && compare(page.Text, sample[sampleSize-1]) > 0 {
+		if !page.HasText() || len(sample) == sampleSize && compare(page.Text, sample[sampleSize-1]) > 0 {
 			continue
 		}
 		if at, found := slices.BinarySearchFunc(sample, page.Text, compare); !found {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"websearch/internal/build/loss"
-	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/source"
 	"websearch/internal/source/folder"
@@ -111,7 +110,7 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	if err != nil {
 		return err
 	}
-	if !known && !slices.ContainsFunc(after.Pages, hasText) {
+	if !known && !slices.ContainsFunc(after.Pages, (*source.Page).HasText) {
 		return nothingToIndex(after)
 	}
 	saved.Updated = time.Now().UTC().Truncate(time.Second)
@@ -160,8 +159,6 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 	slices.SortFunc(result.Pages, byURL)
 	return &Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err
 }
-
-func hasText(page *source.Page) bool { return page.Text != doc.ID{} }
 
 // nothingToIndex explains why a new source has no page, by the first one that was left out.
 func nothingToIndex(catalog *Catalog) error {

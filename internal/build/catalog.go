@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"websearch/internal/index"
+	"websearch/internal/index/codec"
 	"websearch/internal/rank"
 	"websearch/internal/source"
 )
@@ -93,11 +94,11 @@ func writeCatalogFile(w *index.Writer, saved index.Source, file catalogHead) (in
 		if err != nil {
 			return err
 		}
-		_, err = out.Write(appendString(nil, head))
+		_, err = out.Write(codec.AppendString(nil, head))
 		var plain []byte
 		for i := 0; i < len(file.Pages) && err == nil; i++ {
 			if plain = appendPage(plain, file.Pages[i]); len(plain) >= catalogChunk || i == len(file.Pages)-1 {
-				_, err = out.Write(appendString(nil, encoder().EncodeAll(plain, nil)))
+				_, err = out.Write(codec.AppendString(nil, encoder().EncodeAll(plain, nil)))
 				plain = plain[:0]
 			}
 		}
@@ -124,22 +125,15 @@ func ReadCatalog(open *index.OpenSource) (catalog *Catalog, err error) {
 	return catalog, err
 }
 
-func readCatalogFile(data []byte) (file catalogHead, err error) {
-	in := recordReader{rest: data}
-	if json.Unmarshal(in.bytes(), &file) != nil {
-		return file, errMalformed
-	}
-	for in.more() {
-		plain, err := decoder().DecodeAll(in.bytes(), nil)
-		chunk := recordReader{rest: plain}
-		for chunk.more() {
-			file.Pages = append(file.Pages, chunk.page())
-		}
-		if err != nil || chunk.err != nil {
-			return file, errMalformed
+func readCatalogFile(in codec.Cursor) (file catalogHead, err error) {
+	err = json.Unmarshal(in.Bytes(), &file)
+	for len(in) > 0 && err == nil {
+		var chunk codec.Cursor
+		for chunk, err = decoder().DecodeAll(in.Bytes(), nil); len(chunk) > 0 && err == nil; {
+			file.Pages = append(file.Pages, readPage(&chunk))
 		}
 	}
-	return file, in.err
+	return file, err
 }
 
 // amend turns an amendment into the whole catalog, given the pages of the first file.

@@ -11,7 +11,7 @@ import (
 func originals(pages []*source.Page) []int32 {
 	canonical := make([]bool, len(pages))
 	for _, page := range pages {
-		if page.Target == "" || !hasText(page) {
+		if page.Target == "" || !page.HasText() {
 			continue
 		}
 		if target := follow(pages, page.Target); target >= 0 && pages[target].Text == page.Text {

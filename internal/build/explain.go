@@ -80,7 +80,7 @@ func explain(catalog *Catalog, address string) Explanation {
 	switch original := originals(pages)[i]; {
 	case page.State == source.Redirected:
 		target := follow(pages, address)
-		e.Found, e.Detail = target >= 0 && hasText(pages[target]), "it redirects to "+page.Target
+		e.Found, e.Detail = target >= 0 && pages[target].HasText(), "it redirects to "+page.Target
 		if page.Reason != "" {
 			e.Detail += " (" + page.Reason + ")"
 		} else if target >= 0 && !e.Found {
@@ -94,7 +94,7 @@ func explain(catalog *Catalog, address string) Explanation {
 		e.Found, e.Detail = true, "an earlier copy is kept: "+page.Reason
 	case original >= 0:
 		e.Found, e.Detail = true, page.Reason
-	case slices.ContainsFunc(pages, func(p *source.Page) bool { return p.Inside == address && hasText(p) }):
+	case slices.ContainsFunc(pages, func(p *source.Page) bool { return p.Inside == address && p.HasText() }):
 		e.Found, e.Detail = true, "it is an archive, whose pages go by their own addresses"
 	case page.State == source.Fetched:
 		e.Detail = "it has no text"

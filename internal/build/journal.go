@@ -11,6 +11,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/codec"
 	"websearch/internal/index/store"
 	"websearch/internal/rank"
 	"websearch/internal/source"
@@ -82,14 +83,11 @@ func (s *textStore) replay() error {
 		if _, err := io.ReadFull(in, record); err != nil || crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(head[4:]) {
 			break
 		}
-		in := recordReader{rest: record}
-		page := in.page()
-		if in.err != nil {
-			break
-		}
+		rest := codec.Cursor(record)
+		page := readPage(&rest)
 		page.Links = append(source.Links(nil), page.Links...) // or it would hold the whole record in memory
 		page.Saved = min(page.Saved, info.ModTime().Unix())
-		s.noteRecord(page.Text, recordHead+len(record), in.rest)
+		s.noteRecord(page.Text, recordHead+len(record), store.Packed(rest))
 		if s.Has(page.Text) || page.Text == (doc.ID{}) {
 			s.Resumed[page.URL] = page
 		}

@@ -7,6 +7,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/codec"
 	"websearch/internal/source"
 )
 
@@ -58,20 +59,23 @@ func TestEveryFieldOfAPageIsSaved(t *testing.T) {
 			value.SetUint(uint64(len(field.Name)))
 		}
 	}
-	in := recordReader{rest: appendPage(nil, &page)}
-	if got := in.page(); !reflect.DeepEqual(*got, page) || in.err != nil || in.more() {
-		t.Errorf("got %+v, %v\nwant %+v", *got, in.err, page)
+	in := codec.Cursor(appendPage(nil, &page))
+	if got := readPage(&in); !reflect.DeepEqual(*got, page) || len(in) > 0 {
+		t.Errorf("got %+v\nwant %+v", *got, page)
 	}
 }
 
 func FuzzPageRecord(f *testing.F) {
 	f.Add(appendPage(nil, &source.Page{URL: "u", Links: source.PackLinks([]source.Link{{URL: "a", Text: "b"}})}))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		in := recordReader{rest: data}
-		for address := range in.page().Links.All() {
-			if len(address) > len(data) {
-				t.Fatalf("a link of %d bytes", len(address))
+		_ = index.Guard(func() error {
+			in := codec.Cursor(data)
+			for address := range readPage(&in).Links.All() {
+				if len(address) > len(data) {
+					t.Fatalf("a link of %d bytes", len(address))
+				}
 			}
-		}
+			return nil
+		})
 	})
 }

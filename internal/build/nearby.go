@@ -51,7 +51,7 @@ func (f *family) add(page *source.Page) {
 	if page.Target != "" {
 		f.addresses[addressKey(page.Target)] = true
 	}
-	if hasText(page) {
+	if page.HasText() {
 		f.texts[page.Text] = true
 	}
 }

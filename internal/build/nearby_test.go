@@ -111,6 +111,20 @@ func TestRefreshesOfSomePathsEqualAFreshIndex(t *testing.T) {
 	}
 }
 
+func TestLinksOfACopyCountOnceItStandsForItsText(t *testing.T) {
+	p := newProject(t, 100)
+	p.write(0, strings.Repeat("Ballast. ", 10_000))
+	for _, folder := range []string{"a", "bb"} {
+		p.must(os.Mkdir(filepath.Join(p.folder, folder), 0o700))
+		p.must(os.WriteFile(filepath.Join(p.folder, folder, "copy.html"), []byte(`<a href="next.html">onward</a>`), 0o600))
+		p.must(os.WriteFile(filepath.Join(p.folder, folder, "next.html"), []byte("In "+folder), 0o600))
+	}
+	p.run()
+	p.must(os.Remove(filepath.Join(p.folder, "a", "copy.html")))
+	p.runPaths(nil, "a/copy.html")
+	p.requireSameAsFresh()
+}
+
 func TestRedirectsAreFollowedByARefreshOfSomePaths(t *testing.T) {
 	p := newProject(t, 3)
 	p.write(0, `<a href="alias.html">by its alias</a>`+strings.Repeat("Ballast. ", 10_000))

@@ -65,7 +65,7 @@ func (c change) url() string { return cmp.Or(c.after, c.before).URL }
 
 // isRemoval reports whether a text is no longer to be found at the URL.
 func (c change) isRemoval() bool {
-	return c.before != nil && hasText(c.before) && (c.after == nil || !hasText(c.after))
+	return c.before.HasText() && !c.after.HasText()
 }
 
 // differences compares two lists of pages in URL order.

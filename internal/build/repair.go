@@ -36,12 +36,12 @@ func repair(ctx context.Context, w *index.Writer, saved index.Source, progress P
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, open.Close()) }()
-	if len(saved.Catalogs) > 0 && open.Verify() == nil {
+	if open.Verify() == nil {
 		return nil, nil
 	}
 	r = &Repair{}
 	catalog, err := ReadCatalog(open)
-	if err != nil || len(saved.Catalogs) == 0 {
+	if err != nil {
 		if catalog, err = catalogFromSegments(open); err != nil {
 			return nil, err
 		}
@@ -69,7 +69,7 @@ func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenS
 	defer func() { err = errors.Join(err, texts.Close(false)) }()
 	missing := map[doc.ID]bool{}
 	for _, page := range catalog.Pages {
-		if hasText(page) && !texts.Has(page.Text) {
+		if page.HasText() && !texts.Has(page.Text) {
 			missing[page.Text] = true
 		}
 	}
@@ -113,6 +113,7 @@ func catalogFromSegments(open *index.OpenSource) (*Catalog, error) {
 			})
 		}
 	}
-	slices.SortFunc(catalog.Pages, byURL)
+	slices.SortStableFunc(catalog.Pages, byURL)
+	catalog.Pages = slices.CompactFunc(catalog.Pages, func(a, b *source.Page) bool { return a.URL == b.URL })
 	return catalog, err
 }

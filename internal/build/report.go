@@ -57,7 +57,7 @@ func (c *Catalog) Tally(found int) Tally {
 			t.Failed = append(t.Failed, page)
 		}
 		switch {
-		case hasText(page):
+		case page.HasText():
 			t.Duplicates++
 		case page.State == source.Skipped:
 			t.skip(page.Cause, page.URL)
@@ -84,7 +84,7 @@ func (r *Report) finish(found int, catalog *Catalog) {
 	if r.Repair != nil {
 		r.Repair = &Repair{Lost: slices.DeleteFunc(r.Repair.Lost, func(address string) bool {
 			i := find(catalog.Pages, address)
-			return i >= 0 && hasText(catalog.Pages[i])
+			return i >= 0 && catalog.Pages[i].HasText()
 		})}
 	}
 }

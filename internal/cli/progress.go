@@ -20,7 +20,7 @@ const (
 
 // Go lets the heap double between collections, which for a source of many pages wastes a gigabyte.
 const (
-	manyPages        = 100_000
+	manyPages        = 250_000
 	thriftyGCPercent = 35
 )
 

@@ -190,6 +190,12 @@ func optionFlags(o source.Options) (flags []string) {
 	}
 	add(o.Concurrency != 0, "--concurrency %d", o.Concurrency)
 	add(o.Delay != 0, "--delay %s", o.Delay)
+	if o.IgnoreTraps {
+		flags = append(flags, "--ignore-traps")
+	}
+	if o.Bookmarks {
+		flags = append(flags, "--bookmarks")
+	}
 	return flags
 }
 

@@ -3,17 +3,15 @@ package index
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
-)
 
-// headSizeBytes is the width of the number that a catalog begins with.
-const headSizeBytes = 4
+	"websearch/internal/index/codec"
+)
 
 // WriteCatalog writes a further catalog of a source that is otherwise ready for Put, and returns
 // the source with it. The index knows nothing of what write writes. Before that it puts the size
@@ -27,7 +25,7 @@ func (w *Writer) WriteCatalog(source Source, write func(io.Writer) error) (Sourc
 	if err != nil {
 		return source, err
 	}
-	out.add(append(binary.LittleEndian.AppendUint32(nil, uint32(len(head))), head...))
+	out.add(append(codec.AppendOffset(nil, len(head)), head...))
 	err = write(out)
 	file, finishErr := out.finish()
 	source.Catalogs = append(slices.Clip(source.Catalogs), file)
@@ -36,8 +34,8 @@ func (w *Writer) WriteCatalog(source Source, write func(io.Writer) error) (Sourc
 
 // splitCatalog returns a catalog's manifest, and where the rest begins.
 func splitCatalog(file *mappedFile, info File) (head []byte, rest int) {
-	size := min(int(binary.LittleEndian.Uint32(file.read(0, headSizeBytes))), info.Size)
-	return file.read(headSizeBytes, size), headSizeBytes + size
+	size := min(codec.OffsetAt(file.read(0, codec.OffsetSize), 0), info.Size)
+	return file.read(codec.OffsetSize, size), codec.OffsetSize + size
 }
 
 // ReadCatalogs passes read what was written to each catalog of the source, the oldest first.

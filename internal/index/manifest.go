@@ -82,9 +82,13 @@ func (s *Segment) Without(pages []int) SegmentInfo {
 		info.Deleted = append(info.Deleted, make([]byte, max(0, page/8+1-len(info.Deleted)))...)
 		info.Deleted[page/8] |= 1 << (page % 8)
 		info.Live--
-		info.Length -= float64(postings.Length(s.Lengths()[page]).Words())
+		info.Length -= s.lengthOf(page)
 	}
 	return info
+}
+
+func (s *Segment) lengthOf(page int) float64 {
+	return float64(postings.Length(s.Lengths()[page]).Words())
 }
 
 // Pages returns how many pages of the source can be found.

@@ -75,6 +75,9 @@ func openSource(dir string, source Source) (*OpenSource, error) {
 			s.catalogs = append(s.catalogs, catalog)
 		}
 	}
+	if len(source.Catalogs) == 0 && len(source.Segments) > 0 {
+		s.Damage = &DamageError{source.Location, "its catalog is missing"}
+	}
 	s.catalogDamage = s.Damage
 	for _, info := range source.Segments {
 		if segment, err := openSegment(dir, info); opened(err) {

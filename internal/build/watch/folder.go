@@ -14,7 +14,7 @@ const (
 	longestBurst = 2 * time.Second
 
 	// eraseDelay keeps the slow erasing of deleted pages out of the way of further changes.
-	eraseDelay = 5 * time.Second
+	eraseDelay = 3 * time.Second
 
 	// A failed refresh is tried again after a wait that doubles.
 	firstRetry   = 2 * time.Second

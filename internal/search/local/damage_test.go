@@ -16,7 +16,8 @@ import (
 	"websearch/internal/search"
 )
 
-// answers runs queries that between them read every part of a segment.
+// answers runs queries that between them read every part of a segment. An answer that says that a
+// source is damaged counts as an error.
 func answers(t *testing.T, dir string) ([]*search.Response, error) {
 	engine := search.New(New(dir))
 	defer engine.Close()
@@ -25,6 +26,9 @@ func answers(t *testing.T, dir string) ([]*search.Response, error) {
 		response, err := engine.Search(t.Context(), search.Request{Query: text, Top: 5})
 		if err != nil {
 			return nil, err
+		}
+		if i := slices.IndexFunc(response.Notes, func(note string) bool { return strings.Contains(note, "is damaged") }); i >= 0 {
+			return nil, &index.DamageError{Path: dir, Detail: response.Notes[i]}
 		}
 		responses = append(responses, response)
 	}

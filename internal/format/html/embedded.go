@@ -76,7 +76,7 @@ func isMeantAsTag(t *htmltoken.Token, isClosed bool) bool {
 	switch t.Tag {
 	case atom.Title, atom.Textarea, atom.Template, atom.Plaintext:
 		return false
-	case atom.Br, atom.Hr, atom.Wbr, atom.P, atom.Li, atom.Tr, atom.Td, atom.Dt, atom.Dd:
+	case atom.Br, atom.Hr, atom.Wbr, atom.P, atom.Ul, atom.Ol, atom.Li, atom.Tr, atom.Td, atom.Dt, atom.Dd:
 		return true
 	}
 	if isClosed || htmltoken.HoldsRawText(t.Tag) { // a sentence that mentions <script> must not hide all after it
@@ -90,13 +90,23 @@ func isMeantAsTag(t *htmltoken.Token, isClosed bool) bool {
 	return false
 }
 
-// BeginText is called before the file adds text of its own to the builder, inside a block.
-func (e *Embedded) BeginText() {
-	if r := &e.r; len(r.open) > 0 || r.Hidden || r.Role != doc.Content {
-		r.fresh = r.fresh && r.now.kind != doc.Paragraph
-		r.beginText()
-	}
+// WriteBlock is Write for a piece that stands apart from the file's own text.
+func (e *Embedded) WriteBlock(ctx context.Context, piece []byte, ends EndTags) error {
+	e.r.endBlock()
+	err := e.Write(ctx, piece, ends)
+	e.r.endBlock()
+	return err
 }
+
+// BeginBlock is called when the file has started a block of its own, which may lie in a menu or a
+// hidden element.
+func (e *Embedded) BeginBlock() {
+	r := &e.r
+	r.Role, r.Hidden, r.fresh = r.now.role(), r.now.is(inHidden), false
+}
+
+// BeginText is called before the file adds text of its own to such a block.
+func (e *Embedded) BeginText() { e.r.beginText() }
 
 // Enter is called when the file begins a block, a container or a style of its own. Until Leave is
 // called with the result, no end tag reaches the elements that are open now.
@@ -112,3 +122,6 @@ func (e *Embedded) Leave(mark int) {
 	}
 	e.r.floor = mark
 }
+
+// IsBlock reports whether an element stands apart from the text around it.
+func IsBlock(tag atom.Atom) bool { return layoutOf(tag) == block }

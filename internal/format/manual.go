@@ -8,9 +8,5 @@ import (
 )
 
 func readMan(ctx context.Context, data []byte, f File) (*doc.Document, error) {
-	text, err := decodePlain(data, f.ContentType)
-	if err != nil {
-		return nil, err
-	}
-	return man.Read(ctx, text)
+	return readPlain(ctx, man.Read, data, f)
 }

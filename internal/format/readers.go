@@ -5,72 +5,82 @@ import (
 	"context"
 	"path"
 	"strings"
-	"unicode/utf8"
 
 	"websearch/internal/decode"
 	"websearch/internal/doc"
-	"websearch/internal/extract"
 	"websearch/internal/format/html"
+	"websearch/internal/format/markdown"
+	"websearch/internal/format/text"
 )
+
+const proseExtensions = ".txt .text .rst .adoc .asciidoc .org .pod .readme .changelog"
 
 func readHTML(ctx context.Context, data []byte, f File) (*doc.Document, error) {
 	read := html.Read
 	if extension(f) == ".xhtml" || strings.Contains(f.ContentType, "xhtml") {
 		read = html.ReadXHTML
 	}
-	text, warning := decode.HTML(data, f.ContentType)
-	d, err := readDecoded(ctx, read, text, warning)
+	decoded, warning := decode.HTML(data, f.ContentType)
+	d, err := readDecoded(ctx, read, decoded, warning)
 	if err == nil {
 		d.Encoding = decode.LinkEncoding(data, f.ContentType)
 	}
 	return d, err
 }
 
-// readDecoded calls the reader of a type that is text, unless the file is not text after all.
-func readDecoded(ctx context.Context, read func(context.Context, []byte) (*doc.Document, error), text []byte, warning string) (*doc.Document, error) {
-	if bytes.Count(text[:min(len(text), 1024)], []byte{0}) > 4 { // a stray NUL does turn up in real text
+func readMarkdown(ctx context.Context, data []byte, f File) (*doc.Document, error) {
+	if extension(f) == ".mdx" {
+		return readPlain(ctx, markdown.ReadMDX, data, f)
+	}
+	return readPlain(ctx, markdown.Read, data, f)
+}
+
+func readText(ctx context.Context, data []byte, f File) (*doc.Document, error) {
+	if isSourceCode(f, data) {
+		return readPlain(ctx, text.ReadCode, data, f)
+	}
+	syntax := text.Plain
+	switch path.Ext(strings.TrimSuffix(strings.ToLower(baseName(f)), ".txt")) { // Sphinx publishes x.rst as x.rst.txt
+	case ".rst":
+		syntax = text.RST
+	case ".adoc", ".asciidoc":
+		syntax = text.AsciiDoc
+	case ".org":
+		syntax = text.Org
+	}
+	read := func(ctx context.Context, decoded []byte) (*doc.Document, error) {
+		return text.Read(ctx, decoded, syntax)
+	}
+	return readPlain(ctx, read, data, f)
+}
+
+// isSourceCode reports whether a file is read only because the user asked for it, and is named or
+// begins like a program or its data.
+func isSourceCode(f File, data []byte) bool {
+	if !f.AnyText || listed(proseExtensions, extension(f)) || isProseName(baseName(f)) {
+		return false
+	}
+	return extension(f) != "" || bytes.HasPrefix(data, []byte("#!")) || strings.HasSuffix(baseName(f), "file") // Makefile
+}
+
+// A textReader reads UTF-8.
+type textReader func(ctx context.Context, decoded []byte) (*doc.Document, error)
+
+func readPlain(ctx context.Context, read textReader, data []byte, f File) (*doc.Document, error) {
+	decoded, warning := decode.Plain(data, f.ContentType)
+	return readDecoded(ctx, read, decoded, warning)
+}
+
+// readDecoded calls a reader, unless the file is not text after all.
+func readDecoded(ctx context.Context, read textReader, decoded []byte, warning string) (*doc.Document, error) {
+	if bytes.Count(decoded[:min(len(decoded), 1024)], []byte{0}) > 4 { // a stray NUL does turn up in real text
 		return nil, doc.ErrBinary
 	}
-	d, err := read(ctx, text)
+	d, err := read(ctx, decoded)
 	if err == nil {
 		d.Warning = warning
 	}
 	return d, err
-}
-
-func readMarkdown(_ context.Context, data []byte, f File) (*doc.Document, error) {
-	text, err := decodePlain(data, f.ContentType)
-	if err != nil {
-		return nil, err
-	}
-	old, err := extract.Markdown(text)
-	if err != nil {
-		return nil, err
-	}
-	return extract.ToDoc(old), nil
-}
-
-func readText(_ context.Context, data []byte, f File) (*doc.Document, error) {
-	text, err := decodePlain(data, f.ContentType)
-	if err != nil {
-		return nil, err
-	}
-	return extract.ToDoc(extract.Plain(text)), nil
-}
-
-func decodePlain(data []byte, contentType string) ([]byte, error) {
-	if !strings.Contains(strings.ToLower(contentType), "charset") && utf8.Valid(data) {
-		contentType = "text/plain; charset=utf-8" // a <meta> in such a file is only an example
-	}
-	return decodeText(data, contentType)
-}
-
-func decodeText(data []byte, contentType string) ([]byte, error) {
-	text := decode.Page(data, contentType)
-	if bytes.Count(text[:min(len(text), 1024)], []byte{0}) > 4 { // a stray NUL does turn up in real text
-		return nil, doc.ErrBinary
-	}
-	return text, nil
 }
 
 func extension(f File) string { return strings.ToLower(path.Ext(baseName(f))) }

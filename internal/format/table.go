@@ -55,7 +55,7 @@ var table = []row{
 	},
 	{
 		name: doc.Text, version: 1, limit: MaxSize, read: readText,
-		extensions: ".txt .text .rst .adoc .asciidoc .org .pod .readme .changelog", named: isProseName,
+		extensions: proseExtensions, named: isProseName,
 		mediaTypes: "text/plain text/x-rst text/org text/x-org text/asciidoc",
 	},
 	{

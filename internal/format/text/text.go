@@ -92,8 +92,8 @@ func (r *reader) block(l line) {
 	case r.syntax == AsciiDoc && r.asciiDocBlock(l):
 	case r.syntax == Org && r.orgBlock(l):
 	case r.underlinedHeading(l), r.markedHeading(l):
-	case l.begins("```") && bytes.Count(l.text, []byte("`")) == len("```"):
-		r.fenced(l, func(end line) bool { return end.begins("```") })
+	case l.begins("```") && !bytes.ContainsAny(l.text[len("```"):], "` \t"):
+		r.fenced(l, func(end line) bool { return string(end.text) == "```" })
 	case l.isAdornment():
 		r.begin(l, doc.Rule)
 		r.b.End()

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -102,6 +103,15 @@ func TestUpgradeKeepsEveryPageSourceAndOption(t *testing.T) {
 	if output := c.run(true, "", "status"); strings.Contains(output, "Upgrading") {
 		t.Errorf("it was upgraded twice: %s", output)
 	}
+}
+
+func TestEveryCommandUpgradesTheIndexThatItIsGiven(t *testing.T) {
+	usual := newCrawler(t).withFrozen("index-v1")
+	for _, args := range [][]string{{"search", "tea"}, {"status"}, {"remove", "/srv/kitchen"}, {"index", filepath.Join(testdata, "sample")}} {
+		other := usual.withFrozen("index-v1")
+		usual.run(true, "Upgrading the index in "+other.index, slices.Insert(args, 1, "--index", other.index)...)
+	}
+	usual.run(true, "Upgrading", "status")
 }
 
 func TestCommandsThatUpgradeAtOnceAllWork(t *testing.T) {

@@ -24,6 +24,9 @@ import (
 func addIndexFlag(cmd *cobra.Command, location *string) {
 	cmd.Flags().StringVar(location, "index", "", "the index's `DIR` (default: $WEBSEARCH_INDEX, else in your data directory)")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.DisableFlagParsing {
+			return nil // it calls upgradeIndex itself, once it knows the index
+		}
 		return upgradeIndex(cmd.Context(), *location, cmd.ErrOrStderr())
 	}
 }

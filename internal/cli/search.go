@@ -59,6 +59,9 @@ func newSearchCommand(streams Streams) *cobra.Command {
 			if s.top < 1 {
 				return fmt.Errorf("--top must be at least 1, not %d", s.top)
 			}
+			if err := upgradeIndex(cmd.Context(), location, streams.Err); err != nil {
+				return err
+			}
 			if s.engine, err = openEngine(location); err != nil {
 				return err
 			}

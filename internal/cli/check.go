@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"time"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -132,10 +133,13 @@ func replayCommand(flags *pflag.FlagSet, name string, program []string) string {
 	}
 	words = append(words, program...)
 	for i, word := range words {
-		const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+,@"
-		if word == "" || strings.Trim(word, plain+string(os.PathSeparator)) != "" {
+		if word == "" || strings.ContainsFunc(word, needsQuotes) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+func needsQuotes(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != os.PathSeparator && !strings.ContainsRune("-_./:=+,@", r)
 }

@@ -3,11 +3,15 @@ package check
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 
 	"websearch/internal/classroom/classic"
 	"websearch/internal/fetch"
 )
+
+// longestWalk bounds the trace of a walk that goes round in circles under a huge hop limit.
+const longestWalk = 100_000
 
 // An expectation is the right output for a case in one dialect, and the reasons for it.
 type expectation struct {
@@ -34,14 +38,20 @@ func (s *Suite) expect(ctx context.Context, c *Case, dialect classic.Dialect) (*
 
 	e := &expectation{dialect: dialect}
 	var out bytes.Buffer
+	walking, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	walk := classic.Walk{
 		Starts: c.starts, MaxPages: c.maxPages, Read: dialect.Reader(client), Warn: func(string) {},
-		Trace: func(line string) { e.trace = append(e.trace, traceLine{out.Len(), line}) },
+		Trace: func(line string) {
+			if e.trace = append(e.trace, traceLine{out.Len(), line}); len(e.trace) == longestWalk {
+				stop(fmt.Errorf("the walk of the case %q has more than %d steps; lower its hop limits", c.Name, longestWalk))
+			}
+		},
 	}
 	walk.Seed, _ = classic.ParseSeed(c.seed)
-	index, err := walk.Run(ctx, &out)
+	index, err := walk.Run(walking, &out)
 	if err != nil {
-		return nil, err
+		return nil, context.Cause(walking) // nothing else ends a walk that prints to memory
 	}
 	e.visits = len(e.trace) // each visit has a line
 	err = index.Answer(bytes.NewReader(c.queries), &out, io.Discard)

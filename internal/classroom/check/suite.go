@@ -82,8 +82,8 @@ func load(cases, pages fs.FS, warn func(string)) (*Suite, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(c.starts) > 0 && !slices.ContainsFunc(c.starts, web.reaches) {
-			warn(dir + "/urls.txt: no start URL can be reached; each must be http://HOST/PATH, with a folder web/HOST")
+		if !slices.ContainsFunc(c.starts, web.reaches) {
+			warn(dir + "/urls.txt: it has no start URL that can be reached; each must be http://HOST/PATH, with a folder web/HOST")
 		}
 		suite.Cases = append(suite.Cases, c)
 	}

@@ -64,9 +64,9 @@ func (d *describer) describe(h *hit) (Result, error) {
 	for _, stretch := range excerpt.Blocks {
 		d.blocks = append(d.blocks, text.Blocks(stretch.From, stretch.To)...)
 	}
-	p := marker.Choose(d.blocks, heading)
+	p := marker.Choose(d.blocks, heading, h.Type)
 	if summary := text.Fields.Description; len(p.Marks) == 0 && summary != "" {
-		if own := marker.Choose([]doc.Block{{Text: summary}}, nil); len(own.Marks) > 0 && h.verdict.InDescription || p.Block < 0 {
+		if own := marker.Choose([]doc.Block{{Text: summary}}, nil, h.Type); len(own.Marks) > 0 && h.verdict.InDescription || p.Block < 0 {
 			result.Snippet, result.Marks = own.Snippet, own.Marks
 			return result, nil
 		}

@@ -108,13 +108,13 @@ func TestTextAndMarkdownAsPeopleWriteThem(t *testing.T) {
 		"meta.md":   "Put `<meta charset=\"koi8-r\">` in the café's page.",
 		"meta.txt":  `<meta charset="shift_jis"> is naïve`,
 		"tag.md":    "A <script> tag, a <style> or an <iframe>.\n\nAfterwards.",
-		"hidden.md": "Shown.\n\n<SCRIPT>\nscripted()\n</SCRIPT>\n",
+		"hidden.md": "Shown.\n\n<SCRIPT>\nobscure()\n</SCRIPT>\n",
 		"log.txt":   "\x1b[1;31merror\x1b[0m: none",
 		"mac.md":    "# Apple\r\rbanana\r",
 		"mac.txt":   "Cherry\r\rdamson\r",
 		"folded.md": "---\ntitle: >-\n  Long\n  heading\nlang: en\n---\nBody.",
 	}).expect(map[string]string{
-		"cafe": "meta.md", "naive": "meta.txt", "afterwards": "tag.md", "scripted": "", "error": "log.txt",
+		"cafe": "meta.md", "naive": "meta.txt", "afterwards": "tag.md", "obscure": "", "error": "log.txt",
 		"title:apple": "mac.md", "title:cherry": "mac.txt", "title:banana": "", "title:damson": "",
 		`title:"long heading"`: "folded.md",
 	})

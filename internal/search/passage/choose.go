@@ -67,7 +67,7 @@ func (s *section) blockAt(at int) int {
 
 // Choose returns the passage to show from the blocks of a section, given the heading above them,
 // which may be nil. If they follow the heading directly, it is also the first of them.
-func (m *Marker) Choose(blocks []doc.Block, heading *doc.Block) Passage {
+func (m *Marker) Choose(blocks []doc.Block, heading *doc.Block, fileType doc.Type) Passage {
 	s := m.newSection(blocks)
 	if s.text == "" {
 		return Passage{Block: -1}
@@ -86,7 +86,7 @@ func (m *Marker) Choose(blocks []doc.Block, heading *doc.Block) Passage {
 		p.Block = s.blockAt(best.Start)
 	}
 	if matched {
-		p.Fragment = m.fragment(s, best, heading)
+		p.Fragment = s.fragment(best, heading, fileType)
 	}
 	return p
 }

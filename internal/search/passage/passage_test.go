@@ -3,6 +3,7 @@ package passage
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/url"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -66,7 +67,7 @@ func TestMarks(t *testing.T) {
 
 func TestASnippetBeginsAtTheBestSentence(t *testing.T) {
 	blocks := paragraphs("Herons are birds.", "They wade. Dr. J. Smith saw a heron, e.g. a grey one, nest in\na tree. It left.")
-	p := markerFor(t, "heron nest", "en").Choose(blocks, nil)
+	p := markerFor(t, "heron nest", "en").Choose(blocks, nil, doc.HTML)
 	if got, want := bracketed(p.Snippet, p.Marks), "Dr. J. Smith saw a [heron], e.g. a grey one, [nest] in a tree. It left."; got != want || p.Block != 1 {
 		t.Errorf("block %d:\n got %s\nwant %s", p.Block, got, want)
 	}
@@ -74,20 +75,20 @@ func TestASnippetBeginsAtTheBestSentence(t *testing.T) {
 
 func TestASnippetWithNoMatchBeginsUnderTheHeading(t *testing.T) {
 	blocks := []doc.Block{{Kind: doc.Heading, Text: "Herons", Anchors: []string{"a b"}}, {Kind: doc.Rule}, {Text: "They wade."}}
-	if p := markerFor(t, "otter", "en").Choose(blocks, &blocks[0]); p.Snippet != "They wade." || p.Block != 2 || p.Fragment != "" {
+	if p := markerFor(t, "otter", "en").Choose(blocks, &blocks[0], doc.HTML); p.Snippet != "They wade." || p.Block != 2 || p.Fragment != "" {
 		t.Errorf("got %+v", p)
 	}
-	if p := markerFor(t, "heron", "en").Choose(blocks, &blocks[0]); p.Snippet != "They wade." || p.Fragment != "#a%20b" {
+	if p := markerFor(t, "heron", "en").Choose(blocks, &blocks[0], doc.HTML); p.Snippet != "They wade." || p.Fragment != "#a%20b" {
 		t.Errorf("with a match in the heading, got %+v", p)
 	}
-	if p := markerFor(t, "heron", "en").Choose(nil, nil); p.Block != -1 {
+	if p := markerFor(t, "heron", "en").Choose(nil, nil, doc.HTML); p.Block != -1 {
 		t.Errorf("with no blocks, got %+v", p)
 	}
 }
 
 func TestEveryScriptGetsItsShareOfCharacters(t *testing.T) {
 	for word, want := range map[string]int{"heron ": 240, "цапля ": 240, "นกกระสา": 240, "बगुला ": 240, "苍鹭": 120, "アオサギ": 120} {
-		p := markerFor(t, word, "en").Choose(paragraphs(strings.Repeat(word, 200)), nil)
+		p := markerFor(t, word, "en").Choose(paragraphs(strings.Repeat(word, 200)), nil, doc.HTML)
 		if got := utf8.RuneCountInString(p.Snippet); got > want+10 || got < want || len(p.Marks) == 0 {
 			t.Errorf("%s: %d characters and %d marks", word, got, len(p.Marks))
 		}
@@ -96,7 +97,7 @@ func TestEveryScriptGetsItsShareOfCharacters(t *testing.T) {
 
 func TestAMatchLateInALongSentenceIsShown(t *testing.T) {
 	filler := strings.Repeat("reed ", 100)
-	p := markerFor(t, "heron", "en").Choose(paragraphs(filler+"heron "+filler), nil)
+	p := markerFor(t, "heron", "en").Choose(paragraphs(filler+"heron "+filler), nil, doc.HTML)
 	if got := bracketed(p.Snippet, p.Marks); !strings.HasPrefix(got, "…reed ") || !strings.Contains(got, "[heron]") || !strings.HasSuffix(got, " reed…") {
 		t.Errorf("got %s", got)
 	}
@@ -117,7 +118,7 @@ func TestAFragmentIsAnAnchorOnlyIfThatIsNear(t *testing.T) {
 		"far below its heading": {[]doc.Block{heading, long, match}, quote},
 		"in a later section":    {[]doc.Block{match}, quote},
 	} {
-		if got := markerFor(t, "heron", "en").Choose(c.blocks, &heading).Fragment; got != c.want {
+		if got := markerFor(t, "heron", "en").Choose(c.blocks, &heading, doc.HTML).Fragment; got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
@@ -130,12 +131,17 @@ func checkPassage(t *testing.T, m *Marker, blocks []doc.Block) {
 	if len(blocks) > 0 && blocks[0].Kind == doc.Heading {
 		heading = &blocks[0]
 	}
-	p := m.Choose(blocks, heading)
+	p := m.Choose(blocks, heading, doc.HTML)
 	if !utf8.ValidString(p.Snippet) || strings.ContainsAny(p.Snippet, "\n\t") || utf8.RuneCountInString(p.Snippet) > 2*snippetSize {
 		t.Fatalf("bad snippet %q of %+v", p.Snippet, blocks)
 	}
 	if p.Block >= len(blocks) || p.Block >= 0 && blocks[p.Block].Text == "" {
 		t.Fatalf("block %d of %+v", p.Block, blocks)
+	}
+	for _, fragment := range []string{p.Fragment, m.Choose(blocks, heading, doc.Text).Fragment} {
+		if plain, err := url.PathUnescape(fragment); err != nil || !utf8.ValidString(plain) || strings.Contains(plain, "\n") {
+			t.Fatalf("bad fragment %s of %+v", fragment, blocks)
+		}
 	}
 	at := 0
 	for _, mark := range p.Marks {
@@ -200,6 +206,6 @@ func BenchmarkChoose(b *testing.B) {
 	}
 	m := markerFor(b, "crash recovery log", "en")
 	for b.Loop() {
-		m.Choose(blocks, nil)
+		m.Choose(blocks, nil, doc.HTML)
 	}
 }

@@ -2,7 +2,6 @@ package loss
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,8 +17,7 @@ const (
 	survivingShare = 3   // a text lives on if one in so many of its own phrases does
 	fewOwnPhrases  = 6   // what two words make; so few may all change in one small edit
 
-	passageLength = 4  // words in a row that two texts seldom share by chance
-	mostPassages  = 32 // of a text, that are looked for at other URLs
+	mostPassages = 32 // of a text, that are looked for at other URLs
 )
 
 // A likeness says how a page's new text stands to its old one.
@@ -63,8 +61,8 @@ func (c *comparer) findCommon(before []*source.Page) (map[source.Word]bool, erro
 			return nil, err
 		}
 		words := allWords(d)
-		found := passages(words)
-		for _, phrase := range asSet(append(found, phrases(page.URL, words)...)) {
+		found := append(passages(words), phrases(words)...)
+		for _, phrase := range asSet(append(found, phrases(source.Wording(page.URL, words))...)) {
 			counts[phrase]++
 		}
 	}
@@ -104,15 +102,36 @@ func (c *comparer) likeness(old, now *source.Page) (likeness, error) {
 	if err != nil {
 		return unrelated, err
 	}
-	had, has := phrases(old.URL, contentWords(was)), phrases(old.URL, allWords(is))
+	return likenessOf(old.URL, was, is, common), nil
+}
+
+func likenessOf(address string, was, is *doc.Document, common map[source.Word]bool) likeness {
+	wording := func(words []source.Word) []source.Word { return phrases(source.Wording(address, words)) }
+	had, has := wording(contentWords(was)), wording(allWords(is))
 	own := without(slices.Clone(had), common)
-	switch {
-	case len(own) > 0 && survivingShare*shared(own, has) >= len(own):
-		return related, nil
-	case len(own) <= fewOwnPhrases && survivingShare*shared(had, has) >= len(had):
-		return alike, nil
+	// A notice may keep the page's title, so that counts only if there is little else.
+	title := wording(source.AppendWords(nil, was.Title))
+	if body := slices.DeleteFunc(slices.Clone(own), func(p source.Word) bool { return holds(title, p) }); len(body) > fewOwnPhrases {
+		own = body
 	}
-	return unrelated, nil
+	switch {
+	case len(own) == 0 && slices.Equal(had, wording(contentWords(is))):
+		return related
+	case len(own) == 0: // only its numbers and its address set it apart, and most of that must stay
+		marks := without(phrases(contentWords(was)), common)
+		if 2*shared(marks, phrases(allWords(withoutEcho(is, address)))) > len(marks) {
+			return related
+		}
+		if len(marks) > 0 {
+			return unrelated
+		}
+	case survivingShare*shared(own, has) >= len(own):
+		return related
+	}
+	if len(own) <= fewOwnPhrases && survivingShare*shared(had, has) >= len(had) {
+		return alike
+	}
+	return unrelated
 }
 
 // findIn marks as moved the changes that have half or more of their passages in some pages.
@@ -160,68 +179,4 @@ func (c *comparer) findIn(ctx context.Context, changes []*change, pages []*sourc
 		changes[i].moved = count > 0 && 2*count >= len(own)
 	}
 	return err
-}
-
-func allWords(d *doc.Document) []source.Word {
-	words := source.AppendWords(nil, d.Title)
-	for i := range d.Blocks {
-		words = source.AppendWords(words, d.Blocks[i].Text)
-	}
-	return words
-}
-
-// contentWords leaves out a page's frame and menus, unless they are all that it has.
-func contentWords(d *doc.Document) []source.Word {
-	if slices.ContainsFunc(d.Blocks, func(b doc.Block) bool { return b.Role == doc.Content }) {
-		return source.AppendContent(nil, d)
-	}
-	return allWords(d)
-}
-
-// phrases returns the set of words and pairs of words in a page's wording. It overwrites words.
-func phrases(address string, words []source.Word) []source.Word {
-	words = source.Wording(address, words)
-	for i := range len(words) - 1 {
-		words = append(words, join(words[i:i+2]))
-	}
-	return asSet(words)
-}
-
-// passages returns the set of a text's runs of words. A shorter text is one passage.
-func passages(words []source.Word) []source.Word {
-	runs := make([]source.Word, 0, len(words))
-	for i := range max(len(words)-passageLength+1, 1) {
-		runs = append(runs, join(words[i:min(i+passageLength, len(words))]))
-	}
-	return asSet(runs)
-}
-
-// join makes one hash of several words in their order.
-func join(words []source.Word) source.Word {
-	const turn, oddMixer = 23, 0x9E3779B97F4A7C15
-	var hash uint64
-	for _, word := range words {
-		hash = (bits.RotateLeft64(hash, turn) ^ uint64(word)) * oddMixer
-	}
-	return source.Word(hash)
-}
-
-// A set is a sorted list with no repeats.
-func asSet(words []source.Word) []source.Word {
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
-func without(set []source.Word, others map[source.Word]bool) []source.Word {
-	return slices.DeleteFunc(set, func(word source.Word) bool { return others[word] })
-}
-
-// shared counts the members of one set that another has too.
-func shared(set, other []source.Word) (count int) {
-	for _, word := range set {
-		if _, found := slices.BinarySearch(other, word); found {
-			count++
-		}
-	}
-	return count
 }

@@ -11,7 +11,7 @@ import (
 	"websearch/internal/weburl"
 )
 
-const reasonNotice = "it has turned into a notice, as other pages have (--accept-losses takes it as it is)"
+const reasonNotice = "it has turned into a notice (--accept-losses takes it as it is)"
 
 const (
 	mostStrayWords = 3   // in which two showings of a notice differ, beyond numbers and addresses
@@ -131,9 +131,6 @@ func (c *comparer) noticeWords(changed *change) ([]source.Word, error) {
 	if err != nil {
 		return nil, err
 	}
-	if changed.likeness == alike && len(without(phrases(changed.old.URL, contentWords(was)), common)) == 0 {
-		return asSet(passages(allWords(is))), nil // only numbers ever set it apart, so they count
-	}
 	title := source.AppendWords(nil, was.Title)
 	words := without(source.Wording(changed.old.URL, contentWords(is)), common)
 	return asSet(slices.DeleteFunc(words, func(word source.Word) bool { return slices.Contains(title, word) })), nil
@@ -206,11 +203,13 @@ func (g *Guard) keepLinked(kept []*source.Page) {
 			g.answers[address], g.staying[address], kept = page, true, append(kept, page)
 		}
 	}
-	for i := 0; i < len(kept); i++ { // which grows
-		if kept[i].State == source.Redirected {
-			keep(kept[i].Target)
+	for len(kept) > 0 {
+		page := kept[0]
+		kept = kept[1:]
+		if page.State == source.Redirected {
+			keep(page.Target)
 		}
-		for link := range kept[i].Links.All() {
+		for link := range page.Links.All() {
 			keep(string(link))
 		}
 	}

@@ -107,7 +107,7 @@ func (w *walk) limitNotes(pages []*source.Page) []string {
 	counts := map[omission]int{}
 	for i, page := range pages {
 		n := w.order[i]
-		if n.state <= refused && (page.Cause == source.Limit || page.Cause == source.Trap || n.omission.reason == w.tooFar.reason) {
+		if n.state <= refused && (page.Cause == source.Limit || page.Cause == source.Trap || n.omission == w.nowTooFar) {
 			if counts[*n.omission]++; counts[*n.omission] == 1 {
 				first = append(first, n)
 			}

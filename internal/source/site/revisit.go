@@ -32,8 +32,9 @@ func (w *walk) missed() []string {
 func (w *walk) leaveOutByOption() {
 	before := w.session.PreviousOptions.MaxDepth
 	if w.metDepthLimit() && (before == nil || *w.options.MaxDepth < *before) {
+		w.nowTooFar = &omission{source.ByOption, w.tooFar.reason}
 		for _, address := range w.missed() {
-			w.refuse(address, &omission{source.ByOption, w.tooFar.reason})
+			w.refuse(address, w.nowTooFar)
 		}
 	}
 	behind := &omission{source.ByOption, "only pages that --exclude leaves out lead to it"}
@@ -42,8 +43,9 @@ func (w *walk) leaveOutByOption() {
 			w.refuse(address, behind)
 		}
 	}
-	for i := 0; i < len(w.order); i++ { // which grows
-		n := w.order[i]
+	for seen := 0; seen < len(w.order); { // which grows
+		n := w.order[seen]
+		seen++
 		if previous := w.session.Previous[n.url]; previous != nil && n.state == refused && n.omission.cause == source.ByOption {
 			refuseUnreached(previous.Target)
 			for link := range previous.Links.All() {

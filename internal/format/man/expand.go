@@ -99,9 +99,10 @@ func escapeName(text string) (name, rest string) {
 	case strings.HasPrefix(text, "["):
 		open := 0
 		for i := range len(text) {
-			if text[i] == '[' {
+			switch text[i] {
+			case '[':
 				open++
-			} else if text[i] == ']' {
+			case ']':
 				if open--; open == 0 {
 					return text[1:i], text[i+1:]
 				}

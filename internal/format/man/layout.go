@@ -133,6 +133,7 @@ func (p *parser) closeEnded() {
 	}
 }
 
+// closeList closes the last item, and then its list.
 func (p *parser) closeList() {
 	p.out.Close()
 	p.out.Close()
@@ -177,7 +178,7 @@ func listOf(tag []byte) (doc.Shape, int32) {
 		return doc.DefinitionList, 0
 	}
 	text := string(bytes.TrimSpace(tag))
-	if utf8.RuneCountInString(text) == 1 && strings.Contains("•·○□*-–—o", text) {
+	if utf8.RuneCountInString(text) == 1 && strings.ContainsAny(text, "•·○□*-–—o") {
 		return doc.List, 0
 	}
 	if digits := strings.Trim(text, "()[]."); digits != text && digits != "" && isDigit(digits[0]) {

@@ -16,10 +16,13 @@ const (
 	otherMacros     = `Ap Ec Eo Fc Fn Fo In Lk Mt Ns Pf St Sx Ta Xc Xo Xr`
 )
 
-type phraseTables struct{ fonts, enclosures, blocks, systems map[string]string }
+type phraseTables struct {
+	fonts, enclosures, blocks, systems map[string]string
+	others                             []string
+}
 
 var phrases = sync.OnceValue(func() phraseTables {
-	return phraseTables{pairs(fontMacros), pairs(lineEnclosures), pairs(blockEnclosures), pairs(systemMacros)}
+	return phraseTables{pairs(fontMacros), pairs(lineEnclosures), pairs(blockEnclosures), pairs(systemMacros), strings.Fields(otherMacros)}
 })
 
 func isCallable(word string) bool {
@@ -28,10 +31,10 @@ func isCallable(word string) bool {
 	}
 	t := phrases()
 	return t.fonts[word] != "" || t.enclosures[word] != "" || t.blocks[word] != "" || t.systems[word] != "" ||
-		strings.Contains(" "+otherMacros+" ", " "+word+" ") && !strings.Contains(word, " ")
+		slices.Contains(t.others, word)
 }
 
-func isClosing(word string) bool { return len(word) == 1 && strings.Contains(".,:;)]?!", word) }
+func isClosing(word string) bool { return len(word) == 1 && strings.ContainsAny(word, ".,:;)]?!") }
 
 func isOpening(word string) bool { return word == "(" || word == "[" }
 

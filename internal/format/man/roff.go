@@ -5,8 +5,6 @@ import (
 	"unicode/utf8"
 )
 
-const blanks = " \t"
-
 // An input is the page, or a macro that is running.
 type input struct {
 	rest string

@@ -37,7 +37,7 @@ func (p *parser) endLink() {
 // emit hands the paragraph to the builder, with its fonts and links.
 func (p *parser) emit(kind doc.Kind, level int) {
 	p.out.Start(kind, level)
-	links := append(p.hrefs, p.references(kind)...) //nolint:gocritic // both are discarded below
+	links := slices.Concat(p.hrefs, p.references(kind))
 	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(a.start, b.start) })
 	done := 0
 	for _, l := range links {
@@ -57,13 +57,15 @@ func (p *parser) emit(kind doc.Kind, level int) {
 
 func (p *parser) emitRuns(start, end int, kind doc.Kind) {
 	for start < end && p.err == nil {
-		next, f := end, p.runs[p.runAt(start)].font
-		if i := p.runAt(start) + 1; i < len(p.runs) {
-			next = min(end, p.runs[i].start)
+		i := p.runAt(start)
+		next, f := end, p.runs[i].font
+		if i+1 < len(p.runs) {
+			next = min(end, p.runs[i+1].start)
 		}
-		if kind == doc.Code {
+		switch kind { // these have that look already
+		case doc.Code:
 			f &^= fixed
-		} else if kind == doc.Heading {
+		case doc.Heading:
 			f &^= bold
 		}
 		pushed := 0

@@ -229,7 +229,7 @@ func (s section) layout(i int) string {
 // unitBeside returns the letter of the nearest unit in some direction, which tells minutes from months.
 func (s section) unitBeside(i, step int) byte {
 	for i += step; i >= 0 && i < len(s.tokens); i += step {
-		if code := strings.TrimPrefix(s.tokens[i].code, "["); code != "" && strings.Contains("ymdhs", code[:1]) {
+		if code := strings.TrimPrefix(s.tokens[i].code, "["); code != "" && strings.ContainsAny(code[:1], "ymdhs") {
 			return code[0]
 		}
 	}

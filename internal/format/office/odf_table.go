@@ -50,7 +50,7 @@ func (r *odfReader) sheetRow(n *node) {
 		if text := r.cellValue(c); strings.TrimSpace(text) != "" && c.Name == "table-cell" {
 			at := position{int32(r.row + 1), int32(column + 1)}
 			r.cellExtras(c, at)
-			for i := 0; i < rows*columns; i++ {
+			for i := range rows * columns {
 				if !r.addCell(r.sheet, position{at.row + int32(i/columns), at.column + int32(i%columns)}, text) {
 					return
 				}

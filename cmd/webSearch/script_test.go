@@ -54,6 +54,7 @@ func TestScript(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"zip":       cmdZip,
 			"exits":     cmdExits,
 			"httpserve": cmdHTTPServe,
 			"expand":    cmdExpand,

@@ -9,7 +9,9 @@ import (
 	"websearch/internal/decode"
 	"websearch/internal/doc"
 	"websearch/internal/format/html"
+	"websearch/internal/format/man"
 	"websearch/internal/format/markdown"
+	"websearch/internal/format/notebook"
 	"websearch/internal/format/text"
 )
 
@@ -52,6 +54,14 @@ func readText(ctx context.Context, data []byte, f File) (*doc.Document, error) {
 		return text.Read(ctx, decoded, syntax)
 	}
 	return readPlain(ctx, read, data, f)
+}
+
+func readMan(ctx context.Context, data []byte, f File) (*doc.Document, error) {
+	return readPlain(ctx, man.Read, data, f)
+}
+
+func readNotebook(ctx context.Context, data []byte, _ File) (*doc.Document, error) {
+	return notebook.Read(ctx, data)
 }
 
 // isSourceCode reports whether a file is read only because the user asked for it, and is named or

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"websearch/internal/doc"
+	"websearch/internal/format/epub"
 	"websearch/internal/format/man"
 	"websearch/internal/format/office"
 	"websearch/internal/format/pdf"
@@ -92,6 +93,16 @@ var table = []row{
 		name: doc.PDF, version: 1, limit: maxBook, open: pdf.Read,
 		extensions: ".pdf",
 		mediaTypes: "application/pdf application/x-pdf",
+	},
+	{
+		name: doc.EPUB, version: 1, limit: maxBook, open: epub.Read,
+		extensions: ".epub",
+		mediaTypes: "application/epub+zip",
+	},
+	{
+		name: doc.Notebook, version: 1, limit: maxInMemory, read: readNotebook,
+		extensions: ".ipynb",
+		mediaTypes: "application/x-ipynb+json",
 	},
 	{
 		name: "warc", version: 1, limit: maxArchive, each: warc.Each,

@@ -1,0 +1,104 @@
+package notebook
+
+import (
+	"strings"
+)
+
+// How much is kept of a cell's outputs. The rest of a long one is a log or a table of numbers.
+const (
+	outputLines = 40
+	outputBytes = 4 << 10
+)
+
+// longestWord is the longest run of letters and digits that is not taken for encoded data.
+const longestWord = 200
+
+type output struct {
+	Text lines // of a stream
+	Data struct {
+		Markdown lines   `json:"text/markdown"`
+		Plain    lines   `json:"text/plain"`
+		PNG      present `json:"image/png"`
+		JPEG     present `json:"image/jpeg"`
+		SVG      present `json:"image/svg+xml"`
+	}
+	Error   lines `json:"ename"`
+	Message lines `json:"evalue"`
+}
+
+func (o output) text() string {
+	switch data := o.Data; {
+	case o.Error != "":
+		return string(o.Error + ": " + o.Message)
+	case bool(data.PNG || data.JPEG || data.SVG): // its text is like <Figure size 640x480>
+		return ""
+	case data.Markdown != "":
+		return string(data.Markdown)
+	case isPlaceholder(string(data.Plain)):
+		return ""
+	}
+	return string(o.Text + o.Data.Plain)
+}
+
+// isPlaceholder reports whether a result is only Python's name for an object.
+func isPlaceholder(text string) bool {
+	text = strings.Trim(text, "[]")
+	return strings.HasPrefix(text, "<") && (strings.HasSuffix(text, " object>") || strings.Contains(text, " at 0x"))
+}
+
+// shortOutputs returns the start of what a cell printed, as a terminal would have left it.
+func (c cell) shortOutputs() string {
+	var kept strings.Builder
+	count := 0
+	for _, o := range c.Outputs {
+		for line := range strings.Lines(o.text()) {
+			line = strings.TrimRight(line, "\r\n")
+			line = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar writes over itself
+			line = withoutEncoded(withoutColours(line))
+			if room := outputBytes - kept.Len(); count == outputLines || len(line) > room {
+				if count < outputLines && room > 0 {
+					kept.WriteString(line[:strings.LastIndexByte(line[:room], ' ')+1])
+				}
+				return kept.String() + "…"
+			}
+			kept.WriteString(line + "\n")
+			count++
+		}
+	}
+	return kept.String()
+}
+
+// withoutColours drops a terminal's control sequences, such as ESC [ 1;31 m.
+func withoutColours(text string) string {
+	var plain strings.Builder
+	for {
+		before, sequence, found := strings.Cut(text, "\x1b[")
+		if plain.WriteString(before); !found {
+			return plain.String()
+		}
+		sequence = strings.TrimLeft(sequence, "0123456789;:?")
+		text = sequence[min(1, len(sequence)):]
+	}
+}
+
+// withoutEncoded drops long runs of base64, as in a picture that was printed or pasted into code.
+func withoutEncoded(text string) string {
+	var plain strings.Builder
+	start := 0
+	for i := range len(text) + 1 {
+		if i < len(text) && isBase64(text[i]) {
+			continue
+		}
+		if i-start > longestWord {
+			plain.WriteString("…")
+			start = i
+		}
+		plain.WriteString(text[start:min(i+1, len(text))])
+		start = i + 1
+	}
+	return plain.String()
+}
+
+func isBase64(c byte) bool {
+	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '+' || c == '/'
+}

@@ -21,8 +21,13 @@ type Query struct {
 	Clauses []Clause
 
 	// Masks with a bit for each clause.
-	typed   uint64 // the words that a page should have: not small, and not extra evidence
-	telling uint64 // those of them that are not numbers
+	asked   uint64 // the words that a page should have: not small, and not extra evidence
+	typed   uint64 // those of them that some page has
+	telling uint64 // those of these that are not numbers
+	inRow   uint64 // the typed and small words that have a weight, whose order is rewarded
+	signed  uint64 // the flags and tags that some page has
+
+	words int // as typed
 
 	usualLength float32
 	norms       [256]float32
@@ -31,9 +36,9 @@ type Query struct {
 // A Clause is a clause and its weight.
 type Clause struct {
 	query.Clause
-	Weight float32
-	Small  bool // a word such as "how" in a query that has others: no page is found for it alone
-	Found  bool // some page has it
+	Weight float32 // if it is 0, its mentions need not be looked for
+	Small  bool    // a word such as "how" in a query that has others: no page is found for it alone
+	Found  bool    // some page has it
 }
 
 // Having says how common a clause is.
@@ -46,19 +51,35 @@ type Having struct {
 func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 	q := &Query{Clauses: make([]Clause, len(clauses)), usualLength: float32(stats.Words / float64(max(stats.Pages, 1)))}
 	small := smallWords(clauses, stats)
+	for _, c := range clauses {
+		if c.Role != query.Optional {
+			q.words++
+		}
+	}
 	for n, c := range clauses {
-		weighed := Clause{c, idf(stats.Pages, having[n].Pages), small>>n&1 != 0, having[n].Found}
+		bit := uint64(1) << n
+		weighed := Clause{c, idf(stats.Pages, having[n].Pages), small&bit != 0, having[n].Found}
 		switch {
+		case weighed.Small && q.words > shortQuery:
+			weighed.Weight = 0
 		case weighed.Small:
 			weighed.Weight *= smallWord
-		case c.Role == query.Optional:
-			weighed.Weight *= extraEvidence
-		case weighed.Found:
-			if q.typed |= 1 << n; c.Term == "" || !isNumber(c.Term) {
-				q.telling |= 1 << n
-			}
+		case c.Role != query.Optional:
+			q.asked |= bit
 		}
-		q.Clauses[n] = weighed
+		if q.Clauses[n] = weighed; !weighed.Found || weighed.Weight == 0 {
+			continue
+		}
+		q.typed |= q.asked & bit
+		if c.Term == "" || !isNumber(c.Term) {
+			q.telling |= q.asked & bit
+		}
+		if c.Role != query.Optional {
+			q.inRow |= bit
+		}
+		if c.Signed {
+			q.signed |= bit
+		}
 	}
 	for length := range q.norms {
 		q.norms[length] = findCurve.norm(postings.Length(length).Words(), q.usualLength)

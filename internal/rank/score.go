@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"websearch/internal/index"
-	"websearch/internal/query"
 )
 
 // A Mention is a place where a page has a clause. Mentions sort by position, and there the best first.
@@ -85,32 +84,44 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 	v := Verdict{bestSection: -1}
 	var inTitles uint64
 	for n, mentions := range e.Mentions {
-		if len(mentions) > 0 {
+		if len(mentions) > 0 && s.Clauses[n].Weight > 0 {
 			if v.Has |= 1 << n; s.addClause(n, mentions, &v) {
 				inTitles |= 1 << n
 			}
 		}
 	}
 	v.titleHasAll = inTitles&s.typed == s.typed
-	var gain float32
+	var gain, gain2 float32
 	for _, tally := range s.sections {
+		gain2 = max(gain2, min(gain, tally.gain))
 		if tally.gain > gain {
 			gain, v.bestSection = tally.gain, int(tally.run)
 			v.Section = uint32(tally.words)<<8 | uint32(s.outline.Runs[tally.run].Digest)
 		}
 	}
 	v.Signals[section] += gain
+	v.Signals[second] = gain2
+	var links int32
+	for i := range s.outline.Runs {
+		if s.outline.Runs[i].Opens {
+			break
+		}
+		links += s.outline.Runs[i].Times
+	}
+	v.Signals[cited] = v.Signals[topic] * float32(links) / (float32(links) + citedK)
 	s.addLabels(&v.Signals)
 	s.addNeighbours(e.Mentions, &v.Signals)
 
 	for signal, value := range v.Signals {
 		v.Score += float32(signalWeights[signal] * value)
 	}
-	if words := bits.OnesCount64(s.typed); words > 1 {
-		loss := 1 - lacking/float32((words-1)*(words-1))
-		for range bits.OnesCount64(s.typed &^ v.Has) {
-			v.Score *= loss
+	for range bits.OnesCount64(s.typed &^ v.Has) {
+		if s.words <= shortQuery {
+			v.Score *= 1 - lacking/float32(max(s.words-1, 1))
 		}
+	}
+	for range bits.OnesCount64(s.signed &^ v.Has) {
+		v.Score *= unsigned
 	}
 	if e.Secondary {
 		v.Score *= secondary
@@ -255,7 +266,7 @@ func (s *Scorer) addLabels(sum *[signals]float32) {
 
 // addNeighbours rewards each two typed words that follow each other as closely as in the query.
 func (s *Scorer) addNeighbours(mentions [][]Mention, sum *[signals]float32) {
-	for rest := s.typed; rest&(rest-1) != 0; rest &= rest - 1 {
+	for rest := s.inRow; rest&(rest-1) != 0; rest &= rest - 1 {
 		a, b := bits.TrailingZeros64(rest), bits.TrailingZeros64(rest&(rest-1))
 		first, second := &s.Clauses[a], &s.Clauses[b]
 		reach := max(int32(second.Position-first.Position), first.Width())
@@ -287,11 +298,4 @@ func (s *Scorer) addNeighbours(mentions [][]Mention, sum *[signals]float32) {
 }
 
 // Lacks marks the typed clauses that a page does not have, those that no page has among them.
-func (q *Query) Lacks(v Verdict) (lacks uint64) {
-	for n, c := range q.Clauses {
-		if !c.Small && c.Role != query.Optional {
-			lacks |= 1 << n
-		}
-	}
-	return lacks &^ v.Has
-}
+func (q *Query) Lacks(v Verdict) uint64 { return q.asked &^ v.Has }

@@ -63,6 +63,8 @@ const (
 	inLead     // the title or the first words of prose have them
 	neighbours // neighbours in the query are neighbours in the page
 	near
+	second
+	cited
 	signals
 )
 
@@ -71,8 +73,9 @@ var signalWeights = [signals]float32{topic: 1, text: 0.8, section: 1.2, exact: 0
 var (
 	// smallWord is for "how" and "I", which are rare in a manual but say nothing.
 	smallWord float32 = 0.25
-	// extraEvidence is for an Optional clause.
-	extraEvidence float32 = 1
+	// unsigned is for a page that has the words of a flag or a tag, and not the flag or tag itself.
+	unsigned float32 = 0.2
+	citedK   float32 = 10
 	// partOfName is for the "flush" in flush_all.
 	partOfName float32 = 0.4
 	// indexPage is for the text of a page that is mostly links, as a back-of-book index is.
@@ -89,6 +92,10 @@ var (
 	// usualSection is the length, in words, that a section is measured against.
 	usualSection float32 = 80
 )
+
+// shortQuery is the most words of a query that names a thing, as "group by" does, and does not
+// ask a question. Its small words count, and a page is held to all of it.
+const shortQuery = 3
 
 // faint stands for any number of mentions in a page's frame: found, but after all others.
 const faint = 1.0 / 256

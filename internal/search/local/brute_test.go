@@ -153,7 +153,7 @@ func checkMatches(t *testing.T, typed *query.Query, q *rank.Query, all []*search
 			t.Fatalf("%q: %s has the fit %v, want %v", typed.Text, page.url, all[at].Fit, want)
 		}
 		for n, c := range q.Clauses {
-			if want, _ := page.mentions(&c.Clause); !slices.Equal(all[at].Evidence.Mentions[n], want) {
+			if want, _ := page.mentions(&c.Clause); c.Weight > 0 && !slices.Equal(all[at].Evidence.Mentions[n], want) {
 				t.Fatalf("%q: %s has %s at %v, want %v", typed.Text, page.url, c.Text, all[at].Evidence.Mentions[n], want)
 			}
 		}

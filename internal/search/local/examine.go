@@ -22,7 +22,9 @@ func (p *plan) Examine(candidates []*search.Candidate) error {
 			count++
 		}
 		for n := range p.matches {
-			p.locate(candidates[:count], n, &p.query.Clauses[n].Clause, i)
+			if c := &p.query.Clauses[n]; c.Weight > 0 {
+				p.locate(candidates[:count], n, &c.Clause, i)
+			}
 			if err := p.ctx.Err(); err != nil {
 				return err
 			}

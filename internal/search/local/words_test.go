@@ -66,3 +66,12 @@ func TestSiteTakesAResultsOwnLink(t *testing.T) {
 	}
 	l.expect(map[string]string{`heron site:"a b.html"`: "a%20b", "heron site:c.html": "c"})
 }
+
+func TestAFlagComesBeforeItsWords(t *testing.T) {
+	l := newLibrary(t, map[string]string{
+		"prose.html": "<title>A dry run</title><h1>A dry run</h1><p>A dry run is a run that is dry. Do a dry run first.",
+		"flag.html":  "<title>Options</title><p>" + strings.Repeat("There are many things to set. ", 30) + "Pass --dry-run to look.",
+	})
+	l.expect(map[string]string{"--dry-run": "flag prose", "dry run": "prose flag", "--dry*": "flag prose", "dry NOT --dry-run": "prose"})
+}
+

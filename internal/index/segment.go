@@ -227,12 +227,12 @@ func (s *Segment) Words(prefix string) iter.Seq2[[]byte, []byte] {
 	}
 }
 
-// Having counts the live pages of a list, and those of them that have its stem outside their
-// frames. Deleted pages are left out, so that scores never depend on the history of an index.
-func (s *Segment) Having(list *postings.List, cursor *postings.Cursor) (all, own int) {
-	all, own = list.Pages, list.Pages-list.Faint
+// Census counts the live pages of a list. Deleted pages are left out, so that scores never depend
+// on the history of an index.
+func (s *Segment) Census(list *postings.List, cursor *postings.Cursor) postings.Census {
+	census := list.Census
 	if len(s.Deleted) == 0 {
-		return all, own
+		return census
 	}
 	cursor.Reset(list)
 	for block, first := 0, 0; block < cursor.Blocks(); block, first = block+1, cursor.LastPage(block) {
@@ -243,11 +243,9 @@ func (s *Segment) Having(list *postings.List, cursor *postings.Cursor) (all, own
 		cursor.Load(block)
 		for i, page := range cursor.Pages {
 			if s.IsDeleted(int(page)) {
-				if all--; !cursor.Counts[i].IsFaint() {
-					own--
-				}
+				census.Add(cursor.Counts[i], -1)
 			}
 		}
 	}
-	return all, own
+	return census
 }

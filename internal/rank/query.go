@@ -30,6 +30,7 @@ type Query struct {
 	words int // as typed
 
 	usualLength float32
+	rarest      float32 // the weight of a word that one page has
 	norms       [256]float32
 }
 
@@ -43,13 +44,14 @@ type Clause struct {
 
 // Having says how common a clause is.
 type Having struct {
-	Pages int  // of the whole index that have it outside their frames
-	Found bool // a page that may be a result has it anywhere
+	postings.Census      // of the whole index
+	Found           bool // a page that may be a result has it anywhere
 }
 
 // NewQuery weighs clauses, none of which is an exclusion.
 func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 	q := &Query{Clauses: make([]Clause, len(clauses)), usualLength: float32(stats.Words / float64(max(stats.Pages, 1)))}
+	q.rarest = weigh(stats.Pages, postings.Census{Pages: 1, Repeating: 1})
 	small := smallWords(clauses, stats)
 	for _, c := range clauses {
 		if c.Role != query.Optional {
@@ -58,7 +60,7 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 	}
 	for n, c := range clauses {
 		bit := uint64(1) << n
-		weighed := Clause{c, idf(stats.Pages, having[n].Pages), small&bit != 0, having[n].Found}
+		weighed := Clause{c, weigh(stats.Pages, having[n].Census), small&bit != 0, having[n].Found}
 		switch {
 		case weighed.Small && q.words > shortQuery:
 			weighed.Weight = 0
@@ -87,11 +89,17 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 	return q
 }
 
-func idf(pages, having int) float32 {
+// weigh returns a word's weight: BM25's rarity, and more for a word that pages tend to repeat.
+// They repeat what they are about, and use "available" or "various" once.
+func weigh(pages int, census postings.Census) float32 {
+	having := float64(census.Pages - census.Faint)
 	if having == 0 {
-		having = pages // it is only in frames
+		having = float64(pages) // it is only in frames
 	}
-	return float32(math.Log(1 + (float64(pages-having)+0.5)/(float64(having)+0.5)))
+	rarity := math.Log(1 + (float64(pages)-having+0.5)/(having+0.5))
+	const usualShare, doubt = 0.3, 3 // a word of a few pages is taken to be much like any other
+	share := (float64(census.Repeating) + doubt*usualShare) / (having + doubt)
+	return float32(rarity * (1 + float64(float64(repeated)*(share-usualShare))))
 }
 
 func isNumber(term string) bool { return strings.Trim(term, "0123456789") == "" }

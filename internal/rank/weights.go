@@ -6,7 +6,7 @@ package rank
 import "websearch/internal/index"
 
 // Depth is how many of the best candidates are scored in full.
-var Depth = 60
+var Depth = 48
 
 // MostMentions is how many of a word's mentions are read in a page. More would add nothing.
 const MostMentions = 2048
@@ -34,63 +34,73 @@ var (
 )
 
 // What one mention is worth in each of those three, by where it stands. A label's worth for the
-// topic is that of one with two words, and falls as it grows.
+// topic is that of one with two words, and falls as it grows. What a page is called, by itself or by
+// others, counts in each of its sections.
 var worth = [index.Parts]struct{ topic, text, section float32 }{
 	index.Title:       {12, 3, 1},
 	index.Alias:       {12, 3, 1},
-	index.FileName:    {4, 1, 0},
-	index.Keyword:     {10, 2, 0},
-	index.LinkText:    {24, 1, 0},
+	index.FileName:    {8, 1, 1},
+	index.Keyword:     {10, 2, 1},
+	index.LinkText:    {24, 1, 1.5},
 	index.MenuLink:    {1, 0, 0},
 	index.Description: {1, 1, 0},
-	index.Heading:     {10, 2, 2},
+	index.Heading:     {7, 2, 1},
 	index.Term:        {5, 1, 2},
 	index.RowLabel:    {3, 1, 1},
 	index.Prose:       {1, 1, 1},
-	index.Code:        {0.5, 0.5, 0.5}, // examples repeat names without explaining them
+	index.Code:        {0.3, 0.3, 0.3}, // examples repeat names without explaining them
 	index.LinkList:    {0.3, 0.3, 0.1}, // a table of contents is about other pages
 }
 
-// The signals of the full score. Each lies between 0 and the weight of the query's words.
-const (
-	topic      = iota
-	text       // see the curves above
-	section    //
-	exact      // the topic, counting only the words as they were typed
-	named      // a label has the query's words and no others
-	titled     // the title has the query's words, and few others
-	inTitle    // the title has them
-	inLead     // the title or the first words of prose have them
-	neighbours // neighbours in the query are neighbours in the page
-	near
-	second
-	cited
-	signals
+// The full score is a sum of signals, each of which gives a word up to its weight times this.
+var (
+	topicSignal   float32 = 0.4
+	textSignal    float32 = 0.8
+	sectionSignal float32 = 1.2
+	// The topic again, counting only the word as it was typed.
+	exactSignal float32 = 0.4
+	// The topic again, as far as other pages link to this one.
+	citedSignal float32 = 0.25
+	// The title has the word, and few that the query lacks.
+	titleSignal float32 = 0.9
+	// The title or the first words of prose have it.
+	leadSignal float32 = 0.4
+	// A defined term or a table's row begins with it, as far as it is rare enough to be a name.
+	definedSignal float32 = 0.6
+	// The query's next word follows it as closely as in the query.
+	nextSignal float32 = 0.2
+	// The query's next word is within nearWords of it, in either order.
+	nearSignal float32 = 0.5
 )
 
-var signalWeights = [signals]float32{topic: 1, text: 0.8, section: 1.2, exact: 0.45, named: 0.6, titled: 0.3, inTitle: 0.3, inLead: 0.4, neighbours: 0.7}
-
 var (
-	// smallWord is for "how" and "I", which are rare in a manual but say nothing.
+	// repeated is how much a word's weight grows with the share of its pages that repeat it.
+	repeated float32 = 0.6
+	// smallWord is for "how" and "I", which are rare in a manual but say little.
 	smallWord float32 = 0.25
-	// unsigned is for a page that has the words of a flag or a tag, and not the flag or tag itself.
-	unsigned float32 = 0.2
-	citedK   float32 = 10
 	// partOfName is for the "flush" in flush_all.
-	partOfName float32 = 0.4
+	partOfName float32 = 0.3
 	// indexPage is for the text of a page that is mostly links, as a back-of-book index is.
 	indexPage float32 = 0.3
 	// secondary is for a page that calls another of its name canonical.
 	secondary float32 = 0.7
-	// lacking is what a page loses for lacking one word of two. It fades as the query grows.
+	// unsigned is for a page that has the words of a flag or a tag, and not the flag or tag itself.
+	unsigned float32 = 0.2
+	// lacking is what a page loses for lacking one word of two; for one of three it loses half as much.
 	lacking float32 = 0.6
 
 	// labelB is BM25's b for a label.
 	labelB float32 = 0.75
-	// leadWords is how many words of prose introduce a page.
-	leadWords int32 = 30
 	// usualSection is the length, in words, that a section is measured against.
 	usualSection float32 = 80
+	// wellCited is the number of links that earns half of citedSignal.
+	wellCited float32 = 15
+)
+
+const (
+	// leadWords is how many words of prose introduce a page.
+	leadWords = 30
+	nearWords = 8
 )
 
 // shortQuery is the most words of a query that names a thing, as "group by" does, and does not

@@ -16,7 +16,7 @@ type encoder struct {
 	out, blocks, skips, scratch []byte
 	positions                   bitWriter
 	formWidth                   uint
-	pages, faint                int
+	census                      Census
 	bounds                      boundSet
 
 	// For the current block.
@@ -30,7 +30,7 @@ func (e *encoder) encode(stem string, forms []Form, mentions []uint64) []byte {
 		slices.Sort(mentions)
 	}
 	e.blocks, e.skips, e.positions.out = e.blocks[:0], e.skips[:0], e.positions.out[:0]
-	e.formWidth, e.pages, e.faint, e.bounds = uint(bits.Len(uint(len(forms)-1))), 0, 0, boundSet{}
+	e.formWidth, e.census, e.bounds = uint(bits.Len(uint(len(forms)-1))), Census{}, boundSet{}
 	for previous := -1; len(mentions) > 0; {
 		page, n := int(mentions[0]>>pageShift), 1
 		for n < len(mentions) && int(mentions[n]>>pageShift) == page {
@@ -39,12 +39,12 @@ func (e *encoder) encode(stem string, forms []Form, mentions []uint64) []byte {
 		e.gaps = append(e.gaps, uint16(page-previous-1))
 		e.addPage(page, mentions[:n])
 		if previous, mentions = page, mentions[n:]; len(e.gaps) == BlockSize || len(mentions) == 0 {
-			e.endBlock(page, e.pages > BlockSize || len(mentions) > 0)
+			e.endBlock(page, e.census.Pages > BlockSize || len(mentions) > 0)
 		}
 	}
 
 	e.out = e.appendHead(e.out[:0], stem, forms)
-	if e.pages > BlockSize {
+	if e.census.Pages > BlockSize {
 		e.out = append(e.bounds.appendTo(e.out), e.skips...)
 	}
 	e.out = append(append(e.out, e.blocks...), e.positions.out...)
@@ -52,15 +52,21 @@ func (e *encoder) encode(stem string, forms []Form, mentions []uint64) []byte {
 }
 
 func (e *encoder) appendHead(out []byte, stem string, forms []Form) []byte {
-	head := e.pages << flagBits
-	if e.faint > 0 {
+	head := e.census.Pages << flagBits
+	if e.census.Faint > 0 {
 		head |= hasFrame
 	}
 	if len(forms) > 1 || forms[0] != (Form{Spelling: stem}) {
 		head |= hasForms
 	}
-	if out = codec.AppendNumber(out, head); e.faint > 0 {
-		out = codec.AppendNumber(out, e.faint)
+	if e.census.Repeating > 0 {
+		head |= hasRepeats
+	}
+	out = codec.AppendNumber(out, head)
+	for _, count := range [...]int{e.census.Faint, e.census.Repeating} {
+		if count > 0 {
+			out = codec.AppendNumber(out, count)
+		}
 	}
 	if head&hasForms == 0 {
 		return out
@@ -110,9 +116,7 @@ func (e *encoder) addPage(page int, mentions []uint64) {
 			}
 		}
 	}
-	if e.pages++; counts.IsFaint() {
-		e.faint++
-	}
+	e.census.Add(counts, 1)
 	e.blockBounds.add(counts, e.lengths[page].Words()/float32(counts[Body]))
 }
 

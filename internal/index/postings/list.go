@@ -10,12 +10,11 @@ import (
 )
 
 // longestHead has room for the numbers that a list begins with.
-const longestHead = 3*binary.MaxVarintLen32 + 1
+const longestHead = 4 * binary.MaxVarintLen32
 
 // A List is an open list. It includes deleted pages.
 type List struct {
-	Pages int // that have the stem
-	Faint int // of those, how many have it only in their frame
+	Census
 
 	read       codec.Section
 	forms      []byte
@@ -29,6 +28,9 @@ func Open(read codec.Section, offset, size int) List {
 	whole, head, formsSize := len(c), c.Number(), 0
 	if l.Pages = head >> flagBits; head&hasFrame != 0 {
 		l.Faint = c.Number()
+	}
+	if head&hasRepeats != 0 {
+		l.Repeating = c.Number()
 	}
 	if head&hasForms != 0 {
 		formsSize = c.Number()

@@ -3,8 +3,8 @@
 //
 // A list has a head, and then its pages in blocks of 128:
 //
-//	head       its pages times 4, plus 2 if a count of those that have it only in their frame
-//	           follows, plus 1 if its forms follow (a string). Without them, the stem is its one form
+//	head       its pages times 8, plus a flag for each of these that follows: how many have it only
+//	           in their frame, how many repeat it, and its forms (a string), if not just the stem
 //	bounds     a string: see Bound                                   } only if there is
 //	skips      for each block its last page (a uint16), and the      } more than
 //	           offsets at which it and its positions end             } one block
@@ -18,8 +18,8 @@
 //
 // "tea" at positions 5 and 7 of page 2's body, and nowhere else, is
 //
-//	04   02 02   02   15
-//	one page; its gap in two bits; two mentions with gaps of three bits; 5 and 2
+//	0c 01   02 02   02   15
+//	one page, which repeats it; its gap in two bits; two mentions with gaps of three bits; 5 and 2
 //
 // Positions lie apart from the pages, because most are never read. Their widths are fixed within a
 // page, so the codes alone say where each page's begin.
@@ -38,9 +38,10 @@ const (
 	skipSize   = 10
 	mostInCode = 15
 
-	hasForms = 1
-	hasFrame = 2
-	flagBits = 2
+	hasForms   = 1
+	hasFrame   = 2
+	hasRepeats = 4
+	flagBits   = 3
 )
 
 var gapWidths = [16]uint8{3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 17, 20, positionBits}
@@ -67,6 +68,27 @@ func (c Counts) IsOwn() bool { return c[Body]|c[Title]|c[Heading] != 0 }
 
 // IsFaint reports whether all of the mentions are in the page's frame.
 func (c Counts) IsFaint() bool { return !c.IsOwn() && c[Link] == 0 }
+
+// A Census counts the pages that have a stem.
+type Census struct {
+	Pages     int
+	Faint     int // of those, how many have it only in their frame
+	Repeating int // and how many have it more than once in their own words
+}
+
+// Add counts a page, or with -1 takes it out.
+func (c *Census) Add(counts Counts, pages int) {
+	if c.Pages += pages; counts.IsFaint() {
+		c.Faint += pages
+	} else if int(counts[Body])+int(counts[Title])+int(counts[Heading]) > 1 {
+		c.Repeating += pages
+	}
+}
+
+// Plus returns the sum of two censuses.
+func (c Census) Plus(other Census) Census {
+	return Census{c.Pages + other.Pages, c.Faint + other.Faint, c.Repeating + other.Repeating}
+}
 
 // A Bound is a made-up page. For each page of a block or list, one of its bounds has at least as
 // many mentions in every field but the frame, and at least as many in the body for its length.

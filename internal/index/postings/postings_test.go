@@ -25,7 +25,7 @@ func TestTheDocumentedExample(t *testing.T) {
 	b.Add(Body, []byte("t"), false, 5)
 	b.Add(Body, []byte("t"), false, 7)
 	b.EndPage(0)
-	if got := finish(b)["t"]; string(got[:len(got)-Padding]) != "\x04\x02\x02\x02\x15" {
+	if got := finish(b)["t"]; string(got[:len(got)-Padding]) != "\x0c\x01\x02\x02\x02\x15" {
 		t.Errorf("got % x", got)
 	}
 }

@@ -172,7 +172,7 @@ func (p *plan) commonestStems(c *query.Clause, limit int) map[string]bool {
 		}
 		for _, stem := range stemsOfPrefix(seg, c, c.Term, nil) {
 			if list, ok := seg.List(stem); ok {
-				if all, _ := seg.Having(&list, &p.work.cursor); all > 0 {
+				if all := seg.Census(&list, &p.work.cursor).Pages; all > 0 {
 					pages[stem] += all
 				}
 			}
@@ -201,28 +201,28 @@ func (m *match) isOneList(c *query.Clause) bool {
 
 // having counts the pages that have a clause. A phrase is taken to be as common as its rarest word.
 func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
-	slots, stems := make([]int, len(c.Sequence)), stemmer{}
-	for i, seg := range p.segments {
-		m, all, own := &matches[i], 0, 0
-		switch {
-		case isPhrase(c):
+	if isPhrase(c) {
+		slots, stems := make([]postings.Census, len(c.Sequence)), stemmer{}
+		for i, seg := range p.segments {
+			h.Found = h.Found || matches[i].slots != nil && p.searches(seg)
 			for n, slot := range c.Sequence {
 				if list, ok := seg.List(stems.stem(seg.Lang, slot.Term)); ok {
-					_, own := seg.Having(&list, &p.work.cursor)
-					slots[n] += own
+					slots[n] = slots[n].Plus(seg.Census(&list, &p.work.cursor))
 				}
 			}
-			all = len(m.slots)
-		case !m.isOneList(c):
-			m.rows = p.work.gather(p.ctx, seg, c, m)
-			all, own = m.rows.having()
-		case len(m.terms) > 0:
-			all, own = seg.Having(&m.terms[0].list, &p.work.cursor)
 		}
-		h.Pages, h.Found = h.Pages+own, h.Found || all > 0 && p.searches(seg)
+		h.Census = slices.MinFunc(slots, func(a, b postings.Census) int { return a.Pages - b.Pages })
+		return h
 	}
-	if isPhrase(c) {
-		h.Pages = slices.Min(slots)
+	for i, seg := range p.segments {
+		var census postings.Census
+		if m := &matches[i]; !m.isOneList(c) {
+			m.rows = p.work.gather(p.ctx, seg, c, m)
+			census = m.rows.census()
+		} else if len(m.terms) > 0 {
+			census = seg.Census(&m.terms[0].list, &p.work.cursor)
+		}
+		h.Census, h.Found = h.Plus(census), h.Found || census.Pages > 0 && p.searches(seg)
 	}
 	return h
 }

@@ -17,13 +17,11 @@ type rows struct {
 	counts []postings.Counts
 }
 
-func (r *rows) having() (all, own int) {
+func (r *rows) census() (census postings.Census) {
 	for _, counts := range r.counts {
-		if !counts.IsFaint() {
-			own++
-		}
+		census.Add(counts, 1)
 	}
-	return len(r.pages), own
+	return census
 }
 
 // gather lists the pages of a segment that have a clause. Counts are kept by stem and not by form,

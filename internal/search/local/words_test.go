@@ -74,4 +74,3 @@ func TestAFlagComesBeforeItsWords(t *testing.T) {
 	})
 	l.expect(map[string]string{"--dry-run": "flag prose", "dry run": "prose flag", "--dry*": "flag prose", "dry NOT --dry-run": "prose"})
 }
-

@@ -1,0 +1,52 @@
+package rank
+
+// A Mention is a place where a page has a clause. Mentions sort by position, and there the best first.
+type Mention uint32
+
+const (
+	otherForm = 1 << iota
+	inName
+	mentionShift = iota
+)
+
+// NewMention returns a mention that is, or is not, spelled as typed and a part of a longer name.
+func NewMention(position int32, asTyped, part bool) Mention {
+	m := Mention(position) << mentionShift
+	if !asTyped {
+		m |= otherForm
+	}
+	if part {
+		m |= inName
+	}
+	return m
+}
+
+// At returns a mention of the same kind at another position.
+func (m Mention) At(position int32) Mention {
+	return Mention(position)<<mentionShift | m&(otherForm|inName)
+}
+
+// Position returns where the mention begins.
+func (m Mention) Position() int32 { return int32(m >> mentionShift) }
+
+// Evidence is all that a page is scored by.
+type Evidence struct {
+	Outline   []byte      // see index.Outline
+	Mentions  [][]Mention // for each clause, in order, one for a position, up to MostMentions
+	Secondary bool
+}
+
+// A Verdict is what a Scorer makes of a page.
+type Verdict struct {
+	Score float32
+	Has   uint64 // a bit for each clause
+	// Section is a digest of its best section, which another page that repeats it shares; or 0.
+	Section       uint32
+	InDescription bool // some clause is
+
+	bestSection int  // the run that opens it, or -1 if only the page's names or frame match
+	titleHasAll bool // of the typed words
+}
+
+// Lacks marks the typed clauses that a page does not have, those that no page has among them.
+func (q *Query) Lacks(v Verdict) uint64 { return q.asked &^ v.Has }

@@ -38,9 +38,9 @@ func (p Part) IsLabel() bool {
 // A Run is some neighbouring positions of a page that have the same Part.
 type Run struct {
 	Part      Part
-	IsHeading bool  // even if it is Frame, like "Description" in every manual page
-	Opens     bool  // a section begins with it
-	Digest    uint8 // of the words of the section that it opens
+	IsHeading bool   // even if it is Frame, like "Description" in every manual page
+	Opens     bool   // a section begins with it
+	Digest    uint16 // of the words of the section that it opens
 
 	End     int32 // the position after its last
 	Blocks  int32 // the number of the block after its last
@@ -82,7 +82,7 @@ func (o *Outline) Append(out []byte) []byte {
 		}
 		if run.Opens {
 			out[flags] |= opensFlag
-			out = append(out, run.Digest)
+			out = binary.LittleEndian.AppendUint16(out, run.Digest)
 		}
 		if run.Part.IsLabel() {
 			out = codec.AppendNumber(out, run.Telling)
@@ -106,8 +106,8 @@ func (o *Outline) Read(data []byte) {
 		if end, n = end+n, 1; flags&blocksFlag != 0 {
 			n, at = codec.NumberAt(data, at)
 		}
-		if blocks += n; run.Opens && at < len(data) {
-			run.Digest, at = data[at], at+1
+		if blocks += n; run.Opens && at+1 < len(data) {
+			run.Digest, at = binary.LittleEndian.Uint16(data[at:]), at+2
 		}
 		if run.Part.IsLabel() {
 			if run.Telling, at = codec.NumberAt(data, at); run.Part == LinkText {

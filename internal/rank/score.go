@@ -50,7 +50,7 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 	for _, tally := range s.sections {
 		if tally.gain > gain {
 			gain, v.bestSection = tally.gain, int(tally.run)
-			v.Section = uint32(tally.words)<<8 | uint32(s.outline.Runs[tally.run].Digest)
+			v.Section = uint32(tally.words)<<16 | uint32(s.outline.Runs[tally.run].Digest)
 		}
 	}
 	v.Score += float32(sectionSignal*gain) + float32(titleSignal*s.bestName()) + s.scorePairs(e.Mentions)

@@ -185,7 +185,7 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 		w.Outline.Runs = w.Outline.Runs[:len(w.Outline.Runs)-1]
 		w.lastRun().End, w.lastRun().Blocks = run.End, run.Blocks
 	}
-	w.Outline.Runs[w.section].Digest = uint8(w.sketch.section >> 56)
+	w.Outline.Runs[w.section].Digest = uint16(w.sketch.section >> 48)
 }
 
 func (w *Walker) partOf(block *doc.Block, linked int) index.Part {

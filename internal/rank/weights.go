@@ -39,7 +39,7 @@ var (
 var worth = [index.Parts]struct{ topic, text, section float32 }{
 	index.Title:       {12, 3, 1},
 	index.Alias:       {12, 3, 1},
-	index.FileName:    {8, 1, 1},
+	index.FileName:    {8, 1, 0},
 	index.Keyword:     {10, 2, 1},
 	index.LinkText:    {24, 1, 1.5},
 	index.MenuLink:    {1, 0, 0},
@@ -66,7 +66,7 @@ var (
 	// The title or the first words of prose have it.
 	leadSignal float32 = 0.4
 	// A defined term or a table's row begins with it, as far as it is rare enough to be a name.
-	definedSignal float32 = 0.6
+	definedSignal float32 = 0.8
 	// The query's next word follows it as closely as in the query.
 	nextSignal float32 = 0.2
 	// The query's next word is within nearWords of it, in either order.

@@ -70,6 +70,7 @@ func takeFrames(pages [][]line, m measures) [][]line {
 			if _, isFrame := slices.BinarySearch(places, i); isFrame {
 				frames[page] = append(frames[page], l)
 			} else {
+				l.Text = withShortLeader(l.Text)
 				body = append(body, l)
 			}
 		}
@@ -93,10 +94,14 @@ func (c *composer) addPage(lines []line, headings []heading) {
 // addText adds the lines between two headings.
 func (c *composer) addText(lines []line) {
 	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
-		for end < len(lines) && c.continues(lines[end], lines[end-1]) {
+		for end < len(lines) && !isEntry(lines[end-1].Text) && c.continues(lines[end], lines[end-1]) {
 			end++
 		}
+		if isEntry(lines[end-1].Text) { // so that a search leads to the chapter, and not to the contents
+			c.Role = doc.Frame
+		}
 		c.addParagraph(lines[start:end])
+		c.Role = doc.Content
 	}
 }
 
@@ -137,8 +142,8 @@ func (c *composer) continues(l, previous line) bool {
 	case drop < 0: // the next column
 		return !differInSize(l, previous) && !endsSentence(previous.Text) && unicode.IsLower(first)
 	}
-	isIndented := l.Left-previous.Left > indent*l.Size
-	return c.follows(l, previous) && !(isIndented && endsSentence(previous.Text))
+	opensParagraph := l.Left-previous.Left > indent*l.Size && endsSentence(previous.Text)
+	return c.follows(l, previous) && !opensParagraph
 }
 
 // isOnSameRow allows for PDFium, which ends a line at a raised or lowered letter.

@@ -86,3 +86,28 @@ func (e edge) runsOnIn(other edge) bool {
 	countsOn := func(number int) bool { return slices.Contains(other.numbers, number+other.page-e.page) }
 	return other.page != e.page && (e.wording != "" && e.wording == other.wording || slices.ContainsFunc(e.numbers, countsOn))
 }
+
+// leader stands for the row of dots before a page's number, in a table of contents or an index.
+const leader = " … "
+
+func withShortLeader(text string) string {
+	const leastDots = 4
+	at := max(strings.LastIndex(text, ". ."), strings.LastIndex(text, "..."))
+	if at < 0 {
+		return text
+	}
+	before, after := strings.TrimRight(text[:at], ". "), strings.TrimLeft(text[at:], ". ")
+	if strings.Count(text[len(before):len(text)-len(after)], ".") < leastDots || !isPageList(after) {
+		return text
+	}
+	return before + leader + after
+}
+
+func isEntry(text string) bool {
+	at := strings.LastIndex(text, leader)
+	return at >= 0 && isPageList(text[at+len(leader):])
+}
+
+func isPageList(text string) bool {
+	return text != "" && strings.Trim(text, "0123456789ivx, –-") == ""
+}

@@ -110,7 +110,7 @@ func (p *textPage) text(start, end int, along direction, size float32) string {
 		char := p.chars[i]
 		if isDigit := '0' <= char && char <= '9'; isRaised && !isDigit {
 			text, isRaised = append(text, lower), false
-		} else if !isRaised && isDigit && i > start && (unicode.IsLetter(p.chars[i-1]) || unicode.IsDigit(p.chars[i-1])) {
+		} else if !isRaised && isDigit && i > start && !unicode.IsSpace(p.chars[i-1]) {
 			_, before := p.place(i-1, along)
 			if _, y := p.place(i, along); before-y > leastRise*size {
 				text, isRaised = append(text, raise), true

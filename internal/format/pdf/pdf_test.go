@@ -85,6 +85,9 @@ func TestLayout(t *testing.T) {
 		{"a raised number is kept apart", pdftest.File{Pages: []string{
 			"BT /F 10 Tf 72 700 Td (Up to 2) Tj /F 7 Tf 30.6 3.6 Td (31) Tj /F 10 Tf 7.8 -3.6 Td ( rows, or 231) Tj ET",
 		}}, "1 Up to 2^31 rows, or 231"},
+		{"the contents are kept out of the way", pdftest.File{Pages: []string{
+			text(72, 700, 10, "Herons . . . . . . . . 3", "Otters............ 12, 14", "So it goes... 3"),
+		}}, "1~ Herons … 3\n1~ Otters … 12, 14\n1 So it goes... 3"},
 		{"sideways text is read like any other", pdftest.File{Pages: []string{
 			"0 1 -1 0 612 0 cm " + text(72, 500, 10, "Herons wade in the shallows and", "wait for a fish.") + text(72, 460, 10, "Otters swim."),
 		}}, "1 Herons wade in the shallows and wait for a fish.\n1 Otters swim."},

@@ -53,6 +53,13 @@ func TestChaptersFollowTheSpineAndLinkToOneAnother(t *testing.T) {
 	}
 }
 
+func TestANotesNumberIsNoPartOfTheWordBeforeIt(t *testing.T) {
+	d, err := read(t, example().With("Book/z.xhtml", page(`<p>glacier<a epub:type="noteref" href="#f">1</a></p>`)))
+	if err != nil || d.Blocks[0].Text != "glacier 1" {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}
+
 func TestOnlyEncryptedChaptersLockABook(t *testing.T) {
 	for part, want := range map[string]error{"Book/z.xhtml": doc.ErrLocked, "Book/font.otf": nil} {
 		_, err := read(t, example().With("META-INF/encryption.xml", `<encryption><CipherData><CipherReference URI="`+part+`"/></CipherData></encryption>`))

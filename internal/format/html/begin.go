@@ -53,6 +53,9 @@ func (r *reader) beginLink(el *element, t *htmltoken.Token) {
 	if href == nil {
 		return
 	}
+	if hasToken(t.Attr("epub:type"), "noteref") || hasToken(t.Attr("role"), "doc-noteref") {
+		r.Gap() // a note's number, which a style sheet raises
+	}
 	r.href = append(r.href[:0], href...)
 	r.PushLink(doc.Link{Href: string(href), NoFollow: hasToken(t.Attr("rel"), "nofollow")})
 	el.hasStyle, el.style, r.styled = true, doc.Hyper, r.styled|1<<doc.Hyper

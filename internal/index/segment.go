@@ -186,8 +186,8 @@ func (s *Segment) PageAt(url string) (int, bool) {
 
 // PagesWithKey returns the live pages that were added with a key.
 func (s *Segment) PagesWithKey(key string) (pages []int) {
-	value, _ := s.keys.Find(key)
-	if value.Size == 0 {
+	value, ok := s.keys.Find(key)
+	if !ok {
 		return nil
 	}
 	for data := s.keys.values(value.Offset, value.Size); len(data) >= 2; data = data[2:] {

@@ -83,7 +83,7 @@ var (
 	// indexPage is for the text of a page that is mostly links, as a back-of-book index is.
 	indexPage float32 = 0.3
 	// secondary is for a page that calls another of its name canonical.
-	secondary float32 = 0.7
+	secondary float32 = 0.5
 	// unsigned is for a page that has the words of a flag or a tag, and not the flag or tag itself.
 	unsigned float32 = 0.2
 	// lacking is what a page loses for lacking one word of two; for one of three it loses half as much.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"encoding/binary"
 	"sync"
 
@@ -49,7 +50,9 @@ func (s *twinSet) release() {
 // add returns the number of a page's group, which is the next one if it has no twin yet.
 // Two sources' pages with one URL are twins whatever they say.
 func (s *twinSet) add(face *rank.Face, url string) int {
-	g := group{face: *face, url: url, keys: [...]uint32{binary.LittleEndian.Uint32(face.ID[:]), face.Name, face.Title}}
+	// Pages with no title are too many to compare, so one sample of their wording sorts them.
+	title := cmp.Or(face.Title, uint32(face.Sketch[0]))
+	g := group{face: *face, url: url, keys: [...]uint32{binary.LittleEndian.Uint32(face.ID[:]), face.Name, title}}
 	for kind, key := range g.keys {
 		g.earlier[kind] = s.latest[kind][key%buckets]
 		for n, compared := g.earlier[kind], 0; n > 0 && compared < mostCompared; compared++ {

@@ -44,6 +44,7 @@ func (l *library) update(files map[string]string) {
 		if path := filepath.Join(l.folder, name); content == "" {
 			_ = os.Remove(path) // it may never have been written
 		} else {
+			must(l.t, os.MkdirAll(filepath.Dir(path), 0o700))
 			must(l.t, os.WriteFile(path, []byte(content), 0o600))
 		}
 	}
@@ -57,9 +58,14 @@ func (l *library) update(files map[string]string) {
 
 func (l *library) search(text string) *search.Response {
 	l.t.Helper()
+	return l.ask(search.Request{Query: text, Top: 50, Count: true})
+}
+
+func (l *library) ask(request search.Request) *search.Response {
+	l.t.Helper()
 	engine := search.New(New(l.dir))
 	defer engine.Close()
-	response, err := engine.Search(l.t.Context(), search.Request{Query: text, Top: 50})
+	response, err := engine.Search(l.t.Context(), request)
 	must(l.t, err)
 	return response
 }

@@ -37,6 +37,16 @@ func TestBrowser(t *testing.T) {
 		"waits for composed text":           waitsForComposedText,
 		"works without the script":          worksWithoutScript,
 		"signs in and tells no other site":  signsInAndTellsNoOtherSite,
+		"shows that it waits, then why":     showsThatItWaitsAndThenWhy,
+		"keeps up with a slow server":       keepsUpWithSlowServer,
+		"keeps the query at a filter":       keepsTypedQueryAtAFilter,
+		"goes back to a replaced query":     goesBackToReplacedQuery,
+		"returns to its place":              returnsToItsPlaceInResults,
+		"lands on a site's match":           landsOnMatchInSite,
+		"signs in to a passage, and out":    signsInToPassageAndOut,
+		"reads a manual by its links":       readsManualByItsLinks,
+		"lays out each kind of text":        laysOutEachKindOfText,
+		"is searched from another site":     isSearchedFromAnotherSite,
 		"fits a phone":                      fitsPhone,
 	} {
 		t.Run(name, func(t *testing.T) { scenario(t, newTab(browser, t)) })
@@ -208,4 +218,6 @@ func fitsPhone(t *testing.T, b tab) {
 		b.open(s.URL + path)
 		b.sees("document.documentElement.scrollWidth <= innerWidth", "true")
 	}
+	b.open(s.URL + "/?q=kestrel&source=" + long)
+	b.sees(`$(".filters [aria-current]").getBoundingClientRect().right <= innerWidth`, "true")
 }

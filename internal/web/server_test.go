@@ -36,10 +36,27 @@ func TestRefreshDropsNoRequest(t *testing.T) {
 	}
 	for _, word := range []string{"puffin", "razorbill"} {
 		s.add("birds", "", map[string]string{"gull1.html": "<p>A " + word + " in the harbour."})
-		for deadline := time.Now().Add(time.Minute); !strings.Contains(s.get("/?q="+word).body, "<mark>"); time.Sleep(20 * time.Millisecond) {
-			if time.Now().After(deadline) {
-				t.Fatalf("%s was never found", word)
-			}
+		s.await("/?q="+word, "<mark>")
+	}
+}
+
+func TestSearchStopsWhenItsClientLeaves(t *testing.T) {
+	for _, path := range []string{"/?q=heron", "/api/search?q=heron"} {
+		client, leave := context.WithCancel(t.Context())
+		ended := make(chan error, 1)
+		s := newSite(t, Options{}, hook(func(ctx context.Context, _ search.Request) error {
+			leave()
+			<-ctx.Done()
+			ended <- ctx.Err()
+			return ctx.Err()
+		})).stock("")
+		request, err := http.NewRequestWithContext(client, http.MethodGet, s.URL+path, nil)
+		check(t, err)
+		if response, err := s.Client().Do(request); err == nil {
+			response.Body.Close()
+		}
+		if err := <-ended; !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: the search ended with %v", path, err)
 		}
 	}
 }

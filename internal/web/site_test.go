@@ -8,8 +8,10 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 	"golang.org/x/net/html"
@@ -107,6 +109,16 @@ func (s *site) get(path string, headers ...string) reply {
 	return s.send(http.MethodGet, path, "", headers...)
 }
 
+// await asks for a page until it has some text, as the server takes a moment to see a refresh.
+func (s *site) await(path, text string) reply {
+	s.t.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+		if r := s.get(path); strings.Contains(r.body, text) || time.Now().After(deadline) {
+			return r.is(r.status, text)
+		}
+	}
+}
+
 func (s *site) send(method, path, body string, headers ...string) reply {
 	s.t.Helper()
 	path, _, _ = strings.Cut(path, "#")
@@ -158,6 +170,16 @@ func (r reply) link(text string) string {
 		}
 	}
 	return ""
+}
+
+// firstResult returns where the first result's title leads.
+func (r reply) firstResult() string {
+	r.t.Helper()
+	found := regexp.MustCompile(`<h2 dir="auto"><a href="([^"]+)"`).FindStringSubmatch(r.body)
+	if found == nil {
+		r.t.Fatalf("%s has no result:\n%s", r.path, r.body)
+	}
+	return html.UnescapeString(found[1])
 }
 
 func attribute(node *html.Node, key string) string {

@@ -16,7 +16,7 @@ import (
 	"websearch/internal/weburl"
 )
 
-// configuration takes the address and the root. Other paths are below nginx's prefix.
+// configuration takes the address and what to serve there. Other paths are below nginx's prefix.
 const configuration = `
 daemon off;
 master_process off;
@@ -35,9 +35,8 @@ http {
 	sendfile on;
 	server {
 		listen %s;
-		root %q;
 		log_not_found off;
-		location = /sitemap.xml { alias sitemap.txt; }
+		%s
 	}
 }
 `
@@ -50,12 +49,24 @@ type Server struct {
 	process         *exec.Cmd
 }
 
+// ErrNotInstalled means that there is no nginx to run.
+var ErrNotInstalled = errors.New("nginx is not installed; on Debian: apt install nginx-light")
+
 // Start serves root, and keeps its own files in work.
 func Start(work, root string) (*Server, error) {
+	server, err := StartWith(work, fmt.Sprintf("root %q; location = /sitemap.xml { alias sitemap.txt; }", root))
+	if err == nil {
+		server.root = root
+	}
+	return server, err
+}
+
+// StartWith is Start for any directives of a server block.
+func StartWith(work, directives string) (*Server, error) {
 	program, err := exec.LookPath("nginx")
 	if err != nil {
 		if program, err = exec.LookPath("/usr/sbin/nginx"); err != nil {
-			return nil, errors.New("nginx is not installed; on Debian: apt install nginx-light")
+			return nil, ErrNotInstalled
 		}
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -64,11 +75,11 @@ func Start(work, root string) (*Server, error) {
 	}
 	address := listener.Addr().String()
 	listener.Close()
-	if err := os.WriteFile(filepath.Join(work, "nginx.conf"), fmt.Appendf(nil, configuration, address, root), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(work, "nginx.conf"), fmt.Appendf(nil, configuration, address, directives), 0o600); err != nil {
 		return nil, err
 	}
 	server := &Server{
-		work: work, root: root, URL: "http://" + address + "/", log: filepath.Join(work, "access.log"),
+		work: work, URL: "http://" + address + "/", log: filepath.Join(work, "access.log"),
 		process: exec.Command(program, "-p", work, "-c", "nginx.conf", "-e", "stderr"),
 	}
 	server.process.Stderr = os.Stderr

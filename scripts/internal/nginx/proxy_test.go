@@ -1,0 +1,116 @@
+package nginx
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"net"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"websearch/internal/cli"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// serveBehindNginx returns the link that `webSearch serve` prints for a proxy that has it at /docs/search/.
+func serveBehindNginx(t *testing.T, index, upstreamPath string) string {
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	upstream := free.Addr().String()
+	proxy, err := StartWith(t.TempDir(), fmt.Sprintf("location /docs/search/ { proxy_pass http://%s%s; } location / { return 404; }", upstream, upstreamPath))
+	check(t, free.Close())
+	if errors.Is(err, ErrNotInstalled) && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	check(t, err)
+	t.Cleanup(proxy.Stop)
+
+	output, out := io.Pipe()
+	go func() {
+		defer out.Close()
+		cli.Run(t.Context(), []string{"webSearch", "serve", "--index", index, "--listen", upstream, "--url", proxy.URL + "docs/search/"}, cli.Streams{Out: out, Err: out})
+	}()
+	t.Cleanup(func() { _, _ = io.Copy(io.Discard, output) }) // until it has stopped
+	greeting := make([]byte, 1<<10)
+	n, _ := output.Read(greeting)
+	link := regexp.MustCompile(` for (\S+)`).FindSubmatch(greeting[:n])
+	if link == nil {
+		t.Fatalf("it printed %q", greeting[:n])
+	}
+	return string(link[1])
+}
+
+func TestServeWorksBelowAPathOfAProxy(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", "")
+	t.Setenv("WEBSEARCH_TOKEN", "") // which restores it afterwards
+	check(t, os.Unsetenv("WEBSEARCH_TOKEN"))
+	pages, index := t.TempDir(), t.TempDir()
+	check(t, os.WriteFile(filepath.Join(pages, "heron.html"), []byte(`<title>Heron</title><p>It waits all day for a <a href="fish.html">meal</a> to swim by.`), 0o600))
+	check(t, os.WriteFile(filepath.Join(pages, "fish.html"), []byte(`<title>Fish</title><p>A stickleback.`), 0o600))
+	if status := cli.Run(context.Background(), []string{"webSearch", "index", "--index", index, pages}, cli.Streams{Out: io.Discard, Err: io.Discard}); status != 0 {
+		t.Fatalf("indexing ended with %d", status)
+	}
+
+	for name, upstreamPath := range map[string]string{"that takes the path off": "/", "that passes it on": ""} {
+		t.Run(name, func(t *testing.T) {
+			link := serveBehindNginx(t, index, upstreamPath)
+			base, _, _ := strings.Cut(link, "?")
+			jar, err := cookiejar.New(nil)
+			check(t, err)
+			visitor := &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
+			expect := func(status int) func(*http.Response, error) string {
+				return func(response *http.Response, err error) string {
+					check(t, err)
+					defer response.Body.Close()
+					body, err := io.ReadAll(response.Body)
+					if err != nil || response.StatusCode != status {
+						t.Fatalf("%s: %s, want %d (%v)", response.Request.URL, response.Status, status, err)
+					}
+					return string(body)
+				}
+			}
+			expect(401)(visitor.Get(base + "?q=waits"))
+			expect(200)(visitor.Get(link))
+
+			// Every address on every page must stay below the path, and answer.
+			host := strings.TrimSuffix(base, "/docs/search/")
+			addresses := regexp.MustCompile(`(?:href|src|role="search" action)="([^"#]+)`)
+			queue, seen, everything := []string{"/docs/search/?q=waits", "/docs/search/api/search?q=waits"}, map[string]bool{}, ""
+			for ; len(queue) > 0; queue = queue[1:] {
+				body := expect(200)(visitor.Get(host + queue[0]))
+				everything += body
+				for _, found := range addresses.FindAllStringSubmatch(body, -1) {
+					if next := html.UnescapeString(found[1]); !seen[next] {
+						seen[next], queue = true, append(queue, next)
+					}
+				}
+			}
+			for _, want := range []string{"A stickleback.", `"count":1`, `template="` + base + `?q={searchTerms}"`} {
+				if !strings.Contains(everything, want) {
+					t.Errorf("no page had %s", want)
+				}
+			}
+			if elsewhere, _ := url.Parse(host + "/docs/"); len(jar.Cookies(elsewhere)) > 0 {
+				t.Error("the cookie is sent to the rest of the host")
+			}
+			expect(401)(visitor.PostForm(base+"sign-out", nil))
+			_, token, _ := strings.Cut(link, "token=")
+			expect(200)(visitor.PostForm(base+"?q=waits", url.Values{"token": {token}}))
+		})
+	}
+}

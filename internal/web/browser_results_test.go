@@ -180,7 +180,7 @@ func signsInToPassageAndOut(t *testing.T, b tab) {
 	b.sees(`!window.second && $("h1").textContent`, "This index is private")
 	b.run(`document.getElementById("token").select()`)
 	b.press(token + kb.Enter)
-	b.sees(`location.href + (scrollY > 0) + $(":target").textContent.includes("sticklebacks")`, passage+"truetrue")
+	b.sees(`scrollY > 0 && $(":target").textContent`, "The heron eats sticklebacks at dawn.")
 
 	b.click("footer button")
 	b.sees(`$("h1").textContent`, "This index is private")

@@ -30,9 +30,8 @@ type articleWriter struct {
 	outline []outlineEntry
 	page    int32 // of the latest block
 
-	// The containers that are being written say these things, so what is inside them need not.
-	depth             int
-	inHidden, inFrame bool
+	open              []doc.Shape // the containers that are being written
+	inHidden, inFrame bool        // an element around them says so already
 }
 
 func newArticle(page *search.Page, href func(doc.Span) (string, bool)) *article {
@@ -129,13 +128,13 @@ func (w *articleWriter) container(n *node) {
 	}
 	w.begin(tag, attributes)
 	w.out.WriteString(">")
-	w.depth++
+	w.open = append(w.open, n.Shape)
 	if n.is(doc.List, doc.NumberedList, doc.DefinitionList, doc.Table, doc.Row) {
 		w.parts(n)
 	} else {
 		w.flow(n.children)
 	}
-	w.depth--
+	w.open = w.open[:len(w.open)-1]
 	w.out.WriteString("</" + tag + ">\n")
 }
 

@@ -72,7 +72,7 @@ func (w *articleWriter) content(i int, ids []string) {
 // begin writes a start tag but for its end. What is nested runs in the direction of what it is in.
 func (w *articleWriter) begin(tag, attributes string) {
 	w.out.WriteString("<" + tag + attributes)
-	if w.depth == 0 {
+	if len(w.open) == 0 {
 		w.out.WriteString(` dir="auto"`)
 	}
 }

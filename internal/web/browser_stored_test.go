@@ -9,34 +9,16 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
-)
 
-// pdfOf returns a PDF with one line of text on each page.
-func pdfOf(lines ...string) string {
-	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"}
-	kids := ""
-	for _, line := range lines {
-		content := "BT /F 12 Tf 72 400 Td (" + line + ") Tj ET"
-		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
-		objects = append(objects,
-			fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>", len(objects)+2),
-			fmt.Sprintf("<</Length %d>>stream\n%s\nendstream", len(content), content))
-	}
-	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(lines), kids)
-	file, table := "%PDF-1.4\n", fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
-	for i, object := range objects {
-		table += fmt.Sprintf("%010d 00000 n \n", len(file))
-		file += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
-	}
-	return fmt.Sprintf("%s%strailer<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", file, table, len(objects)+1, len(file))
-}
+	"websearch/internal/format/pdf/pdftest"
+)
 
 // manualWithoutSources indexes a small manual, and deletes it.
 func manualWithoutSources(t *testing.T) *site {
 	filler := strings.Repeat("<p>Some more words that only take up room.</p>", 40)
 	s := newSite(t, Options{}, nil)
 	s.add("guide", "", map[string]string{
-		"start.html": `<title>Start</title><h1>Start</h1><p>Pelicans are told apart in <a href="parts.html#search">the last part</a>,
+		"index.html": `<title>Start</title><h1>Start</h1><p>Pelicans are told apart in <a href="parts.html#search">the last part</a>,
 			and on <a href="https://example.org/more">another site</a> as well.</p>`,
 		"parts.html": `<title>Parts</title><h1>Parts</h1><h2 id=sizes>Sizes</h2>
 			<table><tr><th>Bird<th>Wingspan<th>` + strings.Repeat("Remarks", 12) + `<tr><td>Avocet<td>2<sup>4</sup><td></table>
@@ -55,12 +37,12 @@ const targetInView = `(({ top }) => top >= $(".bar").getBoundingClientRect().bot
 
 func readsManualByItsLinks(t *testing.T, b tab) {
 	s := manualWithoutSources(t)
-	b.open(s.URL + s.get("/?q=pelicans").link("Start"))
+	b.open(s.URL + s.get("/?source=guide").link("Start"))
 	b.sees(`$("p > a.outside").href`, "https://example.org/more")
 	b.click("article > p > a")
 	b.sees(targetInView, "Searching") // though the box has that id too
 	b.click(".outline a:nth-child(2)")
-	b.sees(targetInView, "Steps")
+	b.sees(targetInView+` + $(".outline [aria-current]").textContent`, "StepsSteps")
 	b.click("article > p > a")
 	b.sees(`$("h1").textContent + " " + $(".path").textContent`, "Heap "+filepath.Join(s.dir, "guide", "heap.md"))
 	b.click("article > p > a")
@@ -69,7 +51,9 @@ func readsManualByItsLinks(t *testing.T, b tab) {
 
 func laysOutEachKindOfText(t *testing.T, b tab) {
 	s := manualWithoutSources(t)
-	s.add("papers", "", map[string]string{"survey.pdf": pdfOf("The marsh was walked in spring.", "A whimbrel was seen near the dyke.")})
+	survey := pdftest.File{Pages: []string{
+		pdftest.Text(72, 400, 12, "The marsh was walked in spring."), pdftest.Text(72, 400, 12, "A whimbrel was seen near the dyke.")}}
+	s.add("papers", "", map[string]string{"survey.pdf": string(survey.Bytes())})
 	parts, man := s.get("/?q=avocet").link("Parts"), s.get("/?q=dunnock").firstResult()
 	pdf := s.get("/?q=whimbrel").is(200, `"type">pdf<`, ">page 2<").firstResult()
 	pdf, _, _ = strings.Cut(pdf, "#")

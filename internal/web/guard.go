@@ -22,6 +22,7 @@ func (h *handler) guard(next http.Handler) http.Handler {
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Cache-Control", "private, no-cache") // no-store would make the back button slow
+		header.Set("Vary", "Cookie")                     // but Back must not show a page after signing out
 		switch {
 		case !h.knowsHost(r.Host):
 			http.Error(w, "This server answers to localhost only. To put it behind a proxy, start it with --url.", http.StatusForbidden)

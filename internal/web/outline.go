@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,8 +12,9 @@ import (
 const (
 	deepestHeading = 6
 	// In an outline, terms rank below every heading, and page numbers stand in for both.
-	termLevel = deepestHeading + 1
-	pageLevel = termLevel + 1
+	termLevel      = deepestHeading + 1
+	innerTermLevel = termLevel + 1 // such as a class's method
+	pageLevel      = innerTermLevel + 1
 
 	fewestInOutline = 3
 	// mostInOutline is as many entries as are worth scrolling through.
@@ -63,15 +65,19 @@ type outlineEntry struct {
 
 // addToOutline lists a heading, or a term that the original lets one link to, such as a function.
 func (w *articleWriter) addToOutline(i int, id string) {
-	switch block := &w.Blocks[i]; {
-	case i == w.headings.title || block.Hidden || block.Role != doc.Content:
+	block := &w.Blocks[i]
+	isInside := func(shape doc.Shape) bool { return slices.Contains(w.open, shape) }
+	switch {
+	case i == w.headings.title || block.Hidden || block.Role != doc.Content || isInside(doc.Aside):
 	case block.Kind == doc.Heading:
 		w.outline = append(w.outline, outlineEntry{block.Text, fragment(id), w.headings.level(block)})
 	case block.Kind == doc.Term && len(block.Anchors) > 0:
 		name, _, _ := strings.Cut(block.Text, "(")
-		if doc.HasWord(name) {
-			w.outline = append(w.outline, outlineEntry{name, fragment(id), termLevel})
+		entry := outlineEntry{cmp.Or(name, block.Text), fragment(id), termLevel}
+		if isInside(doc.Definition) {
+			entry.Level = innerTermLevel
 		}
+		w.outline = append(w.outline, entry)
 	}
 }
 

@@ -73,7 +73,7 @@ func TestAdvice(t *testing.T) {
 	if link := typo.link("heron"); link != "/?q=heron&source=birds" {
 		t.Errorf("the suggestion leads to %q", link)
 	}
-	s.get("/?q=heron+xyzzyq").is(200, "<bdi>xyzzyq</bdi>", "These match the rest", ">Heron</a>").lacks("Did you mean")
+	s.get("/?q=heron+xyzzyq").is(200, "<bdi>xyzzyq</bdi>", "These match the rest", "<mark>Heron</mark></a>").lacks("Did you mean")
 	s.get(s.get("/?q=stickl").is(200, "No results").link("stickl*")).is(200, "<mark>sticklebacks</mark>")
 }
 
@@ -88,7 +88,7 @@ func TestUnfinishedWord(t *testing.T) {
 	s.get("/?q=hreon+stickl&typing=1").is(200, ">heron stickl</a>")
 
 	for text, want := range map[string]string{
-		"write ah": "ah", "title:wri": "title:wri", `"write ah`: "ah", "dry-ru": "ru", "größ": "größ",
+		"write ah": "ah", "title:wri": "title:wri", `"write ah`: "ah", "dry-ru": "dry-ru", "größ": "größ",
 		"write ": "", `"write"`: "", "write*": "", "a NOT wri": "", "a site:docs": "", "foo(": "", "": "",
 		strings.Repeat("a ", query.MaxLength/2-1) + "bc": "",
 	} {

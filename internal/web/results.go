@@ -35,6 +35,7 @@ type resultsView struct {
 	Everywhere string // the same search in all sources
 	Filters    []link
 	Folded     bool
+	Front      link // with no query, the source's first page
 
 	Missing     []string
 	Suggestions []link
@@ -88,6 +89,7 @@ func (h *handler) searchPage(ctx context.Context, params url.Values, v *view) er
 	v.Results = newResultsView(here, sources)
 	if blank {
 		v.Title, v.Results.Summary = chosen.Name, fmt.Sprintf("Type to search %s in %s", count(chosen.Pages, "page"), chosen.Name)
+		v.Results.Front = h.frontPage(ctx, chosen)
 		return nil
 	}
 	v.Title = strings.TrimSpace(v.Query)

@@ -17,12 +17,19 @@ import (
 	"golang.org/x/net/html"
 
 	"websearch/internal/build"
+	"websearch/internal/format/pdf"
 	"websearch/internal/index"
 	"websearch/internal/search"
 	"websearch/internal/search/local"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	if pdf.IsChild() {
+		pdf.Serve(os.Stdin, os.Stdout)
+		return
+	}
+	goleak.VerifyTestMain(m)
+}
 
 const hostile = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> & "'`
 

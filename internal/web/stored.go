@@ -1,11 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
 
 	"websearch/internal/search"
+	"websearch/internal/weburl"
 )
 
 type storedView struct {
@@ -44,6 +46,21 @@ func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) er
 	}
 	v.Title, v.Source, v.Stored = page.Heading(), searched.Name, newStoredView(page, sources, back)
 	return nil
+}
+
+// frontPage returns a link to where one would begin to read a source, if it has such a page.
+func (h *handler) frontPage(ctx context.Context, s source) link {
+	addresses := []string{s.Location}
+	if !isWebAddress(s.Location) {
+		folder := cmp.Or(s.BaseURL, weburl.FileURL(s.Location)+"/")
+		addresses = []string{folder + "index.html", folder + "index.md", folder + "README.md"}
+	}
+	for _, address := range addresses {
+		if page, err := h.engine.Page(ctx, search.PageRequest{URL: address, Source: s.Location}); err == nil {
+			return link{Text: page.Heading(), Href: storedAddress(h.Path, page.URL, s)}
+		}
+	}
+	return link{}
 }
 
 func newStoredView(page *search.Page, sources sourceList, back address) *storedView {

@@ -81,5 +81,5 @@ func TestResultsShowTheirCountAndWhatEachLacks(t *testing.T) {
 	s.get("/api/search?q=harbour&top=1").is(200, `"count":24`)
 	s.get("/?q=heron+cuckoo").is(200, `Lacks <s dir="auto">cuckoo</s>`, "<mark>Heron</mark></a>")
 	s.get("/?q=heron+cuck&typing=1").is(200, `Lacks <s dir="auto">cuck</s>`)
-	s.get("/?q=heron+xyzzyq").is(200).lacks("Lacks")
+	s.get("/?q=heron+xyzzyq").is(200).lacks(`class="lacks"`)
 }

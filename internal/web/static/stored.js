@@ -1,4 +1,4 @@
-// Steps through the matches in a stored copy, and copies its path.
+// Steps through the matches in a stored copy, follows it in the outline, and copies its path.
 
 const box = document.getElementById("q");
 const status = document.getElementById("status");
@@ -32,6 +32,17 @@ if (marks.length > 0) {
 }
 document.querySelector(".next").addEventListener("click", () => step(1));
 document.querySelector(".previous").addEventListener("click", () => step(-1));
+
+// The outline shows which part is being read.
+const entries = [...document.querySelectorAll(".outline a")];
+const parts = entries.map((entry) => document.getElementById(decodeURIComponent(entry.hash.slice(1))));
+addEventListener("scrollend", () => {
+  const reading = entries[parts.findLastIndex((part) => part?.getBoundingClientRect().top < innerHeight / 4)];
+  document.querySelector(".outline [aria-current]")?.removeAttribute("aria-current");
+  reading?.setAttribute("aria-current", "location");
+  const beside = reading?.offsetParent; // the outline, where it has a scroll bar of its own
+  if (beside?.matches(".outline")) beside.scrollTop = reading.offsetTop - beside.clientHeight / 2;
+});
 
 const copy = document.querySelector(".copy");
 if (copy && navigator.clipboard) {

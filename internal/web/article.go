@@ -104,13 +104,13 @@ func (w *articleWriter) setApart(nodes []*node, inside *bool, alike func(*node) 
 	return length
 }
 
-// turnPage writes the number of a page, slide or sheet where it begins, with the id that a PDF viewer would take.
+// turnPage writes the number of a page, slide or sheet where it begins.
 func (w *articleWriter) turnPage(page int32) {
 	if page <= w.page {
 		return
 	}
 	w.page = page
-	id, label := "page="+strconv.Itoa(int(page)), capitalized(w.Type.Place(int(page)))
+	id, label := pageID+strconv.Itoa(int(page)), capitalized(w.Type.Place(int(page)))
 	w.out.WriteString(`<p class="page" lang="en"`)
 	if !w.used[id] {
 		w.used[id] = true

@@ -23,7 +23,7 @@ func builtPage(write func(*doc.Builder)) *search.Page {
 }
 
 func articleOf(page *search.Page) *article {
-	return newArticle(page, linker{page, sourceList{{Source: search.Source{Location: "/notes"}, Name: "notes"}}, "/root"}.href)
+	return newArticle(page, newLinker(page, sourceList{{Source: search.Source{Location: "/notes"}, Name: "notes"}}, "/root").href)
 }
 
 func styled(b *doc.Builder, style doc.Style, href, text string) {
@@ -239,6 +239,7 @@ func TestLinksLeadToStoredCopiesOrAreMarkedOrDropped(t *testing.T) {
 		{doc.Hyper, search.Target{URL: "mailto:a@example.org"}, `<a href="mailto:a@example.org" class="outside"`},
 		{doc.Hyper, search.Target{URL: "javascript:alert(1)"}, "x</p>"},
 		{doc.Hyper, search.Target{URL: "file:///private/c.md"}, "x</p>"},
+		{doc.Hyper, search.Target{URL: "file:///notes/a.md", Source: "/notes", Fragment: "nonesuch"}, "x</p>"},
 		{doc.NameLink, search.Target{}, "x</p>"},
 	} {
 		page := builtPage(func(b *doc.Builder) { styled(b, c.style, "link", "x") })

@@ -118,7 +118,7 @@ func goesBackToReplacedQuery(t *testing.T, b tab) {
 
 func returnsToItsPlaceInResults(t *testing.T, b tab) {
 	b.do(chromedp.EmulateViewport(800, 400))
-	b.open(stockedSite(t, Options{}).URL + "/?q=seabird")
+	b.open(stockedSite(t, Options{Token: token}).URL + "/?q=seabird&token=" + token)
 	b.press(strings.Repeat(kb.ArrowDown, 6))
 	const onSixth = `document.activeElement == $(".results li:nth-child(6) a")`
 	b.sees(onSixth+" && scrollY > 0", "true")
@@ -126,6 +126,10 @@ func returnsToItsPlaceInResults(t *testing.T, b tab) {
 	b.press(kb.Enter)
 	b.sees(`$(".bar a").textContent`, "← Results")
 	b.click(".bar a")
+	b.sees(onSixth+" && scrollY == sessionStorage.before", "true")
+	b.press(kb.Enter)
+	b.sees(`$(".bar a").textContent`, "← Results")
+	b.run("history.back()")
 	b.sees(onSixth+" && scrollY == sessionStorage.before", "true")
 	b.press(" ")
 	b.sees(onSixth+" && scrollY > sessionStorage.before && "+typed, "seabird")

@@ -21,8 +21,10 @@ func (h *handler) guard(next http.Handler) http.Handler {
 		header.Set("X-Dns-Prefetch-Control", "off")
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		header.Set("Cache-Control", "private, no-cache") // no-store would make the back button slow
-		header.Set("Vary", "Cookie")                     // but Back must not show a page after signing out
+		header.Set("Cache-Control", "no-cache")
+		if h.Token != "" {
+			header.Set("Cache-Control", "no-store") // or Back would show a page after signing out
+		}
 		switch {
 		case !h.knowsHost(r.Host):
 			http.Error(w, "This server answers to localhost only. To put it behind a proxy, start it with --url.", http.StatusForbidden)

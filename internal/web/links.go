@@ -16,6 +16,9 @@ import (
 //	~-setup   a heading, by its words
 //	~~search  an id of the original that could be taken for one of ours
 
+// pageID is followed by the number of a page, slide or sheet, as for a PDF viewer.
+const pageID = "page="
+
 func passageID(key string) string { return "~" + key }
 
 // headingID ignores case, spaces and punctuation, as [[Note#Heading]] does.
@@ -44,6 +47,17 @@ type linker struct {
 	page    *search.Page
 	sources sourceList
 	root    string
+	anchors map[string]bool // the page's own
+}
+
+func newLinker(page *search.Page, sources sourceList, root string) linker {
+	l := linker{page, sources, root, map[string]bool{"": true, "top": true}} // browsers know these two
+	for i := range page.Blocks {
+		for _, anchor := range page.Blocks[i].Anchors {
+			l.anchors[anchor] = true
+		}
+	}
+	return l
 }
 
 // href returns a link's address, and whether that is outside the index. It is "" for a link that
@@ -62,6 +76,10 @@ func (l linker) href(span doc.Span) (href string, outside bool) {
 		id = headingID(target.Fragment[strings.LastIndexByte(target.Fragment, '#')+1:])
 	}
 	if target.URL == l.page.URL && target.Source == l.page.Source {
+		// Some pages link each heading back to a menu, which is not stored.
+		if span.Style == doc.Hyper && !l.anchors[target.Fragment] && !strings.HasPrefix(id, pageID) {
+			return "", false
+		}
 		return fragment(id), false
 	}
 	href = storedAddress(l.root, target.URL, l.sources.at(target.Source))

@@ -28,7 +28,10 @@ func TestMain(m *testing.M) {
 		pdf.Serve(os.Stdin, os.Stdout)
 		return
 	}
-	goleak.VerifyTestMain(m)
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(status int) {
+		pdf.Close()
+		os.Exit(status)
+	}))
 }
 
 const hostile = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> & "'`

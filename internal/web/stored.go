@@ -66,7 +66,7 @@ func (h *handler) frontPage(ctx context.Context, s source) link {
 func newStoredView(page *search.Page, sources sourceList, back address) *storedView {
 	from := sources.at(page.Source)
 	v := &storedView{
-		article: newArticle(page, linker{page, sources, back.root}.href),
+		article: newArticle(page, newLinker(page, sources, back.root).href),
 		Lang:    page.Lang, Type: typeLabel(page.Type),
 		Source: link{Text: from.Name, Href: address{root: back.root, source: from.Name}.String()},
 	}

@@ -107,7 +107,6 @@ func (h *handler) answerToken(w http.ResponseWriter, r *http.Request, right bool
 
 func (h *handler) signOut(w http.ResponseWriter, r *http.Request) {
 	h.setCookie(w, r, "", -1)
-	w.Header().Set("Clear-Site-Data", `"cache"`) // or Back would show the pages again
 	http.Redirect(w, r, h.Path+"/", http.StatusSeeOther)
 }
 

@@ -38,7 +38,8 @@ func newArticle(page *search.Page, href func(doc.Span) (string, bool)) *article 
 	w := &articleWriter{Page: page, href: href, headings: newHeadings(page), used: make(map[string]bool, len(page.Blocks))}
 	root := newTree(page.Blocks)
 	text, frame := root.children, []*node(nil)
-	if !root.frame { // a page of nothing but menus is shown whole
+	// Nothing but menus is shown whole, and a running head stays on its page.
+	if !root.frame && page.Blocks[0].Page == 0 {
 		start, end := 0, len(text)
 		for text[start].frame {
 			start++

@@ -41,7 +41,10 @@ func readsManualByItsLinks(t *testing.T, b tab) {
 	b.sees(`$("p > a.outside").href`, "https://example.org/more")
 	b.click("article > p > a")
 	b.sees(targetInView, "Searching") // though the box has that id too
+	b.click(".bar [popovertarget]")
+	b.sees(`$(".outline").checkVisibility()`, "true")
 	b.click(".outline a:nth-child(2)")
+	b.sees(`$(".outline").checkVisibility()`, "false")
 	b.sees(targetInView+` + $(".outline [aria-current]").textContent`, "StepsSteps")
 	b.click("article > p > a")
 	b.sees(`$("h1").textContent + " " + $(".path").textContent`, "Heap "+filepath.Join(s.dir, "guide", "heap.md"))

@@ -23,7 +23,7 @@ func (h *handler) guard(next http.Handler) http.Handler {
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Cache-Control", "no-cache")
 		if h.Token != "" {
-			header.Set("Cache-Control", "no-store") // or Back would show a page after signing out
+			header.Set("Cache-Control", "no-store") // private pages stay off the disk, and end with signing out
 		}
 		switch {
 		case !h.knowsHost(r.Host):

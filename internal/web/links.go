@@ -14,6 +14,7 @@ import (
 //
 //	~1x9k2f   a passage, by its search.PassageKey
 //	~-setup   a heading, by its words
+//	~.outline the outline
 //	~~search  an id of the original that could be taken for one of ours
 
 // pageID is followed by the number of a page, slide or sheet, as for a PDF viewer.

@@ -49,7 +49,8 @@ func newHeadings(page *search.Page) headings {
 
 // namesPage allows for a title that adds the site's name, and for a heading that adds a number.
 func namesPage(heading *doc.Block, title string) bool {
-	return heading.Text == title || heading.Level == 1 && (strings.Contains(title, heading.Text) || strings.HasSuffix(heading.Text, title))
+	text, title := strings.ToLower(heading.Text), strings.ToLower(title)
+	return text == title || heading.Level == 1 && (strings.Contains(title, text) || strings.HasSuffix(text, title))
 }
 
 // level returns a heading's level in HTML, where the title has 1 and none is skipped.

@@ -5,6 +5,8 @@ const status = document.getElementById("status");
 const position = document.querySelector(".position");
 const marks = [...document.querySelectorAll("article mark:not(.rest)")];
 
+const READING_LINE = 100; // pixels from the top: just below where a link puts its target
+
 let current = -1;
 
 function choose(index) {
@@ -33,16 +35,19 @@ if (marks.length > 0) {
 document.querySelector(".next").addEventListener("click", () => step(1));
 document.querySelector(".previous").addEventListener("click", () => step(-1));
 
-// The outline shows which part is being read.
-const entries = [...document.querySelectorAll(".outline a")];
-const parts = entries.map((entry) => document.getElementById(decodeURIComponent(entry.hash.slice(1))));
-addEventListener("scrollend", () => {
-  const reading = entries[parts.findLastIndex((part) => part?.getBoundingClientRect().top < innerHeight / 4)];
-  document.querySelector(".outline [aria-current]")?.removeAttribute("aria-current");
-  reading?.setAttribute("aria-current", "location");
-  const beside = reading?.offsetParent; // the outline, where it has a scroll bar of its own
-  if (beside?.matches(".outline")) beside.scrollTop = reading.offsetTop - beside.clientHeight / 2;
-});
+// The outline shows which part is being read, and keeps that in view unless it is being pointed at.
+const outline = document.querySelector(".outline");
+if (outline) {
+  const entries = [...outline.querySelectorAll("a")];
+  const parts = entries.map((entry) => document.getElementById(decodeURIComponent(entry.hash.slice(1))));
+  addEventListener("scrollend", () => {
+    const reading = entries[parts.findLastIndex((part) => part?.getBoundingClientRect().top < READING_LINE)];
+    outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    reading?.setAttribute("aria-current", "location");
+    if (reading && !outline.matches(":hover")) outline.scrollTop = reading.offsetTop - outline.clientHeight / 2;
+  });
+  outline.addEventListener("click", () => outline.togglePopover(false));
+}
 
 const copy = document.querySelector(".copy");
 if (copy && navigator.clipboard) {

@@ -11,6 +11,12 @@ import (
 	"websearch/internal/search"
 )
 
+// These count paragraphs, lists and tables.
+const (
+	veryLong      = 2000
+	stretchLength = 200
+)
+
 // An article is a stored page as HTML.
 type article struct {
 	Title, Text template.HTML
@@ -56,7 +62,7 @@ func newArticle(page *search.Page, href func(doc.Span) (string, bool)) *article 
 		a.Title = w.take()
 	}
 	w.inFrame = root.frame
-	w.flow(text)
+	w.inStretches(text)
 	a.Text, a.Outline = w.take(), shortOutline(w.outline)
 	w.inFrame = true
 	w.flow(frame)
@@ -68,6 +74,19 @@ func newArticle(page *search.Page, href func(doc.Span) (string, bool)) *article 
 func (w *articleWriter) take() template.HTML {
 	defer w.out.Reset()
 	return template.HTML(w.out.String())
+}
+
+// inStretches cuts a very long text into stretches, which a browser lays out only when they come into view.
+func (w *articleWriter) inStretches(nodes []*node) {
+	if len(nodes) < veryLong {
+		w.flow(nodes)
+		return
+	}
+	for stretch := range slices.Chunk(nodes, stretchLength) {
+		w.out.WriteString(`<div class="stretch">`)
+		w.flow(stretch)
+		w.out.WriteString("</div>\n")
+	}
 }
 
 // flow writes the children of a container that may hold anything. Only there can a run of them be

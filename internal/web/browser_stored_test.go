@@ -82,3 +82,13 @@ func laysOutEachKindOfText(t *testing.T, b tab) {
 		b.sees(targetInView+` + $(":target + p").textContent`, "Page 2A whimbrel was seen near the dyke.")
 	}
 }
+
+func landsInVeryLongPage(t *testing.T, b tab) {
+	filler := strings.Repeat("<p>Words that take up room.</p>", veryLong)
+	s := newSite(t, Options{}, nil)
+	s.add("logs", "", map[string]string{"long.html": "<title>Long</title>" + filler + "<p>One corncrake.</p>" + filler + "<p>A last crake or corncrake, far below.</p>"})
+	b.open(s.URL + s.get("/?q=one+corncrake").firstResult())
+	b.sees(targetInView, "One corncrake.")
+	b.press("nn")
+	b.sees(`$(".current").getBoundingClientRect().top < innerHeight && $(".current").parentNode.textContent`, "A last crake or corncrake, far below.")
+}

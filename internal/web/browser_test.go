@@ -47,6 +47,7 @@ func TestBrowser(t *testing.T) {
 		"reads a manual by its links":       readsManualByItsLinks,
 		"lays out each kind of text":        laysOutEachKindOfText,
 		"is searched from another site":     isSearchedFromAnotherSite,
+		"lands in a very long page":         landsInVeryLongPage,
 		"fits a phone":                      fitsPhone,
 	} {
 		t.Run(name, func(t *testing.T) { scenario(t, newTab(browser, t)) })

@@ -1,11 +1,13 @@
 // Steps through the matches in a stored copy, follows it in the outline, and copies its path.
 
+const MATCHES = "article mark:not(.rest)";
+const READING_LINE = 100; // pixels from the top: just below where a link puts its target
+
 const box = document.getElementById("q");
 const status = document.getElementById("status");
 const position = document.querySelector(".position");
-const marks = [...document.querySelectorAll("article mark:not(.rest)")];
-
-const READING_LINE = 100; // pixels from the top: just below where a link puts its target
+const outline = document.querySelector(".outline");
+const marks = [...document.querySelectorAll(MATCHES)];
 
 let current = -1;
 
@@ -27,25 +29,35 @@ function step(by) {
 }
 
 if (marks.length > 0) {
-  const passage = document.getElementById(location.hash.slice(1));
-  const inOrAfter = (mark) => passage?.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
-  choose(Math.max(marks.findIndex(inOrAfter), 0));
+  // Elements are found in the order of the page, so the passage's place among them is its first match's.
+  const passage = `[id="${CSS.escape(location.hash.slice(1))}"]`;
+  const first = [...document.querySelectorAll(`${passage}, ${MATCHES}`)].indexOf(document.querySelector(passage));
+  choose(Math.max(first, 0));
   document.querySelector(".matches").hidden = false;
 }
 document.querySelector(".next").addEventListener("click", () => step(1));
 document.querySelector(".previous").addEventListener("click", () => step(-1));
 
-// The outline shows which part is being read, and keeps that in view unless it is being pointed at.
-const outline = document.querySelector(".outline");
+// follow shows in the outline which part is being read. It searches by halves, since asking where
+// a part is lays it out.
+function follow() {
+  const entries = outline.querySelectorAll("a");
+  let [above, below] = [-1, entries.length];
+  while (below - above > 1) {
+    const middle = Math.floor((above + below) / 2);
+    const part = document.getElementById(decodeURIComponent(entries[middle].hash.slice(1)));
+    if (part.getBoundingClientRect().top < READING_LINE) above = middle;
+    else below = middle;
+  }
+  outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  if (above < 0) return;
+  entries[above].setAttribute("aria-current", "location");
+  if (!outline.matches(":hover")) outline.scrollTop = entries[above].offsetTop - outline.clientHeight / 2;
+}
+
 if (outline) {
-  const entries = [...outline.querySelectorAll("a")];
-  const parts = entries.map((entry) => document.getElementById(decodeURIComponent(entry.hash.slice(1))));
-  addEventListener("scrollend", () => {
-    const reading = entries[parts.findLastIndex((part) => part?.getBoundingClientRect().top < READING_LINE)];
-    outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    reading?.setAttribute("aria-current", "location");
-    if (reading && !outline.matches(":hover")) outline.scrollTop = reading.offsetTop - outline.clientHeight / 2;
-  });
+  addEventListener("scrollend", follow);
+  outline.addEventListener("toggle", follow);
   outline.addEventListener("click", () => outline.togglePopover(false));
 }
 

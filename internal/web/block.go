@@ -3,10 +3,14 @@ package web
 import (
 	"html"
 	"strconv"
+	"strings"
 
 	"websearch/internal/doc"
 	"websearch/internal/search"
 )
+
+// mostAroundText bounds the nesting in a block with many ids. The others stand before its text.
+const mostAroundText = 4
 
 func (w *articleWriter) block(n *node) {
 	switch block := &w.Blocks[n.first]; {
@@ -54,19 +58,20 @@ func (w *articleWriter) text(tag, attributes string, n *node) {
 	w.out.WriteString("</" + tag + ">\n")
 }
 
-// content writes the text of a block, inside an element with the last of some ids.
+// content writes the text of a block, inside an element for each of some ids.
 func (w *articleWriter) content(i int, ids []string) {
 	block := &w.Blocks[i]
 	text := inline{out: &w.out, text: block.Text, spans: block.Spans, href: w.href, breakLines: block.Kind != doc.Code}
 	if i < len(w.Marks) {
 		text.marks = w.Marks[i]
 	}
-	if last := len(ids) - 1; last >= 0 {
-		w.emptyTargets(ids[:last])
-		w.out.WriteString(`<span id="` + html.EscapeString(ids[last]) + `">`)
-		defer w.out.WriteString("</span>")
+	extra := max(len(ids)-mostAroundText, 0)
+	w.emptyTargets(ids[:extra])
+	for _, id := range ids[extra:] {
+		w.out.WriteString(`<span id="` + html.EscapeString(id) + `">`)
 	}
 	text.write()
+	w.out.WriteString(strings.Repeat("</span>", len(ids[extra:])))
 }
 
 // begin writes a start tag but for its end. What is nested runs in the direction of what it is in.

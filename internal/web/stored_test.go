@@ -60,6 +60,12 @@ func TestOwnerSeesWhereTheOriginalIs(t *testing.T) {
 	s.get(results.link("Stored copy")).is(200, `href="https://example.org/docs/my%20page.html"`, `"path">`+filepath.Join(s.dir, "site", "my page.html")+"<")
 }
 
+func TestPageWithNoTextSaysSo(t *testing.T) {
+	s := newSite(t, Options{}, nil)
+	s.add("notes", "", map[string]string{"a.md": "# Redshank\n"})
+	s.get(s.get("/?q=redshank").firstResult()).is(200, "<mark>Redshank</mark>", "Only its title is stored")
+}
+
 func TestPublicNamesAndNotesHoldNoFolderAbove(t *testing.T) {
 	engine := listed{sources: []search.Source{
 		{Location: "/home/ann/docs", BaseURL: "https://example.org/a/"},

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"unicode"
 
+	"websearch/internal/decode"
 	"websearch/internal/doc"
 )
 
@@ -52,7 +53,7 @@ type parser struct {
 // another with .so has no blocks, and names that page in Refresh, as it was written: "man3/printf.3".
 func Read(ctx context.Context, text []byte) (*doc.Document, error) {
 	p := &parser{ctx: ctx, err: ctx.Err(), defined: map[string]string{}, registers: map[string]int{}}
-	p.run(strings.TrimPrefix(string(text), "\uFEFF"), nil)
+	p.run(strings.TrimPrefix(string(decode.WithLineFeeds(text)), "\uFEFF"), nil)
 	p.flush()
 	if p.err != nil {
 		return nil, p.err

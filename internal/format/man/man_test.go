@@ -66,8 +66,10 @@ func TestPagesKeepTheirStructure(t *testing.T) {
 			if got := doctest.Outline(d.Blocks); got != c.want {
 				t.Errorf("got  %q\nwant %q", got, c.want)
 			}
-			if saved := read(t, "\uFEFF"+strings.ReplaceAll(c.page, "\n", "\r\n")); !reflect.DeepEqual(saved, d) {
-				t.Errorf("as Windows saves it: %q", doctest.Outline(saved.Blocks))
+			for _, lineEnd := range []string{"\r\n", "\r"} {
+				if saved := read(t, "\uFEFF"+strings.ReplaceAll(c.page, "\n", lineEnd)); !reflect.DeepEqual(saved, d) {
+					t.Errorf("with %q: %q", lineEnd, doctest.Outline(saved.Blocks))
+				}
 			}
 		})
 	}

@@ -63,11 +63,12 @@ type draft struct {
 	spans, opens, anchors int32
 }
 
-func (b *Builder) isFull() bool { return b.parts >= MaxParts }
+// IsFull reports whether the document has MaxParts, so that only its text is still kept.
+func (b *Builder) IsFull() bool { return b.parts >= MaxParts }
 
 // Start ends the current block, and says what the next one is. A level is for a Heading.
 func (b *Builder) Start(kind Kind, level int) {
-	if b.End(); b.isFull() {
+	if b.End(); b.IsFull() {
 		return
 	}
 	if b.kind = kind; kind == Heading {
@@ -125,7 +126,7 @@ func (b *Builder) Anchor(id string) {
 	if !isLine(id) {
 		id = Line(id)
 	}
-	if id != "" && !b.isFull() && !b.hasAnchor(id) {
+	if id != "" && !b.IsFull() && !b.hasAnchor(id) {
 		b.anchors = append(b.anchors, id)
 		b.parts++
 	}
@@ -147,7 +148,7 @@ func (b *Builder) hasAnchor(id string) bool {
 
 // Open ends the current block, and begins a container.
 func (b *Builder) Open(c Container) {
-	if b.End(); len(b.open) == MaxDepth || b.isFull() {
+	if b.End(); len(b.open) == MaxDepth || b.IsFull() {
 		b.tooDeep++
 	} else {
 		b.open = append(b.open, c)
@@ -159,7 +160,7 @@ func (b *Builder) Close() {
 	if b.End(); b.tooDeep > 0 {
 		b.tooDeep--
 	} else if last := len(b.open) - 1; last >= 0 {
-		if b.written <= last && b.open[last].Shape.isCell() && !b.isFull() {
+		if b.written <= last && b.open[last].Shape.isCell() && !b.IsFull() {
 			b.emit(b.start, b.start, false)
 		}
 		b.open, b.written = b.open[:last], min(b.written, last)
@@ -173,7 +174,7 @@ func (b *Builder) End() {
 	switch size := len(b.text) - b.start; {
 	case size == 0 && b.kind != Rule:
 		b.kind, b.level = Paragraph, 0
-	case size < longBlock && b.isFull() && b.kind == Paragraph:
+	case size < longBlock && b.IsFull() && b.kind == Paragraph:
 		b.EndLine()
 	default:
 		b.flush()
@@ -217,7 +218,7 @@ func (b *Builder) emit(start, end int, continued bool) {
 	d := draft{kind: b.kind, level: b.level, depth: uint8(b.written), continued: continued,
 		page: b.Page, start: int32(start), end: int32(end),
 		spans: int32(len(b.spans)), opens: int32(len(b.opens)), anchors: int32(len(b.anchors))}
-	if !b.isFull() {
+	if !b.IsFull() {
 		d.role, d.hidden = b.Role, b.Hidden
 	}
 	b.drafts = append(b.drafts, d)

@@ -201,7 +201,7 @@ func (b *Builder) takeSpans(waiting []Span, start, end int32) []Span {
 	for ; taken < len(waiting) && waiting[taken].Start < end; taken++ {
 		span := waiting[taken]
 		span.Start, span.End = max(span.Start, start)-start, min(span.End, end)-start
-		if span.Start < span.End && !b.isFull() {
+		if span.Start < span.End && !b.IsFull() {
 			b.spans = append(b.spans, span)
 			b.parts += 1 + len(span.Href)/partSize
 		}

@@ -111,7 +111,7 @@ func wrapsInWord[T string | []byte](before []byte, after T) bool {
 // RunsOn reports whether a character's script has no spaces between words. Korean has them,
 // though writers differ on where.
 func RunsOn(r rune) bool {
-	return r >= 0xe00 && (r == 'ー' || r == 'ｰ' ||
+	return r >= '一' && r <= '鿿' || r >= 0xe00 && (r == 'ー' || r == 'ｰ' ||
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 

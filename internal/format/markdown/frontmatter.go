@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// longestFrontMatter is the most that is given to a parser, in bytes.
+	// longestFrontMatter is the most that is given to a parser, in bytes. A longer one is text.
 	longestFrontMatter = 64 << 10
 	// mostNames bounds each of a note's tags, aliases and keywords, and longestName their length.
 	mostNames   = 1000
@@ -36,9 +36,7 @@ func (p *parser) frontMatter(d *doc.Document, text []byte) (rest []byte) {
 	fence, header, rest := cutHeader(text)
 	var f fields
 	switch {
-	case fence == "":
-	case len(header) > longestFrontMatter:
-		f = lenientFields(header[:longestFrontMatter])
+	case fence == "", len(header) > longestFrontMatter:
 	case fence == "+++":
 		f = tomlFields(header)
 	default:

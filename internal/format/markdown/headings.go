@@ -21,7 +21,7 @@ func (p *parser) heading(level int, text []byte) {
 	text, id := cutHeadingID(text)
 	p.startBlock(doc.Heading, level)
 	p.inline(text)
-	if shown := trim(p.b.Current()); len(shown) > 0 && len(shown) <= longestHeading {
+	if shown := trim(p.b.Current()); len(shown) > 0 && len(shown) <= longestHeading && !p.b.IsFull() {
 		p.b.OwnAnchor(p.uniqueSlug(shown))
 		p.b.Anchor(string(shown))
 	}
@@ -59,9 +59,7 @@ func (p *parser) uniqueSlug(text []byte) string {
 		p.slugs = map[string]int{}
 	}
 	earlier := p.slugs[slug]
-	if len(p.slugs) < doc.MaxParts {
-		p.slugs[slug]++
-	}
+	p.slugs[slug]++
 	if earlier > 0 && slug != "" {
 		return slug + "-" + strconv.Itoa(earlier)
 	}

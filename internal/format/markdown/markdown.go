@@ -41,7 +41,8 @@ type parser struct {
 	inlineState
 }
 
-var builders = sync.Pool{New: func() any { return new(doc.Builder) }}
+// parsers lets a file use the memory of the one before it.
+var parsers = sync.Pool{New: func() any { return &parser{b: new(doc.Builder)} }}
 
 // Read reads a file in UTF-8.
 func Read(ctx context.Context, text []byte) (*doc.Document, error) { return read(ctx, text, false) }
@@ -57,13 +58,15 @@ func Append(ctx context.Context, b *doc.Builder, text []byte) error {
 
 func read(ctx context.Context, text []byte, mdx bool) (*doc.Document, error) {
 	d := &doc.Document{Type: doc.Markdown}
-	b, _ := builders.Get().(*doc.Builder)
-	p := parser{ctx: ctx, b: b, mdx: mdx}
+	p, _ := parsers.Get().(*parser)
+	p.ctx, p.mdx = ctx, mdx
 	if err := p.parse(p.frontMatter(d, decode.WithLineFeeds(text))); err != nil {
 		return nil, err
 	}
-	d.Blocks, d.Links, d.Keywords = b.Finish(), b.Links(), append(d.Keywords, p.tags...)
-	builders.Put(b)
+	d.Blocks, d.Links, d.Keywords = p.b.Finish(), p.b.Links(), append(d.Keywords, p.tags...)
+	*p = parser{b: p.b, blockState: blockState{open: p.open, gathered: p.gathered},
+		inlineState: inlineState{marks: p.marks, delimiters: p.delimiters, brackets: p.brackets}}
+	parsers.Put(p)
 	if d.Title == "" {
 		d.Title = openingHeading(d.Blocks)
 	}

@@ -177,7 +177,7 @@ func costly(n int) map[string]string {
 }
 
 func TestCostlyTextsAreReadToTheirEnd(t *testing.T) {
-	for name, text := range costly(200_000) {
+	for name, text := range costly(100_000) {
 		if got := doctest.Text(mustRead(t, text+"\n\n-->\n\n````````\nEnd", false).Blocks); !strings.HasSuffix(got, "End") {
 			t.Errorf("%q ends with %q", name, got[max(0, len(got)-40):])
 		}

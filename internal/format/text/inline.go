@@ -167,8 +167,9 @@ func macro(text []byte, start, colon int) mark {
 }
 
 func role(text []byte, start int) mark {
+	const longestName = 32
 	tick := start + 1
-	for c := at(text, tick); isLetter(c) || c == ':' || c == '-'; c = at(text, tick) {
+	for c := at(text, tick); tick-start < longestName && (isLetter(c) || c == ':' || c == '-'); c = at(text, tick) {
 		tick++
 	}
 	if at(text, tick) != '`' || text[tick-1] != ':' || tick-start < len(":a:") {

@@ -16,12 +16,13 @@ const shortestWrapped = 50
 func (r *reader) paragraph(first line) {
 	whole := first.start == r.lineAt(r.pos).start // it follows no marker
 	last, isRagged := first, false
-	for next := r.lineAt(last.next); !next.isBlank() && !r.interrupts(first, next); next = r.lineAt(last.next) {
+	for next := r.lineAt(last.next); !next.isBlank() && !r.interrupts(first, next) && r.goesOn(); next = r.lineAt(last.next) {
 		isRagged = isRagged || next.indent != last.indent && (last.start != first.start || next.indent > last.indent)
 		last = next
 	}
 	start, text := r.pos, r.source[first.start:last.end()]
 	r.pos = last.next
+	isHeader := !r.hasText && last.start != first.start && isHeaderField(first)
 	isProse := r.syntax == RST || readsAsProse(text)
 	switch {
 	case r.syntax == RST && whole && last.start == first.start && r.rstTerm(first):
@@ -39,6 +40,13 @@ func (r *reader) paragraph(first line) {
 		r.inline(text)
 		r.b.End()
 	}
+	r.hasText = r.hasText && !isHeader
+}
+
+// isHeaderField reports whether a line is one like "From: Ann", which may stand above a title.
+func isHeaderField(l line) bool {
+	word, _, _ := bytes.Cut(l.text, []byte(" "))
+	return len(word) < len(l.text) && bytes.HasSuffix(word, []byte(":"))
 }
 
 // interrupts reports whether a line begins a block, though no blank line is above it.

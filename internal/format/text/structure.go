@@ -176,7 +176,11 @@ func (r *reader) heading(level int, text []byte) {
 	r.leave(0)
 	r.b.Start(doc.Heading, level)
 	r.inline(text)
-	shown := doc.Line(r.b.Current())
+	if r.b.IsFull() {
+		r.b.End()
+		return
+	}
+	shown := doc.ShortLine(r.b.Current())
 	r.b.OwnAnchor(slug(shown))
 	r.b.End()
 	if !r.hasHeading && r.doc.Title == "" && (r.syntax == RST || r.syntax == AsciiDoc && level == 1 || !r.hasText) {

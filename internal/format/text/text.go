@@ -8,6 +8,7 @@ package text
 import (
 	"bytes"
 	"context"
+	"slices"
 	"sync"
 
 	"websearch/internal/decode"
@@ -115,9 +116,9 @@ func (r *reader) goesOn() bool {
 // guessSyntax looks at the start of a text for lines that one syntax alone has. Manuals are often
 // shipped as .txt files.
 func (r *reader) guessSyntax() Syntax {
-	const sample, sure = 16 << 10, 2
+	const sample, sure, enough = 8 << 10, 2, 6
 	var votes [Org + 1]int
-	for l := r.lineAt(0); l.start < min(len(r.source), sample); l = r.lineAt(l.next) {
+	for l := r.lineAt(0); l.start < min(len(r.source), sample) && slices.Max(votes[:]) < enough; l = r.lineAt(l.next) {
 		switch {
 		case l.isBlank():
 		case l.begins(".. ") && (l.begins(".. _") || bytes.Contains(l.text, []byte("::"))):

@@ -78,6 +78,7 @@ func TestTitleIsNeverMarkupOrASentence(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nShopping\n\neggs":                                  "Shopping",
 		"Shopping\n========\neggs":                            "Shopping",
+		"From: Ann\nDate: May\n\nPruning\n=======":            "Pruning",
 		"two lines\nof prose\n":                               "",
 		"Feed it daily.\n\nIngredients\n-----------":          "",
 		"# -*- coding: utf-8 -*-\nx\n\ntext":                  "",

@@ -111,11 +111,3 @@ func isMostlyUTF8(body []byte) bool {
 	}
 	return balance >= 0
 }
-
-// WithLineFeeds mends a text whose lines end in a carriage return alone.
-func WithLineFeeds(text []byte) []byte {
-	if bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') < 0 {
-		return text
-	}
-	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-}

@@ -236,7 +236,7 @@ func (b *Builder) Finish() []Block {
 	var blocks []Block
 	if len(b.drafts) > 0 {
 		b.drafts[len(b.drafts)-1].anchors = int32(len(b.anchors)) // those at the very end lead to the last block
-		blocks = make([]Block, len(b.drafts))
+		blocks = make([]Block, len(b.drafts), len(b.drafts)+1)    // a reader may add one
 	}
 	text, spans, opens, anchors := string(b.text), slices.Clone(b.spans), slices.Clone(b.opens), slices.Clone(b.anchors)
 	var last draft

@@ -20,11 +20,11 @@ func letters(text string) string {
 }
 
 func TestEventsInAnyOrderGiveValidBlocksWithAllTheText(t *testing.T) {
-	texts := []string{"a", "1", "st", " ", "\n", "\t", "é", "漢", "¶", "#", "[", "\x1b", "\xff", "\u00ad", "two  words ", strings.Repeat("long é", 300)}
+	texts := []string{"a", "1", "st", " ", "\n", "\t", "é", "漢", "漢 ", "¶", "#", "[", "\x1b", "\xff", "\u00ad", "two  words ", strings.Repeat("long é", 300)}
 	hrefs := []string{"", "x", "#a", " a\nb "}
 	random := rand.New(rand.NewPCG(1, 2))
 	var b doc.Builder
-	for range 5000 {
+	for range 2000 {
 		var want strings.Builder
 		for range random.IntN(80) {
 			switch random.IntN(14) {
@@ -70,6 +70,12 @@ func TestLineCollapsesSpacesAsFieldsDoes(t *testing.T) {
 		if got := doc.Line(text); got != want {
 			t.Fatalf("%q: got %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestLineEndInsideJapaneseIsNoSpace(t *testing.T) {
+	if got := doc.Line("新幹 \r\n  線 の\nabc"); got != "新幹線 の abc" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -60,7 +60,7 @@ const (
 	Heading   Kind = 1
 	Code      Kind = 2 // keeps its spacing
 	Term      Kind = 3 // what the Definition after it defines
-	Caption   Kind = 4 // of a table or a figure
+	Caption   Kind = 4 // of a table, a figure or an Aside
 	Rule      Kind = 5 // a line across the page; it has no text
 )
 

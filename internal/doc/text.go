@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"bytes"
 	"math/bits"
 	"strings"
 	"unicode"
@@ -11,6 +12,7 @@ import (
 // unless keepSpacing is set, and invisible hints such as soft hyphens are dropped. Control
 // characters become spaces, so stored text is safe to print.
 func appendText[T string | []byte](text []byte, start int, raw T, keepSpacing bool) []byte {
+	before := len(text)
 	for i := 0; i < len(raw); {
 		afterSpace := len(text) == start || text[len(text)-1] <= ' '
 		if run := plainRun(raw[i:], afterSpace, keepSpacing); run > 0 {
@@ -26,7 +28,10 @@ func appendText[T string | []byte](text []byte, start int, raw T, keepSpacing bo
 		case r == 0, IsInvisible(r):
 		case keepSpacing && (r == '\n' || r == '\t' || r == ' '):
 			text = append(text, byte(r))
-		case r == '\n' && wrapsInWord(text[start:], raw[i:]):
+		case r == '\n' && wrapsInWord(bytes.TrimSuffix(text[start:], []byte(" ")), raw[i:]):
+			if len(text) > before { // a span may have ended after an earlier space
+				text = bytes.TrimSuffix(text, []byte(" "))
+			}
 			for i < len(raw) && (raw[i] == ' ' || raw[i] == '\t') {
 				i++
 			}

@@ -2,6 +2,8 @@ package html
 
 import (
 	"bytes"
+	"fmt"
+	"slices"
 
 	"golang.org/x/net/html/atom"
 
@@ -107,4 +109,27 @@ func bearsOut(blocks []doc.Block, f frame) bool {
 		return linked*3 >= size
 	}
 	return size <= longestFooter
+}
+
+// withPageTurns adds links to the pages before and after one whose menus will be left out, so that
+// a book can still be read in order.
+func withPageTurns(blocks []doc.Block, previous, next doc.Link) []doc.Block {
+	has := func(role doc.Role) bool {
+		return slices.ContainsFunc(blocks, func(block doc.Block) bool { return block.Role == role })
+	}
+	if previous.Text+next.Text == "" || !has(doc.Menu) || !has(doc.Content) {
+		return blocks
+	}
+	b := doc.Builder{Role: doc.Frame}
+	turn := func(link doc.Link, format string) {
+		if link.Text != "" && link.Href != "" {
+			b.Push(doc.Hyper, link.Href)
+			b.Text(fmt.Sprintf(format, link.Text))
+			b.Pop()
+			b.LineBreak()
+		}
+	}
+	turn(previous, "← %s")
+	turn(next, "%s →")
+	return append(blocks, b.Finish()...)
 }

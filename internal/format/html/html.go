@@ -39,6 +39,8 @@ type reader struct {
 	sawTitle bool
 	hasTable bool
 	frames   []frameRange
+
+	previous, next doc.Link // the pages beside this one in a book
 }
 
 var builders = sync.Pool{New: func() any { return new(doc.Builder) }}
@@ -73,6 +75,7 @@ func read(ctx context.Context, page []byte, isXML bool) (*doc.Document, error) {
 	if r.hasTable {
 		d.Blocks = withoutLayoutTables(d.Blocks)
 	}
+	d.Blocks = withPageTurns(d.Blocks, r.previous, r.next)
 	if d.Title == "" {
 		d.Title = firstHeading(d.Blocks)
 	}

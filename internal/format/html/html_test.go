@@ -94,7 +94,8 @@ func TestListsAndTablesKeepTheirShape(t *testing.T) {
 		"<dl><dt>a<dd><p>b<blockquote>c</blockquote><dt>d":                                                             "dl(term:a|dd(b|quote(c))|term:d)",
 		"<table><caption>C<thead><th colspan=2>h<tbody><tr><td><td rowspan=3><div>x</div></div>y<tr><td><b>z</table>w": "table(caption:C|tr(th2x1(h))|tr(td()|td1x3(x|y))|tr(td(<b>z</b>)))|w",
 		`<div class="admonition note"><p>Mind</div>`:                                                                   "aside(Mind)",
-		"<td>a<td>b": "a|b",
+		`<div class=note><h3>Note</h3>a</div>`:                                                                         "aside(caption:Note|a)",
+		"<td>a<td>b":                                                                                                   "a|b",
 	})
 }
 
@@ -126,6 +127,13 @@ func TestMenusAndFootersAreMarked(t *testing.T) {
 		`<article><header>own</header><footer>note</footer></article><footer>c`:  "own|note|frame:c",
 		`<div class=site-footer>c</div><div id=footer><h2>On footers</h2></div>`: "frame:c|h2#footer:On footers",
 		`<div class=menu>soup</div><div class=menu><a href=x>Home</a></div>`:     "soup|frame:<a x>Home</a>",
+	})
+}
+
+func TestBookCanBeReadInOrderWithoutItsMenus(t *testing.T) {
+	checkOutlines(t, map[string]string{
+		`<link rel=next title=C href=c><link rel=prev title=A href=a><nav>m</nav>b`: "menu:m|b|frame:<a a>← A</a>\n<a c>C →</a>",
+		`<link rel=next title=C href=c>b`:                                           "b",
 	})
 }
 

@@ -31,6 +31,11 @@ func (r *reader) note(t *htmltoken.Token) {
 		if d.Canonical == "" && hasToken(t.Attr("rel"), "canonical") {
 			d.Canonical = doc.Line(t.Attr("href"))
 		}
+		if rel := t.Attr("rel"); is(rel, "prev") {
+			r.previous = doc.Link{Href: doc.ShortLine(t.Attr("href")), Text: doc.ShortLine(t.Attr("title"))}
+		} else if is(rel, "next") {
+			r.next = doc.Link{Href: doc.ShortLine(t.Attr("href")), Text: doc.ShortLine(t.Attr("title"))}
+		}
 	case atom.Meta:
 		r.noteMeta(t)
 	}

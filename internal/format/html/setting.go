@@ -30,6 +30,7 @@ const (
 	inMath
 	inTitle
 	inLineNumber
+	inCallout
 )
 
 func (s setting) is(oneOf flags) bool { return s.flags&oneOf != 0 }
@@ -61,6 +62,17 @@ func (s setting) within(tag atom.Atom, attrs *attributes) setting {
 		s.flags |= inMath
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		s.kind, s.level = doc.Heading, tag.String()[1]-'0'
+		if s.is(inCallout) && s.level > 2 { // "Note" does not head the text after its box
+			s.kind = doc.Caption
+		}
+	case atom.P:
+		if s.is(inCallout) && attrs.hasClass("admonition-title") {
+			s.kind = doc.Caption
+		}
+	case atom.Div:
+		if attrs.isCallout() {
+			s.flags |= inCallout
+		}
 	case atom.Dt:
 		s.kind = doc.Term
 	case atom.Dd, atom.Td, atom.Th:
@@ -132,6 +144,10 @@ func (a *attributes) hasClass(oneOf ...string) bool {
 		}
 	}
 	return false
+}
+
+func (a *attributes) isCallout() bool {
+	return a.hasClass("admonition", "admonitionblock", "callout", "note", "tip", "important", "caution", "warning")
 }
 
 func is(value []byte, keyword string) bool {

@@ -110,7 +110,7 @@ func shapeOf(tag atom.Atom, attrs *attributes) (doc.Shape, bool) {
 	case atom.Aside:
 		return doc.Aside, !attrs.hasClass("footnote-list")
 	case atom.Div:
-		return doc.Aside, attrs.hasClass("admonition", "admonitionblock", "callout", "note", "tip", "important", "caution", "warning")
+		return doc.Aside, attrs.isCallout()
 	}
 	return 0, false
 }

@@ -138,14 +138,12 @@ func (p *parser) asideTitle(kind, title []byte) {
 	if p.surveying {
 		return
 	}
-	p.startBlock(doc.Paragraph, 0)
-	p.b.Push(doc.Strong, "")
+	p.startBlock(doc.Caption, 0)
 	if title = trim(title); len(title) > 0 {
 		p.inline(title)
 	} else {
 		p.b.Text(strings.ToUpper(string(kind[:1])) + strings.ToLower(string(kind[1:])))
 	}
-	p.b.Pop()
 	p.b.End()
 }
 

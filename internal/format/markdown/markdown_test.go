@@ -51,10 +51,10 @@ func TestBlocks(t *testing.T) {
 
 func TestCallouts(t *testing.T) {
 	checkOutlines(t, map[string]string{
-		"> [!WARNING]\n> Hot":                  "aside(<b>Warning</b>|Hot)",
-		"> [!tip]- Use *less*\n> Salt":         "aside(<b>Use <i>less</i></b>|Salt)",
-		"!!! note \"Mind\"\n\n    Prose\n\nOn": "aside(<b>Mind</b>|Prose)|On",
-		":::tip\nProse\n:::":                   "<b>Tip</b>|Prose",
+		"> [!WARNING]\n> Hot":                  "aside(caption:Warning|Hot)",
+		"> [!tip]- Use *less*\n> Salt":         "aside(caption:Use <i>less</i>|Salt)",
+		"!!! note \"Mind\"\n\n    Prose\n\nOn": "aside(caption:Mind|Prose)|On",
+		":::tip\nProse\n:::":                   "caption:Tip|Prose",
 	})
 }
 

@@ -248,9 +248,7 @@ func (r *reader) hidden(start, end int) {
 
 // label writes a word such as "Note" that heads what follows it.
 func (r *reader) label(l line, text []byte) {
-	r.begin(l, doc.Paragraph)
-	r.b.Push(doc.Strong, "")
+	r.begin(l, doc.Caption)
 	r.inline(text)
-	r.b.Pop()
 	r.b.End()
 }

@@ -144,21 +144,4 @@ func (r *reader) guessSyntax() Syntax {
 	return best
 }
 
-// tidy mends line ends, and drops the colour codes of a saved log, which would stick to its words.
-func tidy(text []byte) []byte {
-	before, rest, found := bytes.Cut(decode.WithLineFeeds(text), []byte("\x1b["))
-	if !found {
-		return before
-	}
-	plain := append(make([]byte, 0, len(text)), before...)
-	for found {
-		if code := bytes.TrimLeft(rest, "0123456789;:"); at(code, 0) == 'm' || at(code, 0) == 'K' {
-			rest = code[1:]
-		} else {
-			plain = append(plain, " ["...)
-		}
-		before, rest, found = bytes.Cut(rest, []byte("\x1b["))
-		plain = append(plain, before...)
-	}
-	return plain
-}
+func tidy(text []byte) []byte { return decode.WithoutColours(decode.WithLineFeeds(text)) }

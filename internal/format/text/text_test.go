@@ -54,7 +54,7 @@ func TestReStructuredText(t *testing.T) {
 		".. _top:\n\n=====\n:mod:`os` --- A\n=====\n\nB\n~~~":         "h1#os-a#top:<code>os</code> — A|h2#b:B",
 		"Run ``ls`` *now*, `see <a.html>`_::\n\n   a\n\n     b\n\nOn": "Run <code>ls</code> <i>now</i>, <a a.html>see</a>:|code:a\n\n  b|On",
 		".. function:: f(*a)\n   :noindex:\n\n   Adds.\n\nOn":         "dl(term:f(*a)|dd(hidden::noindex:|Adds.))|On",
-		".. note:: Hot\n   oven.\n\n.. a comment\n   here":            "aside(<b>Note</b>|Hot oven.|hidden:a comment here)",
+		".. note:: Hot\n   oven.\n\n.. a comment\n   here":            "aside(caption:Note|Hot oven.|hidden:a comment here)",
 		".. code-block:: c\n\n\tint a;\n\nloam\n  soil\n\n#. x\n#. y": "code:int a;|dl(term:loam|dd(soil))|ol(li1(x)|li2(y))",
 	})
 }

@@ -10,7 +10,8 @@ func WithLineFeeds(text []byte) []byte {
 	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
 
-// WithoutColours drops the colour codes of a saved log, whose ends would stick to its words.
+// WithoutColours drops a terminal's control sequences, such as ESC [ 1;31 m, whose ends would
+// stick to the words of a saved log.
 func WithoutColours(text []byte) []byte {
 	const opener = "\x1b["
 	before, rest, found := bytes.Cut(text, []byte(opener))
@@ -19,7 +20,7 @@ func WithoutColours(text []byte) []byte {
 	}
 	plain := append(make([]byte, 0, len(text)), before...)
 	for found {
-		if code := bytes.TrimLeft(rest, "0123456789;:"); len(code) > 0 && (code[0] == 'm' || code[0] == 'K') {
+		if code := bytes.TrimLeft(rest, "0123456789;:?"); len(code) > 0 && code[0] >= 'A' && code[0] <= 'z' {
 			rest = code[1:]
 		} else {
 			plain = append(plain, opener...)

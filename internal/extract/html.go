@@ -63,27 +63,17 @@ var readers = sync.Pool{New: func() any { return new(reader) }}
 
 // HTML reads a page, however broken.
 func HTML(page []byte) *Document {
-	return readHTML(page, false)
-}
-
-func readHTML(page []byte, fromMarkdown bool) *Document {
 	r, _ := readers.Get().(*reader)
 	defer readers.Put(r)
 	*r = reader{doc: &Document{}, open: r.open[:0], text: r.text[:0], spans: r.spans[:0]}
 
 	s := scanner{Scanner: htmltoken.NewScanner(page)}
-	var isClosed map[atom.Atom]bool
-	if fromMarkdown {
-		isClosed = closedRawTags(page)
-	}
 	for s.next() {
 		switch {
 		case s.kind == html.TextToken:
 			r.addText(s.text)
 		case s.kind == html.EndTagToken:
 			r.endTag(s.tag)
-		case fromMarkdown && (s.tag == atom.Title || s.tag == atom.Textarea || s.tag == atom.Template || holdsRawText(s.tag) && !isClosed[s.tag]):
-			s.notRawText() // in Markdown, these are more often placeholders than tags
 		default:
 			r.startTag(&s.token)
 		}

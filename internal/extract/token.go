@@ -81,9 +81,3 @@ func (s *scanner) next() bool {
 	}
 	return true
 }
-
-func (s *scanner) notRawText() { s.NotRawText() }
-
-func holdsRawText(tag atom.Atom) bool { return htmltoken.HoldsRawText(tag) }
-
-func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }

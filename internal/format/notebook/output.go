@@ -2,6 +2,8 @@ package notebook
 
 import (
 	"strings"
+
+	"websearch/internal/decode"
 )
 
 // How much is kept of a cell's outputs. The rest of a long one is a log or a table of numbers.
@@ -54,7 +56,7 @@ func (c cell) shortOutputs() string {
 		for line := range strings.Lines(o.text()) {
 			line = strings.TrimRight(line, "\r\n")
 			line = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar writes over itself
-			line = withoutEncoded(withoutColours(line))
+			line = withoutEncoded(string(decode.WithoutColours([]byte(line))))
 			if room := outputBytes - kept.Len(); count == outputLines || len(line) > room {
 				if count < outputLines && room > 0 {
 					kept.WriteString(line[:strings.LastIndexByte(line[:room], ' ')+1])
@@ -66,19 +68,6 @@ func (c cell) shortOutputs() string {
 		}
 	}
 	return kept.String()
-}
-
-// withoutColours drops a terminal's control sequences, such as ESC [ 1;31 m.
-func withoutColours(text string) string {
-	var plain strings.Builder
-	for {
-		before, sequence, found := strings.Cut(text, "\x1b[")
-		if plain.WriteString(before); !found {
-			return plain.String()
-		}
-		sequence = strings.TrimLeft(sequence, "0123456789;:?")
-		text = sequence[min(1, len(sequence)):]
-	}
 }
 
 // withoutEncoded drops long runs of base64, as in a picture that was printed or pasted into code.

@@ -12,8 +12,8 @@ import (
 
 // encodeQueries spells the query of each link in the page's own encoding, as a browser sends it.
 // Paths are always sent in UTF-8.
-func encodeQueries(d *doc.Document, encodingName string) {
-	encoding, err := htmlindex.Get(encodingName)
+func encodeQueries(d *doc.Document) {
+	encoding, err := htmlindex.Get(d.Encoding)
 	if err != nil { // it is UTF-8
 		return
 	}

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"websearch/internal/decode"
 	"websearch/internal/doc"
 	"websearch/internal/fetch"
 	"websearch/internal/format"
@@ -155,9 +154,7 @@ func interpret(ctx context.Context, file format.File, response *fetch.Response) 
 	if err != nil {
 		return Reading{Page: unread(page, err)}
 	}
-	if d.Type == doc.HTML {
-		encodeQueries(d, decode.LinkEncoding(response.Body, file.ContentType))
-	}
+	encodeQueries(d)
 	d.NoIndex, d.NoFollow = d.NoIndex || noIndex, d.NoFollow || noFollow
 	d.Refresh = cmp.Or(refreshTarget(response.Header), d.Refresh)
 	describeDocument(page, d)

@@ -3,12 +3,12 @@ package remote
 import (
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"websearch/internal/doc"
 	"websearch/internal/fetch"
+	"websearch/internal/format/html"
 	"websearch/internal/source"
 	"websearch/internal/weburl"
 )
@@ -22,10 +22,8 @@ const (
 	ReasonRedirects = "redirects more than the limit of 10 times"
 )
 
-const (
-	longestForward = 30  // seconds that a page waits, if it is only there to lead to another
-	longestStub    = 400 // bytes of text that such a page has
-)
+// longestStub is the bytes of text that a page has, if it is only there to lead to another.
+const longestStub = 400
 
 // IsRedirect reports whether a status leads to the response's Location.
 func IsRedirect(status int) bool {
@@ -61,16 +59,10 @@ func redirect(page *source.Page, response *fetch.Response) *source.Page {
 
 // refreshTarget returns where a header such as "Refresh: 0; url=/new" soon leads, or "".
 func refreshTarget(header http.Header) string {
-	value := header.Get("Refresh")
-	rest := strings.TrimLeft(value, "0123456789.")
-	if seconds, err := strconv.ParseFloat(strings.TrimSuffix(value, rest), 64); err != nil || seconds > longestForward {
-		return ""
+	if target, atOnce := html.ParseRefresh(escapeBytes(header.Get("Refresh"))); atOnce {
+		return target
 	}
-	target := strings.TrimLeft(rest, ";, \t")
-	if key, after, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
-		target = after
-	}
-	return escapeBytes(strings.Trim(target, "'\" \t"))
+	return ""
 }
 
 // forwardsTo spots the stub that a static site leaves in place of a redirect: a refresh, a line of

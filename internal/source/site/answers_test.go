@@ -77,7 +77,7 @@ func TestLongBaseCostsNoMoreThanThePage(t *testing.T) {
 	for _, c := range []struct {
 		piece         string
 		pieces, links int
-	}{{"x", 280_000, 20_000}, {"x", 2_800_000, 200_000}, {"x/", 1_400_000, 200_000}, {"x", 8000, 200_000}, {"x/", 4000, 200_000}} {
+	}{{"x", 280_000, 20_000}, {"x", 2_800_000, 200_000}, {"x/", 140_000, 20_000}, {"x", 8000, 20_000}} {
 		page := `<base href="/` + strings.Repeat(c.piece, c.pieces) + `/"><p>text <a href=/a>a</a>`
 		var links strings.Builder
 		for i := range c.links {

@@ -224,7 +224,7 @@ func TestArchiveIsWholeBesideACalendarAndAShop(t *testing.T) {
 		}
 		return shop(r)
 	})
-	for _, size := range []int{9, 16} {
+	for _, size := range []int{1, 16} {
 		years.Store(int32(size))
 		w.crawl("/")
 		w.wantNote("--ignore-traps")

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -18,9 +19,9 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 type project struct {
-	t      *testing.T
-	folder string
-	writer *index.Writer
+	t           *testing.T
+	dir, folder string
+	writer      *index.Writer
 }
 
 func (p project) must(err error) {
@@ -31,8 +32,9 @@ func (p project) must(err error) {
 }
 
 func newProject(t *testing.T, pages int) project {
-	writer, err := index.OpenWriter(t.TempDir())
-	p := project{t, t.TempDir(), writer}
+	dir := t.TempDir()
+	writer, err := index.OpenWriter(dir)
+	p := project{t, dir, t.TempDir(), writer}
 	p.must(err)
 	t.Cleanup(func() { p.must(writer.Close()) })
 	for i := range pages {
@@ -118,5 +120,19 @@ func TestCancelledRunChangesNothing(t *testing.T) {
 		if !errors.Is(err, context.Canceled) || !same {
 			t.Errorf("step %d: error %v, same segments %v", at, err, same)
 		}
+	}
+}
+
+func TestPageOfAnArchiveIsReadAgainAfterItsSegmentIsLost(t *testing.T) {
+	p := newProject(t, 0)
+	const response = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Archived."
+	archive := fmt.Sprintf("WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://h.test/\r\n"+
+		"Content-Type: application/http; msgtype=response\r\nContent-Length: %d\r\n\r\n%s\r\n\r\n", len(response), response)
+	p.must(os.WriteFile(filepath.Join(p.folder, "a.warc"), []byte(archive), 0o600))
+	time.Sleep(50 * time.Millisecond) // or the file is too new to be taken as unchanged
+	p.run()
+	p.must(os.Remove(filepath.Join(p.dir, p.writer.Sources()[0].Segments[0].Name)))
+	if report, _ := p.run(); report.Pages != 1 || report.Repair == nil || len(report.Repair.Lost) != 0 {
+		t.Errorf("got %+v", report)
 	}
 }

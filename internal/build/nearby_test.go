@@ -22,7 +22,7 @@ func (p project) indexed() map[string]string {
 	p.must(err)
 	pages := map[string]string{"boilerplate": fmt.Sprint(catalog.Boilerplate)}
 	for _, page := range catalog.Pages {
-		pages[page.URL] = fmt.Sprint(page.State, page.Text, page.Target, page.Links)
+		pages[page.URL] = fmt.Sprint(page.State, page.Text, page.Target, string(page.Links))
 	}
 	for _, segment := range open.Open {
 		for page := range segment.Pages {

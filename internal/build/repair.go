@@ -92,6 +92,9 @@ func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenS
 	for _, page := range catalog.Pages {
 		if missing[page.Text] {
 			r.lose(page)
+			if i := find(catalog.Pages, page.Inside); i >= 0 { // its archive must be read again, though that has not changed
+				catalog.Pages[i].ETag, catalog.Pages[i].Modified = "", ""
+			}
 		}
 	}
 	before := *catalog

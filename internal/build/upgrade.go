@@ -40,7 +40,7 @@ func Upgrade(ctx context.Context, dir string, progress Progress) (sources []Upgr
 			return sources, nil
 		} else if !errors.Is(err, index.ErrBusy) {
 			return nil, fmt.Errorf("the index in %s is from an earlier webSearch, and could not be upgraded: %w; nothing was lost. "+
-				"Upgrading needs leave to write there, and room for a second copy", dir, err)
+				"Upgrading needs permission to write there, and room for a second copy", dir, err)
 		}
 		select {
 		case <-ctx.Done():

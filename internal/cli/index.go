@@ -61,7 +61,10 @@ A source keeps the options that it was last given, but never its credentials.`,
 				err = run.once(ctx, dir, func(saved []build.Spec) []build.Job { return flags.withSaved(cmd.Flags(), jobs, saved) })
 			}
 			// A source that is in the index is tried again later, but a new one would be forgotten.
-			if !watching.on || err != nil && !(errors.Is(err, errSourceFailed) && areIndexed(dir, jobs)) {
+			if watching.on && errors.Is(err, errSourceFailed) && areIndexed(dir, jobs) {
+				err = nil
+			}
+			if !watching.on || err != nil {
 				return err
 			}
 			watching.run(ctx, dir, jobs, run)

@@ -89,7 +89,7 @@ func claimDirectory(dir string) error {
 func createPrivate(path string) (*os.File, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
-		GiveToOwner(file)
+		giveToOwner(file)
 	}
 	return file, err
 }

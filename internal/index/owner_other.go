@@ -4,5 +4,5 @@ package index
 
 import "os"
 
-// GiveToOwner does nothing where a new file inherits its directory's permissions.
-func GiveToOwner(*os.File) {}
+// giveToOwner does nothing where a new file inherits its directory's permissions.
+func giveToOwner(*os.File) {}

@@ -8,9 +8,9 @@ import (
 	"syscall"
 )
 
-// GiveToOwner hands a file that root has just created to the owner of its directory, who would
+// giveToOwner hands a file that root has just created to the owner of its directory, who would
 // otherwise be locked out of their own index.
-func GiveToOwner(file *os.File) {
+func giveToOwner(file *os.File) {
 	if os.Geteuid() != 0 {
 		return
 	}

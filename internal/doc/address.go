@@ -12,9 +12,10 @@ func AddressLength(text []byte) int {
 	end, open := 0, 0
 	for end < len(text) {
 		r, size := runeAt(text, end)
-		if r == '(' {
+		switch r {
+		case '(':
 			open++
-		} else if r == ')' {
+		case ')':
 			open--
 		}
 		if r <= ' ' || open < 0 || strings.ContainsRune("<>[]\"`", r) || r >= utf8.RuneSelf && !isWordy(r) && !unicode.IsMark(r) {

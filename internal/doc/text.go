@@ -28,6 +28,8 @@ func appendText[T string | []byte](text []byte, start int, raw T, keepSpacing bo
 		case r == 0, IsInvisible(r):
 		case keepSpacing && (r == '\n' || r == '\t' || r == ' '):
 			text = append(text, byte(r))
+		case keepSpacing && r == '\r':
+			text = append(text, '\n')
 		case r == '\n' && wrapsInWord(bytes.TrimSuffix(text[start:], []byte(" ")), raw[i:]):
 			if len(text) > before { // a span may have ended after an earlier space
 				text = bytes.TrimSuffix(text, []byte(" "))

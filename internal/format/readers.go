@@ -46,7 +46,7 @@ func readText(ctx context.Context, data []byte, f File) (*doc.Document, error) {
 	case ".rst":
 		syntax = text.RST
 	case ".adoc", ".asciidoc":
-		syntax = text.AsciiDoc
+		syntax = text.ADoc
 	case ".org":
 		syntax = text.Org
 	}

@@ -35,7 +35,7 @@ type frameRange struct {
 }
 
 func frameOf(tag atom.Atom, attrs *attributes, s setting) frame {
-	f := noFrame
+	var f frame
 	switch {
 	case is(attrs.role, "search") || attrs.hasClass("navheader", "navfooter"): // DocBook's, which name the pages beside this one
 		f = footerFrame

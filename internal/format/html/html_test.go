@@ -42,6 +42,7 @@ func TestTextIsWhatABrowserShows(t *testing.T) {
 		"<script>s</script><style>t</style><template><p>u</div></template><!--v-->w":    "w",
 		"<script src=x />a<noscript><p>b</p></noscript>":                                "a|b",
 		"<pre>\n <code>a\n  <b>b</b></code></pre>":                                      "code: a\n  <b>b</b>",
+		"<pre>a\rb\r\nc</pre>":                                                          "code:a\nb\nc",
 		"<pre><div>a<br></div><div> b</div></pre>c":                                     "code:a\n b|c",
 		"<ruby>漢<rt>かん<rp>)</ruby>字<rt>じ<p>x":                                           "漢字|x",
 		`<p hidden>no<p>yes <b style="display: none">no</b><p>a <i hidden></i>b`:        "hidden:no|yes|hidden:<b>no</b>|a b",

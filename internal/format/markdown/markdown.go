@@ -60,7 +60,7 @@ func read(ctx context.Context, text []byte, mdx bool) (*doc.Document, error) {
 	d := &doc.Document{Type: doc.Markdown}
 	p, _ := parsers.Get().(*parser)
 	p.ctx, p.mdx = ctx, mdx
-	if err := p.parse(p.frontMatter(d, decode.WithLineFeeds(text))); err != nil {
+	if err := p.parse(p.frontMatter(d, decode.WithoutColours(decode.WithLineFeeds(text)))); err != nil {
 		return nil, err
 	}
 	d.Blocks, d.Links, d.Keywords = p.b.Finish(), p.b.Links(), append(d.Keywords, p.tags...)

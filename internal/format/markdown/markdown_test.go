@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -150,6 +151,19 @@ func TestTagsInTheTextAreKeywords(t *testing.T) {
 	d := mustRead(t, "#todo and #garden/soil, #todo. Not #12, C#x, `#code`, \\#this or [a](#b) #été", false)
 	if want := []string{"#todo", "#garden/soil", "#été"}; !reflect.DeepEqual(d.Keywords, want) {
 		t.Errorf("got %q", d.Keywords)
+	}
+}
+
+func TestMarksInAnyOrderGiveAValidDocument(t *testing.T) {
+	pieces := append(strings.Fields(`a é * ** _ ~~ == [ ] [[ ]] ![ ( ) ! \ | - : > # ^ [^a] [a]: http:// &amp; < <b> </b> <a href=x> </a> <td> <div> </div>
+		<pre> </pre> <!-- --> {#a} {/* */} <A /> [!a] ::: !!! --- +++ [x] 1. `+"` ```"), " ", " ", " ", "\n", "\n", "\n\n", "\t", "    ", "\n|-|\n", "- ")
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 10000 {
+		var text strings.Builder
+		for range random.IntN(30) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		mustRead(t, text.String(), i%2 == 0)
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 
 const shortestDelimiter = 4
 
-// isAsciiDocLine reports whether a line is markup even in the middle of a paragraph.
-func isAsciiDocLine(l line) bool {
+// isAdocLine reports whether a line is markup even in the middle of a paragraph.
+func isAdocLine(l line) bool {
 	if termOf(l) != nil {
 		return true
 	}
@@ -41,12 +41,12 @@ func termOf(l line) []byte {
 	return nil
 }
 
-// asciiDocBlock takes a line that only AsciiDoc has.
-func (r *reader) asciiDocBlock(l line) bool {
+// adocBlock takes a line that only AsciiDoc has.
+func (r *reader) adocBlock(l line) bool {
 	start := r.pos
 	r.pos = l.next
 	switch term := termOf(l); {
-	case l.indent == 0 && r.asciiDocMarkup(l):
+	case l.indent == 0 && r.adocMarkup(l):
 	case len(term) > 0:
 		r.term(l.indent, func() { r.inline(term) })
 		r.attached = true
@@ -61,7 +61,7 @@ func (r *reader) asciiDocBlock(l line) bool {
 	return true
 }
 
-func (r *reader) asciiDocMarkup(l line) bool {
+func (r *reader) adocMarkup(l line) bool {
 	switch {
 	case string(l.text) == "+":
 		r.attached = true

@@ -22,11 +22,11 @@ type mark struct {
 
 // beginsMark has, for each character, a bit for each syntax in which it may begin a mark.
 var beginsMark = [256]uint8{
-	':': 1<<Plain | 1<<RST | 1<<AsciiDoc | 1<<Org,
-	'*': 1<<RST | 1<<AsciiDoc | 1<<Org,
-	'`': 1<<RST | 1<<AsciiDoc,
+	':': 1<<Plain | 1<<RST | 1<<ADoc | 1<<Org,
+	'*': 1<<RST | 1<<ADoc | 1<<Org,
+	'`': 1<<RST | 1<<ADoc,
 	'-': 1 << RST, '\\': 1 << RST,
-	'_': 1 << AsciiDoc, '<': 1 << AsciiDoc,
+	'_': 1 << ADoc, '<': 1 << ADoc,
 	'=': 1 << Org, '~': 1 << Org, '/': 1 << Org, '[': 1 << Org,
 }
 
@@ -125,13 +125,13 @@ func (r *reader) colonMark(text []byte, colon int) mark {
 	if (name == "http" || name == "https") && bytes.HasPrefix(text[colon:], []byte("://")) {
 		end := start + doc.AddressLength(text[start:])
 		m := mark{start: start, end: end, shown: text[start:end], style: doc.Hyper, href: string(text[start:end])}
-		if label, size := macroText(text[end:]); r.syntax == AsciiDoc && len(label) > 0 {
+		if label, size := macroText(text[end:]); r.syntax == ADoc && len(label) > 0 {
 			m.end, m.shown = end+size, label
 		}
 		return m
 	}
 	switch {
-	case r.syntax == AsciiDoc && (strings.HasPrefix(name, "link") || name == "xref" || name == "image"):
+	case r.syntax == ADoc && (strings.HasPrefix(name, "link") || name == "xref" || name == "image"):
 		return macro(text, start, colon)
 	case r.syntax == RST && name == "":
 		return role(text, colon)

@@ -30,10 +30,11 @@ func (r *reader) lineAt(pos int) line {
 // after returns the line without so many bytes, and without the space that follows them.
 func (l line) after(size int) line {
 	for l.indent += size; size < len(l.text) && l.text[size] <= ' '; size++ {
-		if l.text[size] == '\t' {
-			l.indent += tabStop - l.indent%tabStop
-		} else if l.text[size] == ' ' {
+		switch l.text[size] {
+		case ' ':
 			l.indent++
+		case '\t':
+			l.indent += tabStop - l.indent%tabStop
 		}
 	}
 	l.text, l.start = l.text[size:], l.start+size

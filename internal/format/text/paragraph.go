@@ -57,8 +57,8 @@ func (r *reader) interrupts(first, l line) bool {
 	switch r.syntax {
 	case RST:
 		return l.indent != first.indent
-	case AsciiDoc:
-		return isAsciiDocLine(l)
+	case ADoc:
+		return isAdocLine(l)
 	case Org:
 		return isOrgLine(l)
 	}

@@ -72,7 +72,7 @@ type marker struct {
 
 func (r *reader) markerOf(l line) (m marker) {
 	switch c := at(l.text, 0); {
-	case r.syntax == AsciiDoc && (c == '*' || c == '.'):
+	case r.syntax == ADoc && (c == '*' || c == '.'):
 		m.size, m.numbered = runLength(l.text), c == '.'
 		m.depth = m.size - 1
 	case c == '-' || c == '*' || c == '+':
@@ -139,7 +139,7 @@ func (r *reader) underlinedHeading(l line) bool {
 	}
 	const slack = 2
 	width := utf8.RuneCount(title.text)
-	if r.syntax == AsciiDoc && max(width-len(under.text), len(under.text)-width) > slack || r.syntax == Plain && len(under.text) < width/2 {
+	if r.syntax == ADoc && max(width-len(under.text), len(under.text)-width) > slack || r.syntax == Plain && len(under.text) < width/2 {
 		return false
 	}
 	if style += string(under.text[:1]); !slices.Contains(r.adornments, style) {
@@ -158,7 +158,7 @@ func (r *reader) markedHeading(l line) bool {
 	if sign != '=' && sign != '#' || level > lowest || l.indent > 0 || at(l.text, level) != ' ' || len(l.text) > longestHeading {
 		return false
 	}
-	if r.syntax != AsciiDoc && (r.syntax != Plain || !r.lineAt(l.next).isBlank()) {
+	if r.syntax != ADoc && (r.syntax != Plain || !r.lineAt(l.next).isBlank()) {
 		return false
 	}
 	text := l.after(level).text
@@ -183,7 +183,7 @@ func (r *reader) heading(level int, text []byte) {
 	shown := doc.ShortLine(r.b.Current())
 	r.b.OwnAnchor(slug(shown))
 	r.b.End()
-	if !r.hasHeading && r.doc.Title == "" && (r.syntax == RST || r.syntax == AsciiDoc && level == 1 || !r.hasText) {
+	if !r.hasHeading && r.doc.Title == "" && (r.syntax == RST || r.syntax == ADoc && level == 1 || !r.hasText) {
 		r.doc.Title = shown
 	}
 	r.hasHeading, r.hasText = true, true

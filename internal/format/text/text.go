@@ -22,7 +22,7 @@ type Syntax uint8
 const (
 	Plain Syntax = iota // or whichever of the others the text shows itself to be in
 	RST
-	AsciiDoc
+	ADoc // AsciiDoc
 	Org
 )
 
@@ -90,7 +90,7 @@ func ReadCode(ctx context.Context, text []byte) (*doc.Document, error) {
 func (r *reader) block(l line) {
 	switch {
 	case r.syntax == RST && r.rstBlock(l):
-	case r.syntax == AsciiDoc && r.asciiDocBlock(l):
+	case r.syntax == ADoc && r.adocBlock(l):
 	case r.syntax == Org && r.orgBlock(l):
 	case r.underlinedHeading(l), r.markedHeading(l):
 	case l.begins("```") && !bytes.ContainsAny(l.text[len("```"):], "` \t"):
@@ -126,13 +126,13 @@ func (r *reader) guessSyntax() Syntax {
 		case l.begins("#+") && isLetter(at(l.text, 2)):
 			votes[Org] += sure
 		case l.indent == 0 && (isPreprocessorLine(l) || l.begins("[verse]") || l.begins("[source") || l.start == 0 && l.begins("= ")):
-			votes[AsciiDoc] += sure
+			votes[ADoc] += sure
 		case l.ends("::") && !r.lineAt(l.next).isBlank():
-			votes[AsciiDoc] += sure
+			votes[ADoc] += sure
 		case l.ends("::"):
 			votes[RST]++
 		case l.indent == 0 && string(l.text) == "+":
-			votes[AsciiDoc]++
+			votes[ADoc]++
 		}
 	}
 	best := Plain

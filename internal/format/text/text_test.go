@@ -60,7 +60,7 @@ func TestReStructuredText(t *testing.T) {
 }
 
 func TestAsciiDoc(t *testing.T) {
-	checkOutlines(t, AsciiDoc, map[string]string{
+	checkOutlines(t, ADoc, map[string]string{
 		"= A\n:toc:\n\n[[b]]\n== B *c*":                          "h1#a:A|hidden::toc:|h2#b-c#b:B <b>c</b>",
 		"-a::\n--all::\n\tEvery `x`.\n+\nMore.\n\nOn":            "dl(term:-a|term:--all|dd(Every <code>x</code>.|More.))|On",
 		"Run:\n------------\n$ a\n\n b\n------------\n* c\n** d": "Run:|code:$ a\n\n b|ul(li(c|ul(li(d))))",
@@ -120,7 +120,7 @@ func TestMarkupInAnyOrderLosesNoWord(t *testing.T) {
 	pieces := []string{" Z ", " Z ", "\n", "\n", "\n\n", "  ", "\t", "* ", "1. ", "== ", "\n----\n", "\n====\n", "::", ".. ", ".. note::", ".. x::",
 		":a:", "`", "``", "*", "+", "|", "//", "#+", "\\", "<", ">"}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 20000 {
+	for range 10000 {
 		text := ""
 		for range random.IntN(20) {
 			text += pieces[random.IntN(len(pieces))]

@@ -50,6 +50,9 @@ func TestScript(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TESTDATA", data)
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			if caches, err := os.UserCacheDir(); err == nil {
+				env.Setenv("XDG_CACHE_HOME", caches) // or each script that reads a PDF compiles PDFium
+			}
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // or each run under -race idles for a second
 			return nil
 		},

@@ -48,7 +48,7 @@ type site struct {
 func newSite(t *testing.T, options Options, wrap func(search.Engine) search.Engine) *site {
 	s := &site{t: t, dir: t.TempDir()}
 	s.indexDir = filepath.Join(s.dir, "secret-index")
-	var engine search.Engine = search.New(local.New(s.indexDir))
+	engine := search.New(local.New(s.indexDir))
 	if wrap != nil {
 		engine = wrap(engine)
 	}

@@ -55,6 +55,15 @@ func TestPlace(t *testing.T) {
 	}
 }
 
+func TestFileBehindABaseURL(t *testing.T) {
+	for _, location := range []string{"/notes", "/notes/a b.md"} {
+		from := source{Source: search.Source{Location: location, BaseURL: "https://example.org/x/"}}
+		if got := filePath("https://example.org/x/a%20b.md", from); got != "/notes/a b.md" {
+			t.Errorf("the file of %s is %q", location, got)
+		}
+	}
+}
+
 func FuzzOpenEnded(f *testing.F) {
 	for _, seed := range []string{"write ah", `title:"a b" NOT c`, "新幹線", "a\u00ad\xff"} {
 		f.Add(seed)

@@ -54,6 +54,27 @@ func serveBehindNginx(t *testing.T, index, upstreamPath string) string {
 	return string(link[1])
 }
 
+type visitor struct {
+	t      *testing.T
+	client *http.Client
+}
+
+// ask returns the body of an answer that, after any redirects, must have this status.
+func (v visitor) ask(status int, method, address, form string) string {
+	v.t.Helper()
+	request, err := http.NewRequest(method, address, strings.NewReader(form))
+	check(v.t, err)
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	response, err := v.client.Do(request)
+	check(v.t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != status {
+		v.t.Fatalf("%s: %s, want %d (%v)", address, response.Status, status, err)
+	}
+	return string(body)
+}
+
 func TestServeWorksBelowAPathOfAProxy(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", "")
@@ -72,27 +93,16 @@ func TestServeWorksBelowAPathOfAProxy(t *testing.T) {
 			base, _, _ := strings.Cut(link, "?")
 			jar, err := cookiejar.New(nil)
 			check(t, err)
-			visitor := &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
-			expect := func(status int) func(*http.Response, error) string {
-				return func(response *http.Response, err error) string {
-					check(t, err)
-					defer response.Body.Close()
-					body, err := io.ReadAll(response.Body)
-					if err != nil || response.StatusCode != status {
-						t.Fatalf("%s: %s, want %d (%v)", response.Request.URL, response.Status, status, err)
-					}
-					return string(body)
-				}
-			}
-			expect(401)(visitor.Get(base + "?q=waits"))
-			expect(200)(visitor.Get(link))
+			v := visitor{t, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
+			v.ask(401, "GET", base+"?q=waits", "")
+			v.ask(200, "GET", link, "")
 
 			// Every address on every page must stay below the path, and answer.
 			host := strings.TrimSuffix(base, "/docs/search/")
 			addresses := regexp.MustCompile(`(?:href|src|role="search" action)="([^"#]+)`)
 			queue, seen, everything := []string{"/docs/search/?q=waits", "/docs/search/api/search?q=waits"}, map[string]bool{}, ""
 			for ; len(queue) > 0; queue = queue[1:] {
-				body := expect(200)(visitor.Get(host + queue[0]))
+				body := v.ask(200, "GET", host+queue[0], "")
 				everything += body
 				for _, found := range addresses.FindAllStringSubmatch(body, -1) {
 					if next := html.UnescapeString(found[1]); !seen[next] {
@@ -108,9 +118,9 @@ func TestServeWorksBelowAPathOfAProxy(t *testing.T) {
 			if elsewhere, _ := url.Parse(host + "/docs/"); len(jar.Cookies(elsewhere)) > 0 {
 				t.Error("the cookie is sent to the rest of the host")
 			}
-			expect(401)(visitor.PostForm(base+"sign-out", nil))
+			v.ask(401, "POST", base+"sign-out", "")
 			_, token, _ := strings.Cut(link, "token=")
-			expect(200)(visitor.PostForm(base+"?q=waits", url.Values{"token": {token}}))
+			v.ask(200, "POST", base+"?q=waits", "token="+token)
 		})
 	}
 }

@@ -84,7 +84,7 @@ func place(address string, from source) string {
 
 // filePath returns the file that a page was read from, or "" if it came from the web.
 func filePath(address string, from source) string {
-	if below, ok := strings.CutPrefix(address, from.BaseURL); ok && from.BaseURL != "" {
+	if below, ok := strings.CutPrefix(address, strings.TrimSuffix(from.BaseURL, "/")+"/"); ok && from.BaseURL != "" {
 		if readable(below) == filepath.Base(from.Location) { // the source is that one file
 			return from.Location
 		}

@@ -52,7 +52,7 @@ func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) er
 func (h *handler) frontPage(ctx context.Context, s source) link {
 	addresses := []string{s.Location}
 	if !isWebAddress(s.Location) {
-		folder := cmp.Or(s.BaseURL, weburl.FileURL(s.Location)+"/")
+		folder := strings.TrimSuffix(cmp.Or(s.BaseURL, weburl.FileURL(s.Location)), "/") + "/"
 		addresses = []string{folder + "index.html", folder + "index.md", folder + "README.md"}
 	}
 	for _, address := range addresses {

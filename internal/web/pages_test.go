@@ -89,13 +89,24 @@ func TestUnfinishedWord(t *testing.T) {
 
 	for text, want := range map[string]string{
 		"write ah": "ah", "title:wri": "title:wri", `"write ah`: "ah", "dry-ru": "dry-ru", "größ": "größ",
-		"write ": "", `"write"`: "", "write*": "", "a NOT wri": "", "a site:docs": "", "foo(": "", "": "",
+		"write ": "", `"write"`: "", "write*": "", "a NOT wri": "", "a site:docs": "", "a type:pdf": "", "type:pdf ah": "ah", "foo(": "", "": "",
 		strings.Repeat("a ", query.MaxLength/2-1) + "bc": "",
 	} {
 		if open, word := openEnded(text); word != want || (open == text) != (want == "") {
 			t.Errorf("openEnded(%.20q) = %.20q, %q; want the word %q", text, open, word, want)
 		}
 	}
+}
+
+func TestTypingIsToldNothingOfAStar(t *testing.T) {
+	var words strings.Builder
+	for n := range 1100 {
+		fmt.Fprintf(&words, "ring%d ", n)
+	}
+	s := newSite(t, Options{}, nil)
+	s.add("rings", "", map[string]string{"list.html": "<title>List</title><p>" + words.String()})
+	s.get("/?q=ri*").is(200, "1 result", "ri* matches")
+	s.get("/?q=ri&typing=1").is(200, "1 result").lacks("ri*")
 }
 
 func TestTextStaysText(t *testing.T) {

@@ -76,6 +76,10 @@ func openEnded(text string) (open, word string) {
 	if err != nil {
 		return text, ""
 	}
+	// With a star, type:pdf would name no type, and be read as words.
+	if whole, err := query.Parse(text); err != nil || len(whole.Types)+len(whole.NotTypes) != len(q.Types)+len(q.NotTypes) {
+		return text, ""
+	}
 	for _, c := range q.Clauses {
 		if c.Prefix && c.Role <= query.Required && c.End == len(q.Text)-len("*") {
 			return text + "*", strings.TrimSuffix(c.Label(), "*")

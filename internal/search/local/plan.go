@@ -181,7 +181,9 @@ func (p *plan) commonestStems(c *query.Clause, limit int) map[string]bool {
 	if len(pages) <= limit {
 		return nil
 	}
-	p.notes = append(p.notes, fmt.Sprintf("%s* matches %d words; the %d commonest were used.", c.Text, len(pages), limit))
+	if !c.Stemmed { // a word that is still being typed has no star of the user's
+		p.notes = append(p.notes, fmt.Sprintf("%s* matches %d words; the %d commonest were used.", c.Text, len(pages), limit))
+	}
 	stems := slices.SortedFunc(maps.Keys(pages), func(a, b string) int { return cmp.Or(pages[b]-pages[a], strings.Compare(a, b)) })
 	kept := make(map[string]bool, limit)
 	for _, stem := range stems[:limit] {

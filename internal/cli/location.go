@@ -79,7 +79,7 @@ func openEngine(flag string) (search.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return cluster, nil
+	return search.New(cluster), nil
 }
 
 func isSiteArgument(arg string) bool { return build.IsSite(strings.ToLower(strings.TrimSpace(arg))) }

@@ -1,5 +1,3 @@
-//go:build ignore
-
 package cli
 
 import (
@@ -111,6 +109,9 @@ func publish(ctx context.Context, cluster *opensearch.Cluster, job opensearch.Jo
 	}
 	if len(report.Others) > 0 {
 		fmt.Fprintf(streams.Out, "  Other publishers there: %s\n", strings.Join(report.Others, ", "))
+	}
+	if len(report.Outdated) > 0 {
+		fmt.Fprintf(streams.Out, "  Searches fail until these publish again with this release, or are withdrawn: %s\n", strings.Join(report.Outdated, ", "))
 	}
 	return err
 }

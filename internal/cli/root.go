@@ -20,6 +20,7 @@ func subcommands(streams Streams) []*cobra.Command {
 		newServeCommand(streams),
 		newStatusCommand(streams),
 		newRemoveCommand(streams),
+		newPublishCommand(streams),
 	}
 }
 

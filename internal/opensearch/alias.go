@@ -1,5 +1,3 @@
-//go:build ignore
-
 package opensearch
 
 import (
@@ -30,6 +28,7 @@ func fillingAlias(name string) string { return name + "-filling" }
 type listing struct {
 	live, unfinished []string // the publisher's own
 	others           []string // the names of the other publishers with a live index
+	outdated         []string // those of them whose index has another format
 }
 
 // list fails if the alias's name is in use for anything but published pages.
@@ -62,7 +61,9 @@ func (c *Cluster) list(ctx context.Context, publisher string) (*listing, error) 
 		case made.Publisher == publisher:
 			l.unfinished = append(l.unfinished, name)
 		case live:
-			l.others = append(l.others, c.safe(made.Publisher))
+			if l.others = append(l.others, c.safe(made.Publisher)); made.Format != format {
+				l.outdated = append(l.outdated, c.safe(made.Publisher))
+			}
 		}
 	}
 	slices.Sort(l.others)

@@ -1,5 +1,3 @@
-//go:build ignore
-
 package opensearch
 
 import (
@@ -8,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"websearch/internal/index"
+	"websearch/internal/rank"
+	"websearch/internal/search"
 )
 
 const (
@@ -18,6 +19,11 @@ const (
 	searchTimeout = 30 * time.Second
 	// A shard gives up sooner, so that the cluster does not work on for nobody.
 	shardTimeout = "20s"
+
+	// mostHits is how many hits one request asks for; the server allows 10,000 unless told otherwise.
+	mostHits = 1000
+	// mostBuckets is within the server's limits on the terms of a query and the buckets of a reply.
+	mostBuckets = 32_000
 
 	failedOnShards = "search_phase_execution_exception"
 )
@@ -37,38 +43,45 @@ type answer struct {
 		Hits  []hit
 	}
 	Aggregations json.RawMessage
-	Suggest      map[string][]struct {
-		Options []struct {
-			Text string
-			Freq int
-		}
-	}
+	Suggest      map[string][]struct{ Options []struct{ Text string } }
 }
 
 type hit struct {
-	ID       string   `json:"_id"`
-	Score    float64  `json:"_score"`
-	Document document `json:"_source"`
-	Sort     []any
+	Score  float32 `json:"_score"`
+	Stored stored  `json:"_source"`
+	Fields map[string][]string
+	Sort   json.RawMessage
 }
 
-type bucket struct {
-	Key     string
-	Pages   int `json:"doc_count"`
-	Updated struct{ Value float64 }
+func (h *hit) field(name string) string { return strings.Join(h.Fields[name], "") }
+func (h *hit) place() search.Place {
+	return search.Place{URL: h.field("url"), Source: h.field("source")}
+}
+
+// buckets are an aggregation's, whose own are named "number" and "inner".
+type buckets struct {
+	Buckets []struct {
+		Key    string
+		Pages  int `json:"doc_count"`
+		Number struct{ Value float64 }
+		Inner  buckets
+	}
 }
 
 // ask sends one search to the alias, and accepts only a whole answer.
 func (c *Cluster) ask(ctx context.Context, request object, aggregations any) (*answer, error) {
-	a := &answer{}
-	if err := c.call(ctx, http.MethodPost, "/"+c.alias+"/_search?allow_partial_search_results=false&timeout="+shardTimeout, request, a); err != nil {
+	a, path := &answer{}, "/"+c.alias+"/_search?allow_partial_search_results=false&timeout="+shardTimeout
+	if request["track_scores"] == true {
+		path += "&search_type=dfs_query_then_fetch" // or each shard would judge a word's rarity by itself
+	}
+	if err := c.call(ctx, http.MethodPost, path, request, a); err != nil {
 		return nil, err
 	}
 	switch {
 	case a.TimedOut:
 		return nil, fmt.Errorf("the search timed out on %s", c.server)
 	case len(a.Shards.Failures) > 0:
-		return nil, fmt.Errorf("%w: %s", errPartial, c.safe(a.Shards.Failures[0].Reason.String()))
+		return nil, fmt.Errorf("%w: %s", errPartial, c.safe(a.Shards.Failures[0].Reason.root().Reason))
 	case a.Shards.Successful < a.Shards.Total:
 		return nil, fmt.Errorf("%w: %d of %d shards answered", errPartial, a.Shards.Successful, a.Shards.Total)
 	case a.Shards.Total == 0, aggregations != nil && json.Unmarshal(a.Aggregations, aggregations) != nil:
@@ -77,59 +90,68 @@ func (c *Cluster) ask(ctx context.Context, request object, aggregations any) (*a
 	return a, nil
 }
 
-// A survey is what the alias holds.
-type survey struct {
-	pages     int
-	languages []string
+// scan passes yield the pages that a query finds, without their texts, until it returns false.
+func (c *Cluster) scan(ctx context.Context, q object, batch int, yield func(*hit) bool) error {
+	request := object{"query": q, "size": batch, "sort": []string{"_score", "url", "source", "id"}, "track_scores": true, "track_total_hits": false,
+		// Any stored field, even _id, would make the server inflate each page.
+		"stored_fields": "_none_", "docvalue_fields": []string{"id", "url", "source", "lang", "type", "face", "keys"}}
+	for {
+		a, err := c.ask(ctx, request, nil)
+		if err != nil {
+			return err
+		}
+		for _, h := range a.Hits.Hits {
+			if request["search_after"] = h.Sort; !yield(&h) {
+				return nil
+			}
+		}
+		if len(a.Hits.Hits) < batch {
+			return nil
+		}
+	}
 }
 
 // survey is asked before every search. Published indexes never change, so their shards answer
 // it from their caches.
-func (c *Cluster) survey(ctx context.Context) (*survey, error) {
-	var found struct {
-		Readable struct {
-			Pages     int `json:"doc_count"`
-			Languages struct{ Buckets []struct{ Key string } }
-		}
+func (c *Cluster) survey(ctx context.Context) (rank.Stats, error) {
+	var found struct{ Readable struct{ Languages buckets } }
+	a, err := c.ask(ctx, object{"size": 0, "track_total_hits": true, "aggs": object{"readable": object{"filter": terms("format", format), "aggs": object{
+		"languages": object{"terms": object{"field": "lang", "size": mostHits}, "aggs": object{"number": object{"sum": object{"field": "length"}}}},
+	}}}}, &found)
+	stats := rank.Stats{Languages: map[string]int{}}
+	for _, b := range found.Readable.Languages.Buckets {
+		stats.Pages, stats.Words, stats.Languages[b.Key] = stats.Pages+b.Pages, stats.Words+b.Number.Value, b.Pages
 	}
-	a, err := c.ask(ctx, object{"size": 0, "track_total_hits": true, "aggs": object{"readable": object{
-		"filter": object{"term": object{"format": format}},
-		"aggs":   object{"languages": object{"terms": object{"field": "lang", "size": 100}}},
-	}}}, &found)
 	r, _ := errors.AsType[*refusal](err)
 	switch {
 	case isMissingIndex(err) && r.index == c.alias, err == nil && a.Hits.Total.Value == 0:
-		return nil, fmt.Errorf("%w at %s yet; make one with `webSearch publish %[2]s`", index.ErrNoIndex, c)
+		err = fmt.Errorf("%w at %s yet; make one with `webSearch publish %[2]s`", index.ErrNoIndex, c)
 	case r != nil && r.kind == failedOnShards && r.status == http.StatusBadRequest, // our fields have other types there
-		err == nil && found.Readable.Pages != a.Hits.Total.Value:
-		return nil, fmt.Errorf("%s holds documents that were not published by this release of webSearch; "+
-			"check the name, or publish them again", c)
-	case err != nil:
-		return nil, err
+		err == nil && stats.Pages != a.Hits.Total.Value:
+		err = fmt.Errorf("%s holds documents that were not published by this release of webSearch; "+
+			"check the name, or have each of its publishers publish again with `webSearch publish %[1]s`", c)
 	}
-	s := &survey{pages: found.Readable.Pages}
-	for _, language := range found.Readable.Languages.Buckets {
-		s.languages = append(s.languages, language.Key)
-	}
-	return s, nil
+	return stats, err
 }
 
 // read runs the requests of one search. If a publish or a busy cluster gets in the way, it runs
 // them all again.
-func read[T any](ctx context.Context, c *Cluster, run func(context.Context, *survey) (T, error)) (result T, err error) {
+func (c *Cluster) read(ctx context.Context, run func(context.Context, rank.Stats) error) error {
 	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
 	passing := func(err error) bool {
 		r, refused := errors.AsType[*refusal](err)
 		return isBusy(err) || isMissingIndex(err) || errors.Is(err, errPartial) ||
-			refused && r.kind == failedOnShards && r.status != http.StatusBadRequest && !isTooManyClauses(err)
+			refused && r.kind == failedOnShards && r.status != http.StatusBadRequest
 	}
-	err = c.retry(ctx, searchAttempts, passing, func() error {
-		s, err := c.survey(ctx)
+	return c.retry(ctx, searchAttempts, passing, func() error {
+		stats, err := c.survey(ctx)
 		if err == nil {
-			result, err = run(ctx, s)
+			err = index.Guard(func() error { return run(ctx, stats) })
+		}
+		if _, damaged := errors.AsType[*index.DamageError](err); damaged {
+			return fmt.Errorf("a page at %s is damaged; publish it again", c)
 		}
 		return err
 	})
-	return result, err
 }

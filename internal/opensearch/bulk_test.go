@@ -1,5 +1,3 @@
-//go:build ignore
-
 package opensearch
 
 import (
@@ -125,7 +123,7 @@ func wordyPages() map[string]string {
 	random, pages := rand.New(rand.NewPCG(1, 2)), map[string]string{}
 	for page := range 20 {
 		var text strings.Builder
-		for range 300 {
+		for range 450 {
 			fmt.Fprintf(&text, "%0100d ", random.Uint64())
 		}
 		pages[fmt.Sprintf("wordy%d.txt", page)] = "wordy\n\n" + text.String()
@@ -133,9 +131,24 @@ func wordyPages() map[string]string {
 	return pages
 }
 
+func TestOldServerIsRefusedBeforeAnythingIsSent(t *testing.T) {
+	c := mock(t, func(w http.ResponseWriter, r *http.Request) {
+		switch body, _ := io.ReadAll(r.Body); {
+		case r.Method == http.MethodGet:
+			fmt.Fprint(w, `{}`)
+		case strings.Contains(string(body), "must_exist"):
+			answering(http.StatusBadRequest, `{"error":{"type":"x_content_parse_exception","reason":"[remove] unknown field [must_exist]"}}`)(w, r)
+		default:
+			t.Errorf("the server was sent %s %s", r.Method, r.URL)
+		}
+	})
+	_, err := c.Publish(t.Context(), newLibrary(t).put(orchard, fruit("apple")).job())
+	wantError(t, err, "OpenSearch 2.12 or later", "unknown field")
+}
+
 func TestBatchesAreBoundedByBytes(t *testing.T) {
 	pages, batches, sent := wordyPages(), 0, 0
-	must(t, eachBatch(newLibrary(t).put("http://h.test/", pages).job(), len(pages), func(batch []item) error {
+	must(t, eachBatch(newLibrary(t).put("http://h.test/", pages).job(), func(batch []item) error {
 		size := 0
 		for _, it := range batch {
 			size += len(it.lines)

@@ -1,9 +1,7 @@
-//go:build ignore
-
 // Package opensearch publishes an index to an OpenSearch cluster, and searches it there.
 //
-// Pages are split, folded, stemmed and weighed here, by the code that the local index uses. The
-// cluster keeps the lists and adds up the scores, so the two engines give the same answers.
+// The cluster only stores pages and finds candidates. Their words come from the walk that the
+// local index uses, and package search ranks them, so the two back ends give the same answers.
 package opensearch
 
 import (
@@ -50,7 +48,7 @@ const (
 // object is a JSON object.
 type object = map[string]any
 
-// A Cluster is one alias on one cluster. It is a search.Engine, and can be published to.
+// A Cluster is one alias on one cluster. It is a search.Backend, and can be published to.
 type Cluster struct {
 	server string // up to the slash before the alias
 	alias  string

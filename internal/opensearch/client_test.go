@@ -1,5 +1,3 @@
-//go:build ignore
-
 package opensearch
 
 import (
@@ -38,7 +36,7 @@ func answering(status int, body string) http.HandlerFunc {
 }
 
 func searchError(t *testing.T, c *Cluster) error {
-	_, err := c.Search(t.Context(), search.Request{Query: "word", Top: 10})
+	_, err := search.New(c).Search(t.Context(), search.Request{Query: "word", Top: 10})
 	return err
 }
 
@@ -172,7 +170,7 @@ func TestServerDown(t *testing.T) {
 	c := connect(t, server.URL+"/docs", environment())
 	server.Close()
 	_, sourcesErr := c.Sources(t.Context())
-	_, pageErr := c.Page(t.Context(), search.PageRequest{URL: "http://h.test/a.txt", Query: ""})
+	_, pageErr := search.New(c).Page(t.Context(), search.PageRequest{URL: "http://h.test/a.txt", Query: ""})
 	_, publishErr := c.Publish(t.Context(), newLibrary(t).put("http://h.test/", map[string]string{"a.txt": "word"}).job())
 	for _, err := range []error{searchError(t, c), sourcesErr, pageErr, publishErr} {
 		wantError(t, err, "no answer from "+server.URL)

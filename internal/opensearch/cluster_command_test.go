@@ -1,14 +1,14 @@
-//go:build ignore
-
 package opensearch
 
 import (
 	"bufio"
+	"html"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -77,9 +77,10 @@ func TestClusterPublishKilledHalfWay(t *testing.T) {
 func TestClusterCommands(t *testing.T) {
 	c, b := realCluster(t), buildBinary(t)
 	l, url := newLibrary(t).put(orchard, fruit("apple", "pear")).put(market, fruit("lime")), c.String()
+	l.put(orchard, map[string]string{"guide.md": "# Pruning\n\n| tree | month |\n| - | - |\n| [one](pear.txt) | May |\n| [other](" + market + "lime.txt) | June |\n"})
 
 	b.run(2, "webSearch publish "+url, "search", "--index", url, "fruit")
-	b.run(0, "Published 3 pages to "+url, "publish", "--index", l.dir, "--shards", "3", url)
+	b.run(0, "Published 4 pages to "+url, "publish", "--index", l.dir, "--shards", "3", url)
 	for text, status := range map[string]int{"fruit": 0, "aple": 1, "pear xyzzyq": 0} {
 		b.run(status, b.run(status, "", "search", "--index", l.dir, text), "search", "--index", url, text)
 	}
@@ -123,16 +124,25 @@ func (b binary) checkServe(url string) {
 	_, address, _ := strings.Cut(greeting, "http://")
 	address, _, _ = strings.Cut(strings.TrimSpace(address), "/")
 	defer http.DefaultClient.CloseIdleConnections()
-	for path, want := range map[string]string{
-		"/?q=pears":          "<mark>pear</mark>",
-		"/api/search?q=lime": market + "lime.txt",
-		"/page?q=lime&url=" + market + "lime.txt": "<mark",
-	} {
+	get := func(path, want string) string {
 		response, err := http.Get("http://" + address + path)
 		must(b.t, err)
 		body, _ := io.ReadAll(response.Body)
 		if response.Body.Close(); response.StatusCode != http.StatusOK || !strings.Contains(string(body), want) {
-			b.t.Errorf("%s: %s without %q:\n%s", path, response.Status, want, body)
+			b.t.Fatalf("%s: %s without %q:\n%s", path, response.Status, want, body)
 		}
+		return string(body)
 	}
+	follow := func(page, file, want string) string {
+		link := regexp.MustCompile(`href="/?(page\?[^"#]*` + regexp.QuoteMeta(file) + `[^"#]*)`).FindStringSubmatch(page)
+		if link == nil {
+			b.t.Fatalf("no link to the stored copy of %s in:\n%s", file, page)
+		}
+		return get("/"+html.UnescapeString(link[1]), want)
+	}
+	get("/api/search?q=lime", market+"lime.txt")
+	get("/?q=pears", "<mark>pear</mark>")
+	guide := follow(get("/?q=pruning", "<mark>Pruning</mark>"), "guide.md", "<table")
+	follow(guide, "pear.txt", "The pear is a fruit.")
+	follow(guide, "lime.txt", "The lime is a fruit.")
 }

@@ -1,5 +1,3 @@
-//go:build ignore
-
 package opensearch
 
 import (
@@ -9,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -189,9 +188,38 @@ func TestClusterLeavesOtherIndexesAlone(t *testing.T) {
 
 	// One has a name like ours, one is a backup with our stamp, and one is ours for another alias.
 	ask(t, c, http.MethodPut, "/"+c.indexName(), object{})
-	ask(t, c, http.MethodPut, "/"+c.indexName()+"-backup", definition(stamp{c.alias, job.Publisher}, 1))
+	ask(t, c, http.MethodPut, "/"+c.indexName()+"-backup", definition(stamp{c.alias, job.Publisher, format}, 1))
 	l.publish(connect(t, c.String()+indexInfix+"2", os.Getenv))
 	l.publish(c)
 	l.publish(c)
 	expect(t, c, "apple", 5)
+}
+
+// publishAsFirstRelease makes an index with what 0.1.0's have that later releases look at.
+func publishAsFirstRelease(t *testing.T, c *Cluster, publisher string) {
+	name, keyword := c.indexName(), object{"type": "keyword"}
+	ask(t, c, http.MethodPut, "/"+name, object{"aliases": object{c.alias: object{}}, "mappings": object{
+		"_meta":      object{"websearch": object{"alias": c.alias, "publisher": publisher}},
+		"properties": object{"format": object{"type": "integer"}, "url": keyword, "lang": keyword, "source": keyword},
+	}})
+	ask(t, c, http.MethodPut, "/"+name+"/_doc/1?refresh=true", object{"format": 101, "url": orchard + "old.txt", "lang": "en", "source": orchard})
+}
+
+func TestClusterPublishingOverTheFirstRelease(t *testing.T) {
+	c := realCluster(t)
+	first, second := newLibrary(t).put(orchard, fruit("apple")), newLibrary(t).put(market, fruit("lime"))
+	for _, publisher := range []string{first.job().Publisher, second.job().Publisher, "gone"} {
+		publishAsFirstRelease(t, c, publisher)
+	}
+	wantError(t, searchError(t, c), "publish again")
+	if report := first.publish(c); !report.Replaced || len(report.Outdated) != 2 {
+		t.Errorf("first report: %+v", report)
+	}
+	wantError(t, searchError(t, c), "each of its publishers")
+	if report := second.publish(c); !report.Replaced || !slices.Equal(report.Outdated, []string{"gone"}) {
+		t.Errorf("second report: %+v", report)
+	}
+	_, err := c.Publish(t.Context(), Job{Publisher: "gone"})
+	must(t, err)
+	expect(t, c, "apple lime", 2)
 }

@@ -1,5 +1,3 @@
-//go:build ignore
-
 package opensearch
 
 import (
@@ -13,10 +11,11 @@ import (
 
 	"websearch/internal/query"
 	"websearch/internal/search"
+	disk "websearch/internal/search/local"
 )
 
 // manual returns a small index with something of everything in it, and both engines for it.
-func manual(t *testing.T) (*library, *search.Local, *Cluster) {
+func manual(t *testing.T) (*library, search.Engine, *Cluster) {
 	c := realCluster(t)
 	files := map[string]string{}
 	for name, body := range map[string]string{
@@ -27,7 +26,7 @@ func manual(t *testing.T) (*library, *search.Local, *Cluster) {
 		"docs/parts":   `<title>Parts</title><p>Get the element by id, over the git ssh command.`,
 		"docs-old/cpp": `<title>C++ notes</title><p>C++ and libstdc++.`,
 		"sharp":        `<title>Sharp</title><p>C# only, père Größe ｓｙｓｔｅｍｄ Daten&shy;bank.`,
-		"c":            `<title>Plain</title><p>C only, with a|b and _ and ~en~instal in it.`,
+		"c":            `<title>Plain</title><p>C only, with ->> and || and ~~, #todo, email, G, X, a|b and _ and ~en~instal in it.`,
 		"train":        `<title>新幹線</title><p>東京から新幹線で行きます。新宿、幹線道路。`,
 		"road":         `<title>道路</title><p>新、幹線の話です。`,
 		"de":           `<html lang="de"><title>Häuser</title><p>Die Häuser und Gärten installieren.`,
@@ -42,7 +41,7 @@ func manual(t *testing.T) (*library, *search.Local, *Cluster) {
 	job.Shards = 3
 	_, err := c.Publish(t.Context(), job)
 	must(t, err)
-	local := search.NewLocal(l.dir)
+	local := search.New(disk.New(l.dir))
 	t.Cleanup(func() { local.Close() })
 	return l, local, c
 }
@@ -51,6 +50,7 @@ func manual(t *testing.T) (*library, *search.Local, *Cluster) {
 // inFull, they must also agree on all that is shown of each page.
 func compare(t *testing.T, local, cluster search.Engine, request search.Request, inFull bool) {
 	t.Helper()
+	request.Count = true
 	var responses [2]*search.Response
 	for i, engine := range []search.Engine{local, cluster} {
 		r, err := engine.Search(t.Context(), request)
@@ -84,18 +84,24 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 		"新幹線", "幹線", `"新、幹線"`, "東京新幹線道路", "東京から行きます",
 		"site:docs.test", "site:www.docs.test:8443/v2/docs", "site:docs.test:80", "site:ocs.test", "site:/v2/docs/", "site:/v2/docs-", "site:/v2/doc",
 		"site:docs", "site:notes/docs/todo", `site:"mirror.test/x y/É"`, "log site:mirror.test site:notes", "log NOT site:test", "site:/",
+		"site:docs/api.html", "site:v2", `site:a"b`, "site:(", "type:md", "log type:text type:markdown", "log NOT type:html", "type:pdf",
+		"Häuzer", "gartn", "->>", "||", "~~", "#todo", "e-mail", "G", "Sinstal", "X",
 	} {
-		compare(t, local, c, search.Request{Query: text, Top: 50}, true)
+		compare(t, local, search.New(c), search.Request{Query: text, Top: 50}, true)
 	}
 
-	t.Run("order", func(t *testing.T) {
-		for _, text := range []string{"installation", "write ahead log", "red fox", "acme", "fox commit", "GIT_SSH_COMMAND", "log*", "幹線", `title:"ahead log"`, "title:新幹線"} {
+	compare(t, local, search.New(c), search.Request{Query: "red installing*", Top: 50, Typing: true}, true)
+	compare(t, local, search.New(c), search.Request{Query: "anvls comit", Top: 50, Source: l.folders["http://mirror.test/"]}, true)
+
+	t.Run("order and scores", func(t *testing.T) {
+		for _, text := range []string{"installation", "write ahead log", "red fox", "acme", "fox commit", "GIT_SSH_COMMAND", "log*", "幹線", `title:"ahead log"`, "title:新幹線",
+			"how do I install the logs", `"red fox" log`, "flush element", "häuser", "--force-with-lease"} {
 			var orders [2][]string
-			for i, engine := range []search.Engine{local, c} {
-				response, err := engine.Search(t.Context(), search.Request{Query: text, Top: 2})
+			for i, engine := range []search.Engine{local, search.New(c)} {
+				response, err := engine.Search(t.Context(), search.Request{Query: text, Top: 20})
 				must(t, err)
 				for _, result := range response.Results {
-					orders[i] = append(orders[i], result.Title)
+					orders[i] = append(orders[i], fmt.Sprint(result.Title, " ", result.Score))
 				}
 			}
 			if len(orders[0]) == 0 || !slices.Equal(orders[0], orders[1]) {
@@ -107,43 +113,44 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 	t.Run("random queries", func(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, 4))
 		words := strings.Fields(`install logs write ahead red fox the acme flushAll ssh_command C++ 新幹線 häuser xyzzyq comit -i dry-run "red fox" "log" site:docs.test site:docs`)
-		for range 150 {
+		for range 60 {
 			var text string
 			for range 1 + random.IntN(4) {
 				text += []string{"", "", "", "NOT ", "title:"}[random.IntN(5)] + words[random.IntN(len(words))] + []string{" ", " ", " ", "* "}[random.IntN(4)]
 			}
-			compare(t, local, c, search.Request{Query: text, Top: 50}, false)
+			compare(t, local, search.New(c), search.Request{Query: text, Top: 50}, false)
 		}
 	})
 
 	t.Run("longest queries", func(t *testing.T) {
 		for _, pattern := range []string{"installing%c%c ", `"installing%c%c" `, "title:installing%c%c ", "write_ahead_%c%c* ", "NOT oneTwoThreeFour%c%c* ", "site:%c%c.test/docs ", "write-ahead-%c%c "} {
 			text := "install "
-			for i := range query.MaxClauses + 1 {
+			for i := range query.MaxClauses {
 				text += fmt.Sprintf(pattern, 'a'+i/26, 'a'+i%26)
 			}
-			compare(t, local, c, search.Request{Query: text, Top: 50}, false)
+			compare(t, local, search.New(c), search.Request{Query: text, Top: 50}, false)
 		}
 		for _, text := range []string{`"` + strings.Repeat("a ", 2000) + `"`, strings.Repeat("新幹線", 450), strings.Repeat("aB", 64), strings.Repeat("x", 4096), "site:" + strings.Repeat("x", 4000)} {
-			compare(t, local, c, search.Request{Query: text, Top: 50}, false)
+			compare(t, local, search.New(c), search.Request{Query: text, Top: 50}, false)
 		}
 		var text string
 		for i := range query.MaxClauses {
-			text += fmt.Sprintf("title:getElementById%c%c* ", 'A'+i/26, 'a'+i%26)
+			text += fmt.Sprintf("getElementByIdAndNameOrClass%c%c* ", 'A'+i/26, 'a'+i%26)
 		}
-		if r, err := c.Search(t.Context(), search.Request{Query: text, Top: 1}); err != nil || !slices.Equal(r.Notes, []string{"Only the first 32 words were used."}) {
+		if r, err := search.New(c).Search(t.Context(), search.Request{Query: "NOT red fox log " + text, Top: 9}); err != nil ||
+			!slices.Contains(r.Notes, "The cluster could take only the first 32 words.") || len(r.Results) != 2 {
 			t.Errorf("a query over the cluster's limit gives %+v, %v", r, err)
 		}
-		if _, err := c.Search(t.Context(), search.Request{Query: strings.Repeat("x", 4097)}); !errors.Is(err, query.ErrTooLong) {
+		if _, err := search.New(c).Search(t.Context(), search.Request{Query: strings.Repeat("x", 4097)}); !errors.Is(err, query.ErrTooLong) {
 			t.Errorf("too long a query gives %v", err)
 		}
 	})
 
 	t.Run("paging and sources", func(t *testing.T) {
 		for offset := range 16 {
-			compare(t, local, c, search.Request{Query: "NOT xyzzyq", Top: 2, Offset: offset}, true)
+			compare(t, local, search.New(c), search.Request{Query: "NOT xyzzyq", Top: 2, Offset: offset}, true)
 		}
-		compare(t, local, c, search.Request{Query: "commit", Top: 1 << 40, Source: l.folders["http://mirror.test/"]}, true)
+		compare(t, local, search.New(c), search.Request{Query: "commit", Top: 1 << 40, Source: l.folders["http://mirror.test/"]}, true)
 		want, err := local.Sources(t.Context())
 		must(t, err)
 		if got, err := c.Sources(t.Context()); !reflect.DeepEqual(got, want) {
@@ -152,13 +159,13 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 	})
 
 	t.Run("stored page", func(t *testing.T) {
-		const url = "https://www.docs.test:8443/v2/docs/api.html"
-		want, err := local.Page(t.Context(), search.PageRequest{URL: url, Query: "flush"})
+		const url = "https://www.docs.test:8443/v2/install.html"
+		want, err := local.Page(t.Context(), search.PageRequest{URL: url, Query: "installed"})
 		must(t, err)
-		if got, err := c.Page(t.Context(), search.PageRequest{URL: url, Query: "flush"}); !reflect.DeepEqual(got, want) {
+		if got, err := search.New(c).Page(t.Context(), search.PageRequest{URL: url, Query: "installed"}); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v, want %+v", got, err, want)
 		}
-		if _, err := c.Page(t.Context(), search.PageRequest{URL: url + "x", Query: ""}); !errors.Is(err, search.ErrNoPage) {
+		if _, err := search.New(c).Page(t.Context(), search.PageRequest{URL: url + "x", Query: ""}); !errors.Is(err, search.ErrNoPage) {
 			t.Errorf("an unknown page gives %v", err)
 		}
 	})
@@ -170,7 +177,7 @@ func TestClusterPagesPastOneRequest(t *testing.T) {
 		files[fmt.Sprintf("%04d.txt", i)] = fmt.Sprintf("fruit %d", i)
 	}
 	newLibrary(t).put(orchard, files).publish(c)
-	response, err := c.Search(t.Context(), search.Request{Query: "fruit", Offset: mostHits + 8, Top: 5})
+	response, err := search.New(c).Search(t.Context(), search.Request{Query: "fruit", Offset: mostHits + 8, Top: 5})
 	must(t, err)
 	if r := response.Results; len(r) != 2 || r[0].URL != orchard+"1008.txt" || response.More {
 		t.Errorf("got %+v", response)

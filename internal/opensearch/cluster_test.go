@@ -1,5 +1,3 @@
-//go:build ignore
-
 package opensearch
 
 import (
@@ -83,7 +81,7 @@ func found(t *testing.T, engine search.Engine, text string) string {
 // expect checks what the word "fruit" finds, and how many indexes there are.
 func expect(t *testing.T, c *Cluster, names string, count int) {
 	t.Helper()
-	if got := found(t, c, "fruit"); got != names {
+	if got := found(t, search.New(c), "fruit"); got != names {
 		t.Errorf("found %q, want %q", got, names)
 	}
 	if got := indexes(t, c); len(got) != count {

@@ -1,192 +1,118 @@
-//go:build ignore
-
 package opensearch
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/json"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
-	"io"
-	"strings"
+	"maps"
+	"slices"
 
-	"websearch/internal/analyze"
-	"websearch/internal/extract"
+	"websearch/internal/build"
 	"websearch/internal/index"
-	"websearch/internal/search"
+	"websearch/internal/index/codec"
+	"websearch/internal/index/postings"
+	"websearch/internal/query"
+	"websearch/internal/rank"
 )
 
-// stemCacheSize bounds the words that an encoder remembers the stems of.
-const stemCacheSize = 1 << 17
-
-// An encoder turns pages into documents, reusing its memory from one to the next.
-type encoder struct {
-	averageLength float64
-
-	splitter analyze.Splitter
-	stems    map[[2]string]string // by language and word
-	zip      *gzip.Writer
-
-	// For the current page.
-	lang   string
-	text   []byte
-	stacks [][]byte
-	words  map[string]*weight
-	names  map[uint64]float32
+// A form is one spelling in a page, with its places there.
+type form struct {
+	spelling, word, stem string
+	mentions             []byte // each rank.Mention, as a number
 }
 
-type weight struct {
-	stem        string
-	body, boost float32
+type mention struct {
+	*form
+	field    postings.Field
+	position int32
 }
 
-// encode fills in everything that comes from the page itself.
-func (e *encoder) encode(page index.Page, boilerplate index.Boilerplate) (*document, error) {
-	title, lang, _ := page.Text.Head()
-	doc := &document{Format: format, URL: page.URL, Title: index.Title(title, page.URL), Lang: lang, Places: places(page.URL)}
-	e.lang, e.text, e.words, e.names = lang, e.text[:0], map[string]*weight{}, map[uint64]float32{}
-
-	for _, field := range index.TitleFields(doc.Title, boilerplate) {
-		e.addField(field)
-	}
-	doc.TitleText = string(e.text)
-	stored, length := storedPage{Blocks: page.Text.Blocks()}, 0
-	for i, block := range stored.Blocks {
-		if !block.Continued {
-			e.text = append(e.text, gap+" "...)
-		}
-		field := index.BlockField(block, boilerplate)
-		if words := e.addField(field); field.Body > 0 {
-			length += words
-		} else {
-			stored.Boilerplate = append(stored.Boilerplate, i)
-		}
-	}
-	for _, link := range page.LinkTexts {
-		e.text = append(e.text, gap+" "...)
-		e.addField(link.Field())
-	}
-	doc.Text = string(e.text)
-	e.weigh(doc, index.PageLength(length))
-
-	var err error
-	doc.Stored, err = e.pack(stored)
-	return doc, err
+// A pageWords is a rank.Sink for one page.
+type pageWords struct {
+	walker   *rank.Walker
+	forms    map[string]*form
+	mentions []mention
 }
 
-func (e *encoder) stem(word string) string {
-	key := [2]string{e.lang, word}
-	stem, ok := e.stems[key]
-	if !ok {
-		if e.stems == nil || len(e.stems) >= stemCacheSize {
-			e.stems = map[[2]string]string{}
-		}
-		stem = analyze.Stem(e.lang, word)
-		e.stems[key] = stem
+// Add implements rank.Sink.
+func (p *pageWords) Add(field postings.Field, spelling []byte, part bool, position int32) {
+	f := p.forms[string(spelling)]
+	if f == nil {
+		f = &form{spelling: string(spelling)}
+		f.word, f.stem = p.walker.Stem(f.spelling)
+		p.forms[f.spelling] = f
 	}
-	return stem
+	f.mentions = codec.AppendNumber(f.mentions, int(rank.NewMention(position, true, part)))
+	p.mentions = append(p.mentions, mention{f, field, position})
 }
 
-// addField adds a field's words, and returns the positions that they take.
-func (e *encoder) addField(field index.Field) int {
-	tokens, positions := e.splitter.Split(field.Text)
-	for len(e.stacks) <= positions {
-		e.stacks = append(e.stacks, nil)
-	}
-	var digest uint64
-	for _, token := range tokens {
-		term := e.splitter.Term(token)
-		w := e.words[string(term)]
-		if w == nil {
-			word := string(term)
-			w = &weight{stem: e.stem(word)}
-			e.words[word] = w
+// field writes some of the mentions, which must be in order, as a field of words.
+func (p *pageWords) field(has func(mention) bool) string {
+	var text []byte
+	previous := int32(-1)
+	for _, m := range p.mentions {
+		switch {
+		case !has(m):
+			continue
+		case m.position == previous:
+			text = append(text, stacked...)
+		case m.position == previous+1:
+			text = append(text, ' ')
+		default:
+			text = append(text, " "+gap+" "...)
 		}
-		body, boost := field.Weigh(token.Kind, positions)
-		w.body, w.boost = w.body+body, w.boost+boost
-		if token.TakesPosition() && field.IsName(positions) {
-			digest += index.NameDigest(string(term), w.stem)
-		}
-
-		stack := append(append(e.stacks[token.Position], stacked...), term...)
-		if w.stem != string(term) {
-			stack = append(append(stack, stacked+stemMark...), w.stem...)
-		}
-		e.stacks[token.Position] = stack
+		text, previous = append(text, m.word+stacked+stemMark+m.stem...), m.position
 	}
-	if digest != 0 {
-		e.names[digest] += field.Boost
-	}
-	for i, stack := range e.stacks[:positions] {
-		if len(stack) == 0 {
-			stack = append(stack, stacked+gap...)
-		}
-		e.text, e.stacks[i] = append(append(e.text, stack[len(stacked):]...), ' '), stack[:0]
-	}
-	return positions
+	return string(text)
 }
 
-// weigh fills in the fields that have each word once.
-func (e *encoder) weigh(doc *document, length index.Weight) {
-	doc.Weights = make(map[string]float32, 2*len(e.words)+len(e.names))
-	owned := make(map[string]bool, len(e.words)) // by stem
-	for word, w := range e.words {
-		frequency := search.Frequency(w.body, w.boost, length, e.averageLength)
-		doc.Weights[wordFeature(word)] = frequency
-		doc.Weights[stemFeature(w.stem)] += frequency
-		owned[w.stem] = owned[w.stem] || w.body > 0
-	}
-	for digest, boost := range e.names {
-		doc.Weights[nameFeature(digest)] = boost
-	}
-
-	var words, own, tiers strings.Builder
-	list := func(term string, isOwn bool) {
-		if words.WriteString(term + " "); isOwn {
-			own.WriteString(term + " ")
+func (p *pageWords) repeated() (terms []string) {
+	counts := map[string]int{}
+	for _, m := range p.mentions {
+		for _, term := range []string{m.word, stemMark + m.stem} {
+			if m.field != postings.Link && m.field != postings.Frame {
+				if counts[term]++; counts[term] == 2 {
+					terms = append(terms, term)
+				}
+			}
 		}
 	}
-	for word, w := range e.words {
-		list(word, w.body > 0)
-		tier, frequency := len(tierFloors)-1, doc.Weights[stemFeature(w.stem)]
-		for tier > 0 && frequency < tierFloors[tier] {
-			tier--
-		}
-		tiers.WriteString(tierMark(tier) + word + " ")
-	}
-	for stem, isOwn := range owned {
-		list(stemIn(e.lang, stem), isOwn)
-	}
-	doc.Words, doc.Own, doc.Tiers = words.String(), own.String(), tiers.String()
+	return terms
 }
 
-// A storedPage is what snippets are made from. It is kept as gzipped JSON, which the server need
-// not parse.
-type storedPage struct {
-	Blocks      []extract.Block
-	Boilerplate []int // the numbers of the blocks, in order
+// document returns a page as it is published; see definition.
+func document(id string, source *index.OpenSource, page build.Indexed) object {
+	w := page.Walker
+	words := &pageWords{walker: w, forms: map[string]*form{}}
+	w.Walk(page.Page, words)
+	slices.SortStableFunc(words.mentions, func(a, b mention) int { return cmp.Compare(a.position, b.position) })
+
+	var mentions []byte
+	var spellings, keys []string
+	for f := range maps.Values(words.forms) {
+		mentions = codec.AppendString(codec.AppendString(codec.AppendString(mentions, f.spelling), f.stem), f.mentions)
+		spellings = append(spellings, f.word+" "+f.spelling)
+	}
+	for _, key := range append(page.Keys, index.AddressKey(page.URL)) {
+		keys = append(keys, digest(key))
+	}
+	host, path := query.SplitURL(page.URL)
+	d := object{
+		"format": format, "length": postings.NewLength(float32(w.Outline.Words)).Words(), "updated": source.Updated.UnixMilli(),
+		"id": id, "url": page.URL, "source": source.Location, "base_url": source.BaseURL, "lang": w.Lang, "type": page.Type,
+		"face": hex.EncodeToString(w.Card.Append(page.ID[:])), "keys": keys, "address": host + " " + path,
+		"titled": words.field(func(m mention) bool { return m.position < w.Outline.TitleEnd }), "repeated": words.repeated(), "spellings": spellings,
+		"listed_as": []byte(w.Title), "outline": w.Outline.Append(nil), "mentions": mentions, "record": page.Packed.Compress(nil),
+	}
+	for field, name := range fieldNames {
+		d[name] = words.field(func(m mention) bool { return m.field == postings.Field(field) })
+	}
+	return d
 }
 
-func (e *encoder) pack(page storedPage) ([]byte, error) {
-	var packed bytes.Buffer
-	if e.zip == nil {
-		e.zip, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed) // only a bad level fails
-	}
-	e.zip.Reset(&packed)
-	if err := json.NewEncoder(e.zip).Encode(page); err != nil {
-		return nil, err
-	}
-	err := e.zip.Close()
-	return packed.Bytes(), err
-}
-
-func (d *document) unpack() (page storedPage, err error) {
-	zip, err := gzip.NewReader(bytes.NewReader(d.Stored))
-	if err == nil {
-		err = json.NewDecoder(io.LimitReader(zip, largestReply)).Decode(&page)
-	}
-	if err != nil {
-		return page, fmt.Errorf("the published text of %q is damaged; publish it again: %w", d.URL, err)
-	}
-	return page, nil
+// digest names texts of any length, which need not be UTF-8, in a way that JSON and the server keep.
+func digest(texts ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", texts))
+	return hex.EncodeToString(sum[:16])
 }

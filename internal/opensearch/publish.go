@@ -1,11 +1,7 @@
-//go:build ignore
-
 package opensearch
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +9,6 @@ import (
 	"time"
 
 	"websearch/internal/build"
-	"websearch/internal/doc"
 	"websearch/internal/index"
 )
 
@@ -33,6 +28,7 @@ type Report struct {
 	Pages    int
 	Replaced bool     // the publisher had pages under the alias before
 	Others   []string // the other publishers under it
+	Outdated []string // those of them whose pages another release published
 }
 
 // Publish fills a new index, and then in one step puts it under the alias and deletes the
@@ -46,18 +42,22 @@ func (c *Cluster) Publish(ctx context.Context, job Job) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Replaced: len(before.live) > 0, Others: before.others}
+	report := &Report{Replaced: len(before.live) > 0, Others: before.others, Outdated: before.outdated}
 	for _, source := range job.Sources {
 		report.Pages += source.Pages()
-	}
-	if _, err := c.discard(ctx, job.Publisher, before.unfinished); err != nil {
-		return nil, err
 	}
 	if report.Pages == 0 {
 		return report, c.swap(ctx, job.Publisher, "")
 	}
 
+	// A server that could make the swap says that there is no such index yet.
 	name, swapping := c.indexName(), false
+	if err := c.change(ctx, stopFilling(name)); statusOf(err) == http.StatusBadRequest {
+		return nil, fmt.Errorf("publishing needs OpenSearch 2.12 or later, and nothing was sent: %w", err)
+	}
+	if _, err := c.discard(ctx, job.Publisher, before.unfinished); err != nil {
+		return nil, err
+	}
 	if err = c.fill(ctx, name, job, report.Pages); err == nil {
 		swapping, err = true, c.swap(ctx, job.Publisher, name)
 	}
@@ -84,7 +84,7 @@ func (c *Cluster) Publish(ctx context.Context, job Job) (*Report, error) {
 
 // fill makes an index and returns when all of the job's pages can be found in it.
 func (c *Cluster) fill(ctx context.Context, name string, job Job, total int) error {
-	create := definition(stamp{c.alias, job.Publisher}, job.Shards)
+	create := definition(stamp{c.alias, job.Publisher, format}, job.Shards)
 	create["aliases"] = object{fillingAlias(name): object{}}
 	var created struct{ Index string }
 	if err := c.insist(ctx, http.MethodPut, "/"+name, create, &created); err != nil {
@@ -92,7 +92,7 @@ func (c *Cluster) fill(ctx context.Context, name string, job Job, total int) err
 	}
 
 	done := 0
-	err := eachBatch(job, total, func(batch []item) error {
+	err := eachBatch(job, func(batch []item) error {
 		err := c.send(ctx, fillingAlias(name), batch)
 		if done += len(batch); job.Progress != nil {
 			job.Progress(done, total)
@@ -122,31 +122,19 @@ func (c *Cluster) fill(ctx context.Context, name string, job Job, total int) err
 }
 
 // eachBatch encodes the job's pages, and calls send with at most batchSize of them at a time.
-func eachBatch(job Job, total int, send func([]item) error) error {
-	e := &encoder{}
-	for _, source := range job.Sources {
-		for _, segment := range source.Segments {
-			e.averageLength += segment.Length / float64(total)
-		}
-	}
+func eachBatch(job Job, send func([]item) error) error {
 	var batch []item
 	size := 0
 	for i := range job.Sources {
 		source := &job.Sources[i]
-		err := build.Pages(source, func(page index.Page, id doc.ID, boilerplate index.Boilerplate) error {
-			doc, err := e.encode(page, boilerplate)
-			if err != nil {
-				return err
-			}
-			doc.Source, doc.Updated, doc.TextID = source.Location, source.Updated.UnixMilli(), hex.EncodeToString(id[:])
+		err := build.Pages(source, func(page build.Indexed) error {
 			// With an id, a page that is sent twice is kept once. This one is unique under the alias.
-			key := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%x", job.Publisher, doc.Source, doc.URL, id))
-			doc.Key = hex.EncodeToString(key[:16])
-			body, err := json.Marshal(doc)
+			id := digest(job.Publisher, source.Location, page.URL, string(page.ID[:]))
+			body, err := json.Marshal(document(id, source, page))
 			if err != nil {
 				return err
 			}
-			lines := fmt.Appendf(nil, "{\"index\":{\"_id\":%q}}\n%s\n", doc.Key, body)
+			lines := fmt.Appendf(nil, "{\"index\":{\"_id\":%q}}\n%s\n", id, body)
 			if size+len(lines) > batchSize && size > 0 {
 				if err := send(batch); err != nil {
 					return err

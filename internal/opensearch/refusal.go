@@ -1,5 +1,3 @@
-//go:build ignore
-
 package opensearch
 
 import (
@@ -10,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -25,11 +22,12 @@ const (
 
 // A refusal is an error that the server reported.
 type refusal struct {
-	status  int
-	kind    string // such as index_not_found_exception
-	index   string // that it is about
-	wait    time.Duration
-	message string
+	status   int
+	kind     string // such as index_not_found_exception
+	rootKind string // of its innermost cause
+	index    string // that it is about
+	wait     time.Duration
+	message  string
 }
 
 func (r *refusal) Error() string { return r.message }
@@ -43,22 +41,22 @@ type cause struct {
 	RootCause []cause `json:"root_cause"`
 }
 
-// String returns the innermost reason; the outer ones say little more than "failed".
-func (c *cause) String() string {
+// root returns the innermost cause; the outer ones say little more than "failed".
+func (c *cause) root() *cause {
 	switch {
-	case len(c.RootCause) > 0:
-		return c.RootCause[0].String()
 	case c.CausedBy != nil && c.CausedBy.Reason != "":
-		return c.CausedBy.String()
+		return c.CausedBy.root()
+	case len(c.RootCause) > 0:
+		return c.RootCause[0].root()
 	}
-	return c.Reason
+	return c
 }
 
 func (c *Cluster) refuse(status int, why cause) *refusal {
-	r := &refusal{status: status, kind: why.Type, index: why.Index, message: fmt.Sprintf("%s answered %d %s", c.server, status, http.StatusText(status))}
+	r := &refusal{status: status, kind: why.Type, rootKind: why.root().Type, index: why.Index, message: fmt.Sprintf("%s answered %d %s", c.server, status, http.StatusText(status))}
 	if status == http.StatusUnauthorized {
 		r.message += fmt.Sprintf("; check %s and %s", usernameVariable, passwordVariable)
-	} else if reason := why.String(); reason != "" {
+	} else if reason := why.root().Reason; reason != "" {
 		r.message += ": " + c.safe(reason)
 	}
 	return r
@@ -91,10 +89,9 @@ func isMissingIndex(err error) bool {
 	return ok && r.kind == "index_not_found_exception"
 }
 
-// isTooManyClauses reports whether a query had more parts than the cluster allows. The error has
-// several types and statuses, but always names the limit.
 func isTooManyClauses(err error) bool {
-	return statusOf(err) != 0 && strings.Contains(err.Error(), "maxClauseCount")
+	r, ok := errors.AsType[*refusal](err)
+	return ok && (r.rootKind == "too_many_clauses" || r.rootKind == "too_many_nested_clauses")
 }
 
 // isBusy reports whether the same request may work in a moment.

@@ -243,6 +243,11 @@ func (c Clause) Label() string {
 	return label
 }
 
+// Accepts reports whether a folded word matches the clause's Term, whatever its stem.
+func (c *Clause) Accepts(word string) bool {
+	return word == c.Term || c.Prefix && strings.HasPrefix(word, c.Term)
+}
+
 // Width returns how many positions a clause takes.
 func (c *Clause) Width() int32 {
 	last := Slot{Pair: c.Pair}

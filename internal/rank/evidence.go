@@ -1,5 +1,12 @@
 package rank
 
+import (
+	"slices"
+
+	"websearch/internal/index"
+	"websearch/internal/query"
+)
+
 // A Mention is a place where a page has a clause. Mentions sort by position, and there the best first.
 type Mention uint32
 
@@ -28,6 +35,33 @@ func (m Mention) At(position int32) Mention {
 
 // Position returns where the mention begins.
 func (m Mention) Position() int32 { return int32(m >> mentionShift) }
+
+// SequenceMention returns the kind of mention that a clause's words in a row are. Beside an
+// identifier they are weaker evidence.
+func SequenceMention(c *query.Clause) Mention { return NewMention(0, c.Term == "", c.Term != "") }
+
+// FirstMentions puts mentions in order, keeps the best at each position, and cuts them to MostMentions.
+func FirstMentions(mentions []Mention) []Mention {
+	for i := 1; i < len(mentions); i++ {
+		if mentions[i].Position() <= mentions[i-1].Position() { // seldom, for one list
+			slices.Sort(mentions)
+			mentions = slices.CompactFunc(mentions, func(a, b Mention) bool { return a.Position() == b.Position() })
+			break
+		}
+	}
+	return mentions[:min(len(mentions), MostMentions)]
+}
+
+// InScope returns the mentions that count for a clause. A menu, or another page's link, is no
+// reason to leave a page out.
+func InScope(mentions []Mention, outline *index.Outline, c *query.Clause) []Mention {
+	return slices.DeleteFunc(mentions, func(m Mention) bool {
+		if c.Title {
+			return m.Position() >= outline.TitleEnd
+		}
+		return c.Role == query.Excluded && !IsOwn(outline, m.Position())
+	})
+}
 
 // Evidence is all that a page is scored by.
 type Evidence struct {

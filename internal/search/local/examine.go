@@ -43,7 +43,7 @@ func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Claus
 			if place, ok := w.cursor.Seek(pageOf(c)); ok {
 				mentions := w.appendMentions(c.Evidence.Mentions[n], &w.cursor, place, &m.terms[t], rank.MostMentions)
 				if len(mentions) > 2*rank.MostMentions {
-					mentions = firstMentions(mentions)
+					mentions = rank.FirstMentions(mentions)
 				}
 				c.Evidence.Mentions[n] = mentions
 			}
@@ -58,20 +58,8 @@ func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Claus
 		}
 	}
 	for _, c := range candidates {
-		c.Evidence.Mentions[n] = w.inScope(firstMentions(c.Evidence.Mentions[n]), p.segments[i], pageOf(c), clause)
+		c.Evidence.Mentions[n] = w.inScope(rank.FirstMentions(c.Evidence.Mentions[n]), p.segments[i], pageOf(c), clause)
 	}
-}
-
-// firstMentions puts mentions in order, keeps the best at each position, and cuts them to rank.MostMentions.
-func firstMentions(mentions []rank.Mention) []rank.Mention {
-	for i := 1; i < len(mentions); i++ {
-		if mentions[i].Position() <= mentions[i-1].Position() { // seldom, for one list
-			slices.Sort(mentions)
-			mentions = slices.CompactFunc(mentions, func(a, b rank.Mention) bool { return a.Position() == b.Position() })
-			break
-		}
-	}
-	return mentions[:min(len(mentions), rank.MostMentions)]
 }
 
 // Open implements search.Matches.

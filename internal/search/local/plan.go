@@ -152,11 +152,7 @@ func (w *workspace) term(seg segment, stem string, c *query.Clause, anyForm bool
 	w.forms = t.list.AppendForms(w.forms[:0], stem)
 	t.stem, t.forms, ok = stem, make([]form, len(w.forms)), false
 	for i, f := range w.forms {
-		accepted := anyForm
-		if !accepted {
-			word := analyze.Fold(f.Spelling)
-			accepted = word == c.Term || c.Prefix && strings.HasPrefix(word, c.Term)
-		}
+		accepted := anyForm || c.Accepts(analyze.Fold(f.Spelling))
 		t.forms[i] = form{accepted, rank.NewMention(0, f.Spelling == c.Spelling, f.Part)}
 		ok, t.partial = ok || accepted, t.partial || !accepted
 	}

@@ -94,19 +94,13 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 	return r
 }
 
-// inScope returns the mentions that count for a clause. A menu, or another page's link, is no
-// reason to leave a page out.
+// inScope is rank.InScope, which reads the outline only if it has to.
 func (w *workspace) inScope(mentions []rank.Mention, seg segment, page int, c *query.Clause) []rank.Mention {
 	if len(mentions) == 0 || !c.Title && c.Role != query.Excluded {
 		return mentions
 	}
 	w.outline.Read(seg.Outline(page))
-	return slices.DeleteFunc(mentions, func(m rank.Mention) bool {
-		if c.Title {
-			return m.Position() >= w.outline.TitleEnd
-		}
-		return !rank.IsOwn(&w.outline, m.Position())
-	})
+	return rank.InScope(mentions, &w.outline, c)
 }
 
 // appendMentions appends a term's accepted mentions in the cursor's i-th page, from among its first.

@@ -74,8 +74,7 @@ const checkEvery = math.MaxUint16
 // appendStarts appends the first places in the page where the sequence starts, up to a limit.
 func (s *sequence) appendStarts(starts []rank.Mention, limit int) []rank.Mention {
 	clear(s.reached)
-	// Beside an identifier, its words in a row are weaker evidence.
-	kind := rank.NewMention(0, s.clause.Term == "", s.clause.Term != "")
+	kind := rank.SequenceMention(s.clause)
 	steps, previous := 0, int32(-1)
 next:
 	for _, first := range s.mentions(0) {

@@ -1,0 +1,151 @@
+package opensearch
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"websearch/internal/doc"
+	"websearch/internal/index"
+	"websearch/internal/index/store"
+	"websearch/internal/query"
+	"websearch/internal/rank"
+	"websearch/internal/search"
+)
+
+// mostTexts is how many stored pages one request asks for.
+const mostTexts = 25
+
+// matches implements search.Matches.
+type matches struct {
+	*Cluster
+	ctx      context.Context
+	stats    rank.Stats
+	inSource object
+	notes    []string
+
+	query   *rank.Query
+	request object
+	ids     []string           // of the candidates, by their Ref
+	pages   map[string]*stored // those that have been examined, by id
+}
+
+// Match implements search.Backend.
+func (c *Cluster) Match(ctx context.Context, q *query.Query, source string, use func(search.Matches) error) error {
+	return c.read(ctx, func(ctx context.Context, stats rank.Stats) error {
+		m := &matches{Cluster: c, ctx: ctx, stats: stats, inSource: object{"match_all": object{}}, pages: map[string]*stored{}}
+		if source != "" {
+			m.inSource = terms("source", source)
+		}
+		// The cluster's limit on a query's size is its own, and a word takes more of it with each
+		// language. What decides which pages may be shown is never dropped.
+		for shorter, words := *q, query.MaxClauses/2; ; words /= 2 {
+			err := m.plan(&shorter)
+			if err == nil {
+				err = use(m)
+			}
+			if !isTooManyClauses(err) {
+				return err
+			} else if words == 0 {
+				return fmt.Errorf("%w of the cluster", query.ErrTooLong)
+			}
+			seen := 0
+			shorter.Clauses = slices.DeleteFunc(slices.Clone(q.Clauses), func(c query.Clause) bool {
+				if c.Role == query.Wanted {
+					seen++
+				}
+				return c.Role == query.Optional || c.Role == query.Wanted && seen > words
+			})
+			m.notes = []string{fmt.Sprintf("The cluster could take only the first %d words.", min(seen, words))}
+		}
+	})
+}
+
+func (m *matches) Query() *rank.Query { return m.query }
+func (m *matches) Notes() []string    { return m.notes }
+
+// each passes yield the matches, the likeliest first, until it returns false.
+func (m *matches) each(batch int, yield func(*search.Candidate) bool) error {
+	return m.scan(m.ctx, m.request, batch, func(h *hit) bool {
+		face := make([]byte, len(doc.ID{})+index.CardSize)
+		decoded, _ := hex.DecodeString(h.field("face"))
+		copy(face, decoded)
+		m.ids = append(m.ids, h.field("id"))
+		return yield(&search.Candidate{Place: h.place(), Lang: h.field("lang"), Fit: h.Score, Ref: len(m.ids) - 1,
+			Face: rank.Face{ID: doc.ID(face), Type: doc.Type(h.field("type")), Card: index.ReadCard(face[len(doc.ID{}):])}})
+	})
+}
+
+func (m *matches) Best(n int) (best []*search.Candidate, err error) {
+	err = m.each(min(n, mostHits), func(c *search.Candidate) bool {
+		best = append(best, c)
+		return len(best) < n
+	})
+	return best, err
+}
+
+func (m *matches) Each(yield func(*rank.Face, string) bool) error {
+	return m.each(mostHits, func(c *search.Candidate) bool { return yield(&c.Face, c.URL) })
+}
+
+func (m *matches) Examine(candidates []*search.Candidate) error {
+	for batch := range slices.Chunk(candidates, mostTexts) {
+		var ids []string
+		for _, c := range batch {
+			ids = append(ids, m.ids[c.Ref])
+		}
+		a, err := m.ask(m.ctx, object{"query": terms("id", ids...), "size": len(ids)}, nil)
+		if err != nil {
+			return err
+		}
+		for _, h := range a.Hits.Hits {
+			m.pages[h.Stored.ID] = &h.Stored
+		}
+		for i, c := range batch {
+			if m.pages[ids[i]] == nil {
+				return fmt.Errorf("%w: they were replaced during the search", errPartial)
+			}
+			c.Evidence = m.pages[ids[i]].evidence(m.query)
+			c.Evidence.Secondary = c.Secondary
+		}
+	}
+	return nil
+}
+
+// Open needs no request, as a candidate is examined before it is shown.
+func (m *matches) Open(c *search.Candidate) (search.Text, error) {
+	page, reader := m.pages[m.ids[c.Ref]], new(store.BlockReader)
+	record := page.open()
+	reader.Reset(record)
+	return search.Text{Fields: page.listed(record.Fields), Blocks: reader.Blocks}, nil
+}
+
+// Near asks for the words that are close to a typo, and then how the source spells them.
+func (m *matches) Near(typo string) (words []search.Word, err error) {
+	const mostWords = 200
+	a, err := m.ask(m.ctx, object{"size": 0, "query": object{"match_none": object{}}, "suggest": object{"near": object{"text": typo, "term": object{
+		"field": "text", "suggest_mode": "always", "size": mostWords, "accuracy": 0, "prefix_length": 0, "min_word_length": 1,
+	}}}}, nil)
+	if err != nil {
+		return nil, err
+	}
+	near, slips := []string{typo}, search.NewSlips(typo) // the server never suggests the word itself
+	for _, entry := range a.Suggest["near"] {
+		for _, option := range entry.Options {
+			if _, ok := slips.To([]byte(option.Text)); ok {
+				near = append(near, option.Text)
+			}
+		}
+	}
+	var found struct{ Spellings buckets }
+	_, err = m.ask(m.ctx, object{"size": 0, "query": within(m.inSource, terms("text", near...)), "aggs": object{"spellings": object{
+		"terms": object{"field": "spellings", "size": mostWords, "include": `("` + strings.Join(near, `"|"`) + `") .*`},
+	}}}, &found)
+	for _, b := range found.Spellings.Buckets {
+		_, spelling, _ := strings.Cut(b.Key, " ")
+		words = append(words, search.Word{Spelling: spelling, Pages: b.Pages})
+	}
+	return words, err
+}

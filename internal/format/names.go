@@ -8,7 +8,7 @@ import (
 
 // The names that software gives to its prose.
 const proseNames = "readme changelog changes news copyright copying license licence authors contributors " +
-	"credits thanks todo install faq history notice hacking contributing bugs maintainers"
+	"credits thanks todo install faq history notice hacking contributing announce features whatsnew bugs maintainers"
 
 // What a URL that ends so leads to is never read.
 const mediaExtensions = ".png .jpg .jpeg .gif .webp .avif .svg .svgz .ico .bmp .tif .tiff .heic .psd .eps " +

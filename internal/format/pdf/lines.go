@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -98,7 +99,16 @@ func (p *textPage) line(start, end int) line {
 	last, _ := p.place(end-1, along)
 	_, y := p.place(middle, along)
 	l := line{Left: min(first, last), Right: max(first, last) + size/2, Y: y, Size: size}
-	l.Text = p.text(start, end, along, size)
+	if !slices.ContainsFunc(p.chars[start:end], isRightToLeft) {
+		l.Text = p.text(start, end, along, size)
+		return l
+	}
+	glyphs := make([]glyph, end-start)
+	for i := range glyphs {
+		x, _ := p.place(start+i, along)
+		glyphs[i], l.Left, l.Right = glyph{p.chars[start+i], x}, min(l.Left, x), max(l.Right, x)
+	}
+	l.Text = logicalText(glyphs)
 	return l
 }
 

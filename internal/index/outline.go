@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"websearch/internal/index/codec"
 )
@@ -42,112 +43,160 @@ type Run struct {
 	Opens     bool   // a section begins with it
 	Digest    uint16 // of the words of the section that it opens
 
-	End     int32 // the position after its last
-	Blocks  int32 // the number of the block after its last
-	Telling int32 // of a label, its words that are neither small nor numbers
-	Times   int32 // of a LinkText, the pages that use it
+	Start, End         int32 // its positions
+	FromBlock, ToBlock int32 // its blocks
+	Telling            int32 // of a label, its words that are neither small nor numbers
+	Times              int32 // of a LinkText, the pages that use it
 }
 
 // An Outline lets a page be scored, and its best passage found, without inflating any text.
 //
-// On disk it is TitleEnd, Words and Linked, and then for each run: a byte with its part and flags,
-// its number of positions, its number of blocks unless that is one, and those of Digest, Telling
-// and Times that it has.
+// On disk it is TitleEnd, Words and Linked; a string with the runs before the first section; a
+// string with each section's number of positions and its size, doubled, plus one if it has a
+// heading; and the sections. A section is its digest, its first block, and its runs. A run is a
+// byte with its part and flags, its number of positions, its number of blocks unless that is one,
+// and whichever of Telling and Times it has.
 type Outline struct {
+	Head
+	Runs []Run
+}
+
+// A Head is what an outline says of its page as a whole.
+type Head struct {
 	TitleEnd int32 // the position after the title
 	Words    int32 // of its own
 	Linked   int32 // of those, how many are the text of links
-	Runs     []Run
 }
 
 const (
-	opensFlag = Parts << iota
-	headingFlag
+	headingFlag = Parts << iota
 	blocksFlag
 )
 
 // Append writes the outline.
 func (o *Outline) Append(out []byte) []byte {
 	out = codec.AppendNumber(codec.AppendNumber(codec.AppendNumber(out, o.TitleEnd), o.Words), o.Linked)
-	var previous Run
-	for _, run := range o.Runs {
+	var table, sections []byte
+	for runs := o.Runs; len(runs) > 0; {
+		count, first, before := 1, runs[0], len(sections)
+		for count < len(runs) && !runs[count].Opens {
+			count++
+		}
+		if !first.Opens {
+			out, runs = codec.AppendString(out, appendRuns(nil, runs[:count])), runs[count:]
+			continue
+		}
+		sections = codec.AppendNumber(binary.LittleEndian.AppendUint16(sections, first.Digest), first.FromBlock)
+		sections = appendRuns(sections, runs[:count])
+		size := 2 * (len(sections) - before)
+		if slices.ContainsFunc(runs[:count], func(run Run) bool { return run.IsHeading }) {
+			size++
+		}
+		table, runs = codec.AppendNumber(codec.AppendNumber(table, runs[count-1].End-first.Start), size), runs[count:]
+	}
+	return append(codec.AppendString(out, table), sections...)
+}
+
+func appendRuns(out []byte, runs []Run) []byte {
+	for _, run := range runs {
 		flags := len(out)
-		out = codec.AppendNumber(append(out, byte(run.Part)), run.End-previous.End)
-		if blocks := run.Blocks - previous.Blocks; blocks != 1 {
+		out = codec.AppendNumber(append(out, byte(run.Part)), run.End-run.Start)
+		if blocks := run.ToBlock - run.FromBlock; blocks != 1 {
 			out[flags] |= blocksFlag
 			out = codec.AppendNumber(out, blocks)
 		}
 		if run.IsHeading {
 			out[flags] |= headingFlag
 		}
-		if run.Opens {
-			out[flags] |= opensFlag
-			out = binary.LittleEndian.AppendUint16(out, run.Digest)
-		}
 		if run.Part.IsLabel() {
 			out = codec.AppendNumber(out, run.Telling)
 		}
-		if previous = run; run.Part == LinkText {
+		if run.Part == LinkText {
 			out = codec.AppendNumber(out, run.Times)
 		}
 	}
 	return out
 }
 
-// Read reads what Append wrote, reusing the outline's memory.
+// Read reads all that Append wrote, reusing the outline's memory.
 func (o *Outline) Read(data []byte) {
+	var skim Skim
+	skim.Read(data)
+	o.Head, o.Runs = skim.Head, append(o.Runs[:0], skim.Names...)
+	for i := range skim.Sections {
+		o.Runs = skim.AppendRuns(o.Runs, i)
+	}
+}
+
+// A Skim is an outline whose sections are read only when asked for. A long page has thousands of
+// runs, and a query's words are in few of them.
+type Skim struct {
+	Head
+	Names    []Run // those before the first section
+	Sections []Section
+
+	data []byte
+}
+
+// A Section is a place in a Skim.
+type Section struct {
+	Start, End int32 // its positions
+	HasHeading bool
+	from, to   int32 // bytes
+}
+
+// Read reads what Outline.Append wrote, reusing the skim's memory.
+func (s *Skim) Read(data []byte) {
 	c := codec.Cursor(data)
-	o.TitleEnd, o.Words, o.Linked, o.Runs = int32(c.Number()), int32(c.Number()), int32(c.Number()), o.Runs[:0]
-	var end, blocks, n int32
-	for at := len(data) - len(c); at < len(data); {
-		flags := data[at]
-		run := Run{Part: Part(flags % Parts), IsHeading: flags&headingFlag != 0, Opens: flags&opensFlag != 0}
-		n, at = codec.NumberAt(data, at+1)
-		if end, n = end+n, 1; flags&blocksFlag != 0 {
-			n, at = codec.NumberAt(data, at)
-		}
-		if blocks += n; run.Opens && at+1 < len(data) {
-			run.Digest, at = binary.LittleEndian.Uint16(data[at:]), at+2
+	s.Head = Head{int32(c.Number()), int32(c.Number()), int32(c.Number())}
+	s.Names = readRuns(s.Names[:0], c.Bytes(), 0, 0)
+	table := c.Bytes()
+	s.data, s.Sections = c, slices.Grow(s.Sections[:0], len(table)/2)
+	var end, to, positions, size int32
+	if len(s.Names) > 0 {
+		end = s.Names[len(s.Names)-1].End
+	}
+	sections, n := s.Sections[:cap(s.Sections)], 0
+	for at := 0; at < len(table) && n < len(sections); n++ {
+		positions, at = codec.NumberAt(table, at)
+		size, at = codec.NumberAt(table, at)
+		section := &sections[n]
+		section.Start, section.End, section.HasHeading, section.from, section.to = end, end+positions, size&1 != 0, to, to+size>>1
+		end, to = section.End, section.to
+	}
+	if s.Sections = sections[:n]; int(to) != len(s.data) {
+		panic(codec.Malformed{})
+	}
+}
+
+// AppendRuns appends the runs of a section.
+func (s *Skim) AppendRuns(runs []Run, section int) []Run {
+	place, first := &s.Sections[section], len(runs)
+	c := codec.Cursor(s.data[place.from:place.to])
+	digest, block := binary.LittleEndian.Uint16(c.Take(2)), c.Number()
+	if runs = readRuns(runs, c, place.Start, int32(block)); len(runs) == first || runs[len(runs)-1].End != place.End {
+		panic(codec.Malformed{})
+	}
+	runs[first].Opens, runs[first].Digest = true, digest
+	return runs
+}
+
+func readRuns(runs []Run, data []byte, start, block int32) []Run {
+	for at := 0; at < len(data); {
+		runs = append(runs, Run{})
+		run, flags := &runs[len(runs)-1], data[at] // filled in place, which is twice as fast as a copy
+		run.Part, run.IsHeading = Part(flags%Parts), flags&headingFlag != 0
+		positions, blocks := int32(0), int32(1)
+		if positions, at = codec.NumberAt(data, at+1); flags&blocksFlag != 0 {
+			blocks, at = codec.NumberAt(data, at)
 		}
 		if run.Part.IsLabel() {
 			if run.Telling, at = codec.NumberAt(data, at); run.Part == LinkText {
 				run.Times, at = codec.NumberAt(data, at)
 			}
 		}
-		run.End, run.Blocks = end, blocks
-		o.Runs = append(o.Runs, run)
+		run.Start, run.End, run.FromBlock, run.ToBlock = start, start+positions, block, block+blocks
+		start, block = run.End, run.ToBlock
 	}
-}
-
-// SketchSize is the number of samples in a Card's sketch.
-const SketchSize = 32
-
-// A Card is what tells a page's twins, with no need to read the page.
-type Card struct {
-	Name      uint32           // a digest of its file's name
-	Title     uint32           // of its own title, or 0 if it has none
-	Words     uint32           // of its own
-	Secondary bool             // it calls another page of the same name canonical
-	Sketch    [SketchSize]byte // samples of its wording; pages share them as they share their text
-}
-
-// CardSize is the bytes that a Card takes.
-const CardSize = 3*4 + 1 + SketchSize
-
-// Append writes the card.
-func (c *Card) Append(out []byte) []byte {
-	for _, number := range []uint32{c.Name, c.Title, c.Words} {
-		out = binary.LittleEndian.AppendUint32(out, number)
-	}
-	secondary := byte(0)
-	if c.Secondary {
-		secondary = 1
-	}
-	return append(append(out, secondary), c.Sketch[:]...)
-}
-
-// ReadCard reads what Append wrote.
-func ReadCard(data []byte) Card {
-	le := binary.LittleEndian
-	return Card{le.Uint32(data), le.Uint32(data[4:]), le.Uint32(data[8:]), data[12] != 0, [SketchSize]byte(data[13:])}
+	return runs
 }

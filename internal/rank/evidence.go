@@ -78,7 +78,7 @@ type Verdict struct {
 	Section       uint32
 	InDescription bool // some clause is
 
-	bestSection int  // the run that opens it, or -1 if only the page's names or frame match
+	bestSection int  // or -1, if only the page's names or frame match
 	titleHasAll bool // of the typed words
 }
 

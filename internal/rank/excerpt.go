@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"math"
 	"slices"
 
 	"websearch/internal/index"
@@ -23,69 +24,80 @@ const enoughWords = 40
 // page has nothing else, and a table of contents only if the match is there.
 func (s *Scorer) Excerpt(e *Evidence, v Verdict) Excerpt {
 	s.outline.Read(e.Outline)
-	runs := s.outline.Runs
+	sections := s.outline.Sections
 	excerpt := Excerpt{Heading: -1, IsLead: v.bestSection < 0 || v.titleHasAll}
-	first := v.bestSection
+	first, lead := v.bestSection, int32(-1)
 	if excerpt.IsLead {
-		first = s.lead()
-	}
-	if first < 0 {
-		return excerpt
-	}
-	if !excerpt.IsLead {
-		for r := first; r > 0; r-- {
-			if runs[r].IsHeading {
-				excerpt.Heading = int(runs[r].Blocks - 1)
-				break
-			}
-		}
+		first, lead = s.lead()
+	} else {
+		excerpt.Heading = s.headingOf(first)
 	}
 	var words int32
-	for r := first; r < len(runs); r++ {
-		run, before := &runs[r], &runs[r-1]
-		if r > first && run.Opens && (words >= enoughWords || words > 0 && run.IsHeading) {
+	for i := first; i < min(len(sections), first+leadSections) && words < enoughWords; i++ {
+		if s.readSection(i); words > 0 && s.runs[0].IsHeading {
 			break
 		}
-		if (run.Part == index.Frame || run.Part == index.LinkList && !hasMention(e, s.typed, before.End, run.End)) && (r > first || !excerpt.IsLead) {
-			continue
-		}
-		if !run.IsHeading {
-			words += run.End - before.End
-		}
-		if last := len(excerpt.Blocks) - 1; last >= 0 && excerpt.Blocks[last].To == int(before.Blocks) {
-			excerpt.Blocks[last].To = int(run.Blocks)
-		} else {
-			excerpt.Blocks = append(excerpt.Blocks, Stretch{int(before.Blocks), int(run.Blocks)})
+		for _, run := range s.runs {
+			unwanted := run.Part == index.Frame || run.Part == index.LinkList && !hasMention(e, s.typed, run.Start, run.End)
+			if run.Start < lead || unwanted && run.Start != lead {
+				continue
+			}
+			if !run.IsHeading {
+				words += run.End - run.Start
+			}
+			if last := len(excerpt.Blocks) - 1; last >= 0 && excerpt.Blocks[last].To == int(run.FromBlock) {
+				excerpt.Blocks[last].To = int(run.ToBlock)
+			} else {
+				excerpt.Blocks = append(excerpt.Blocks, Stretch{int(run.FromBlock), int(run.ToBlock)})
+			}
 		}
 	}
 	return excerpt
 }
 
+// headingOf returns the block of a section's first heading, or else of the last one before it, or -1.
+func (s *Scorer) headingOf(section int) (block int) {
+	i := section
+	for i > 0 && !s.outline.Sections[i].HasHeading {
+		i--
+	}
+	s.readSection(i)
+	block = -1
+	for _, run := range s.runs {
+		if run.IsHeading && (block < 0 || i < section) {
+			block = int(run.FromBlock)
+		}
+	}
+	return block
+}
+
 // sentenceWords is the length from which prose reads as a sentence, not as a label.
 const sentenceWords = 6
 
-// lead returns the run that introduces a page, or -1 if it has no blocks.
-func (s *Scorer) lead() int {
-	runs := s.outline.Runs
-	best, bestMerit := -1, -1
-	for r := slices.IndexFunc(runs, func(run index.Run) bool { return run.Opens }); r > 0 && r < len(runs); r++ {
-		merit := 0
-		switch run := &runs[r]; {
-		case run.Part == index.Prose && run.End-runs[r-1].End > sentenceWords:
-			return r
-		case run.Part == index.Frame:
-			merit = 1
-		case run.IsHeading:
-		case run.Part == index.LinkList:
-			merit = 2
-		default:
-			merit = 3
-		}
-		if merit > bestMerit {
-			best, bestMerit = r, merit
+// lead returns the section and the position of the run that introduces a page.
+func (s *Scorer) lead() (section int, start int32) {
+	bestMerit := -1
+	for i := range min(len(s.outline.Sections), leadSections) {
+		s.readSection(i)
+		for _, run := range s.runs {
+			merit := 0
+			switch {
+			case run.Part == index.Prose && run.End-run.Start > sentenceWords:
+				return i, run.Start
+			case run.IsHeading:
+			case run.Part == index.Frame:
+				merit = 1
+			case run.Part == index.LinkList:
+				merit = 2
+			default:
+				merit = 3
+			}
+			if merit > bestMerit {
+				section, start, bestMerit = i, run.Start, merit
+			}
 		}
 	}
-	return best
+	return section, start
 }
 
 func hasMention(e *Evidence, clauses uint64, start, end int32) bool {
@@ -103,16 +115,17 @@ func hasMention(e *Evidence, clauses uint64, start, end int32) bool {
 func Frames(outline []byte) (top, bottom int) {
 	var o index.Outline
 	o.Read(outline)
-	top, bottom = -1, 0
-	for r := 1; r < len(o.Runs); r++ {
-		if run := &o.Runs[r]; run.Blocks > 0 && (run.Part != index.Frame || run.IsHeading) {
-			if bottom = int(run.Blocks); top < 0 {
-				top = int(o.Runs[r-1].Blocks)
-			}
-		}
+	isOwn := func(run index.Run) bool { return run.ToBlock > 0 && (run.Part != index.Frame || run.IsHeading) }
+	first := slices.IndexFunc(o.Runs, isOwn)
+	if first < 0 { // all of it is repeated
+		return 0, math.MaxInt
 	}
-	if top < 0 && len(o.Runs) > 0 { // all of it is repeated
-		return 0, int(o.Runs[len(o.Runs)-1].Blocks)
+	last := len(o.Runs) - 1
+	for !isOwn(o.Runs[last]) {
+		last--
 	}
-	return max(top, 0), bottom
+	if first > 0 && o.Runs[first].FromBlock > 0 && o.Runs[first-1].ToBlock == 0 { // only empty blocks come before it
+		return 0, int(o.Runs[last].ToBlock)
+	}
+	return int(o.Runs[first].FromBlock), int(o.Runs[last].ToBlock)
 }

@@ -10,13 +10,14 @@ import (
 // A Scorer scores pages for one query, reusing its memory from one to the next.
 type Scorer struct {
 	*Query
-	outline index.Outline
+	outline index.Skim
+	runs    []index.Run // of one section
 
 	// For the current page.
 	verdict             Verdict
 	names               []nameTally // for each run before its blocks
-	sections            []sectionTally
-	leadEnd             int32 // the position after its first words of prose
+	gains               []float32   // for each section, over the names alone
+	leadEnd             int32       // the position after its first words of prose
 	inTitle             uint64
 	topicNorm, textNorm float32
 	topicWeight         float32
@@ -26,13 +27,6 @@ type Scorer struct {
 type nameTally struct {
 	matched int32 // of its telling words
 	has     uint64
-}
-
-type sectionTally struct {
-	run   int32 // that opens it
-	end   int32 // the position after it
-	words int32
-	gain  float32 // over the page's names alone
 }
 
 // Score returns a page's full score.
@@ -47,11 +41,14 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 	}
 	v.titleHasAll = s.inTitle&s.typed == s.typed
 	var gain float32
-	for _, tally := range s.sections {
-		if tally.gain > gain {
-			gain, v.bestSection = tally.gain, int(tally.run)
-			v.Section = uint32(tally.words)<<16 | uint32(s.outline.Runs[tally.run].Digest)
+	for i, own := range s.gains {
+		if own > gain {
+			gain, v.bestSection = own, i
 		}
+	}
+	if v.bestSection >= 0 {
+		words := s.readSection(v.bestSection)
+		v.Section = uint32(words)<<16 | uint32(s.runs[0].Digest)
 	}
 	v.Score += float32(sectionSignal*gain) + float32(titleSignal*s.bestName()) + s.scorePairs(e.Mentions)
 
@@ -72,25 +69,19 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 // read turns the scorer to a page.
 func (s *Scorer) read(outline []byte) {
 	s.outline.Read(outline)
-	s.verdict, s.names, s.sections, s.leadEnd, s.inTitle = Verdict{bestSection: -1}, s.names[:0], s.sections[:0], 0, 0
-	var start, links int32
-	var section *sectionTally
-	lead := int32(leadWords)
-	for r := range s.outline.Runs {
-		run := &s.outline.Runs[r]
-		if run.Opens {
-			s.sections = append(s.sections, sectionTally{run: int32(r)})
-			section = &s.sections[len(s.sections)-1]
+	s.verdict, s.names, s.leadEnd, s.inTitle = Verdict{bestSection: -1}, s.names[:0], 0, 0
+	s.gains = append(s.gains[:0], make([]float32, len(s.outline.Sections))...)
+	var links int32
+	for r := range s.outline.Names {
+		s.names, links = append(s.names, nameTally{}), links+s.outline.Names[r].Times
+	}
+	for i, lead := 0, int32(leadWords); i < min(len(s.outline.Sections), leadSections) && lead > 0; i++ {
+		s.readSection(i)
+		for _, run := range s.runs {
+			if lead > 0 && run.Part == index.Prose {
+				s.leadEnd, lead = min(run.End, run.Start+lead), lead-(run.End-run.Start)
+			}
 		}
-		if section == nil {
-			s.names, links = append(s.names, nameTally{}), links+run.Times
-		} else if section.end = run.End; run.Part != index.Frame {
-			section.words += run.End - start
-		}
-		if lead > 0 && run.Part == index.Prose {
-			s.leadEnd, lead = min(run.End, start+lead), lead-(run.End-start)
-		}
-		start = run.End
 	}
 	length := float32(s.outline.Words)
 	s.topicNorm, s.textNorm = topicCurve.norm(length, s.usualLength), textCurve.norm(length, s.usualLength)
@@ -98,6 +89,17 @@ func (s *Scorer) read(outline []byte) {
 	if s.bodyWeight = 1; 2*s.outline.Linked > s.outline.Words {
 		s.bodyWeight = indexPage
 	}
+}
+
+// readSection reads a section's runs, and returns its length.
+func (s *Scorer) readSection(i int) (words int32) {
+	s.runs = s.outline.AppendRuns(s.runs[:0], i)
+	for r := range s.runs {
+		if run := &s.runs[r]; run.Part != index.Frame {
+			words += run.End - run.Start
+		}
+	}
+	return words
 }
 
 // A frequency is a clause's weighted mentions in each of the ways of looking at a page.
@@ -111,26 +113,25 @@ type frequency struct {
 func (s *Scorer) scoreClause(n int, mentions []Mention) float32 {
 	c := &s.Clauses[n]
 	var f frequency
-	r := 0
-	for ; r < len(s.names) && len(mentions) > 0; r++ {
-		if mentions[0].Position() < s.outline.Runs[r].End {
-			mentions = s.addRun(&f, n, r, mentions)
+	for r := 0; r < len(s.names) && len(mentions) > 0; r++ {
+		if run := &s.outline.Names[r]; mentions[0].Position() < run.End {
+			mentions = s.addRun(&f, n, run, &s.names[r], mentions)
 		}
 	}
 	f.names, f.section = f.section, 0
 	namesAlone := sectionCurve.saturate(f.names)
-	for i := 0; i < len(s.sections) && len(mentions) > 0; i++ {
-		section := &s.sections[i]
-		if mentions[0].Position() >= section.end {
+	for i := 0; i < len(s.gains) && len(mentions) > 0; i++ {
+		if mentions[0].Position() >= s.outline.Sections[i].End {
 			continue
 		}
-		for r = int(section.run); len(mentions) > 0 && mentions[0].Position() < section.end; r++ {
-			if mentions[0].Position() < s.outline.Runs[r].End {
-				mentions = s.addRun(&f, n, r, mentions)
+		words := s.readSection(i)
+		for r := 0; r < len(s.runs) && len(mentions) > 0; r++ {
+			if run := &s.runs[r]; mentions[0].Position() < run.End {
+				mentions = s.addRun(&f, n, run, nil, mentions)
 			}
 		}
-		own := float32(f.section * sectionCurve.norm(float32(section.words), usualSection))
-		section.gain += float32(c.FindWeight() * (sectionCurve.saturate(own+f.names) - namesAlone))
+		own := float32(f.section * sectionCurve.norm(float32(words), usualSection))
+		s.gains[i] += float32(c.FindWeight() * (sectionCurve.saturate(own+f.names) - namesAlone))
 		f.section = 0
 	}
 
@@ -149,12 +150,10 @@ func (s *Scorer) scoreClause(n int, mentions []Mention) float32 {
 	return float32(c.Weight * score)
 }
 
-// addRun adds the first mentions of clause n, which are in run r, and returns the rest.
-func (s *Scorer) addRun(f *frequency, n, r int, mentions []Mention) []Mention {
-	run, first, start := &s.outline.Runs[r], mentions[0], int32(0)
-	if r > 0 {
-		start = s.outline.Runs[r-1].End
-	}
+// addRun adds the first mentions of clause n, which are in a run, and returns the rest. Only a run
+// before the page's blocks has a tally.
+func (s *Scorer) addRun(f *frequency, n int, run *index.Run, name *nameTally, mentions []Mention) []Mention {
+	first := mentions[0]
 	var count [(otherForm | inName) + 1]int32
 	for ; len(mentions) > 0 && mentions[0].Position() < run.End; mentions = mentions[1:] {
 		count[mentions[0]&(otherForm|inName)]++
@@ -168,25 +167,25 @@ func (s *Scorer) addRun(f *frequency, n, r int, mentions []Mention) []Mention {
 	case index.Description:
 		f.inLead, s.verdict.InDescription = true, true
 	case index.Term, index.RowLabel:
-		f.isDefined = f.isDefined || first == Mention(0).At(start) && s.bodyWeight == 1
+		f.isDefined = f.isDefined || first == Mention(0).At(run.Start) && s.bodyWeight == 1
 	case index.Title, index.Alias, index.FileName:
 		s.inTitle |= 1 << n
-		if whole := count[0] + count[otherForm]; whole > 0 && s.telling>>n&1 != 0 {
-			s.names[r].has |= 1 << n
-			s.names[r].matched += whole * s.Clauses[n].Width()
+		if whole := count[0] + count[otherForm]; whole > 0 && name != nil && s.telling>>n&1 != 0 {
+			name.has |= 1 << n
+			name.matched += whole * s.Clauses[n].Width()
 		}
 	}
 	w := worth[run.Part]
 	if run.Part.IsLabel() {
 		const usualLabel = 2
-		w.topic *= curve{b: labelB}.norm(float32(max(run.End-start-1, 1)), usualLabel)
+		w.topic *= curve{b: labelB}.norm(float32(max(run.End-run.Start-1, 1)), usualLabel)
 		if run.Times > 1 { // many pages that link with the same words count for less than their number
 			w.topic *= float32(math.Sqrt(float64(run.Times)))
 		}
 	} else {
 		w.topic *= s.topicNorm
 	}
-	if r >= len(s.names) {
+	if name == nil {
 		all, asTyped = all*s.bodyWeight, asTyped*s.bodyWeight
 	}
 	f.topic, f.exact = f.topic+float32(all*w.topic), f.exact+float32(asTyped*w.topic)
@@ -202,7 +201,7 @@ func (s *Scorer) bestName() (best float32) {
 		for has := name.has; has != 0; has &= has - 1 {
 			weight += s.Clauses[bits.TrailingZeros64(has)].Weight
 		}
-		best = max(best, weight*min(1, float32(name.matched)/float32(max(s.outline.Runs[r].Telling, 1))))
+		best = max(best, weight*min(1, float32(name.matched)/float32(max(s.outline.Names[r].Telling, 1))))
 	}
 	return best
 }

@@ -86,6 +86,7 @@ func (w *Walker) Walk(page Page, sink Sink) {
 	w.walkTitle(page.Document)
 	w.Outline.TitleEnd = w.position
 	w.position++
+	w.lastRun().End++
 
 	w.addLabels(index.Alias, page.Aliases...)
 	if page.Title != "" {
@@ -153,7 +154,7 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 	block, previous := &blocks[i], *w.lastRun()
 	if block.Text == "" {
 		if w.section >= 0 {
-			w.lastRun().Blocks++
+			w.lastRun().ToBlock++
 		}
 		return
 	}
@@ -180,10 +181,10 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 	}
 
 	run := w.lastRun()
-	run.Opens, run.IsHeading, run.Blocks = opens, isHeading, int32(i+1)
+	run.Opens, run.IsHeading, run.FromBlock, run.ToBlock = opens, isHeading, int32(i), int32(i+1)
 	if !opens && !part.IsLabel() && !isHeading && part == previous.Part && !previous.IsHeading {
 		w.Outline.Runs = w.Outline.Runs[:len(w.Outline.Runs)-1]
-		w.lastRun().End, w.lastRun().Blocks = run.End, run.Blocks
+		w.lastRun().End, w.lastRun().ToBlock = run.End, run.ToBlock
 	}
 	w.Outline.Runs[w.section].Digest = uint16(w.sketch.section >> 48)
 }
@@ -225,7 +226,7 @@ func IsOwn(outline *index.Outline, position int32) bool {
 // addRun adds a text's mentions and a run for them, and returns its number of words.
 func (w *Walker) addRun(part index.Part, text string, gap int32) int32 {
 	tokens, words := w.splitter.Split(text)
-	run, field := index.Run{Part: part}, fieldOf[part]
+	run, field := index.Run{Part: part, Start: w.position}, fieldOf[part]
 	isLabel, isOwnBlock := part.IsLabel(), w.section >= 0 && part != index.Frame
 	for _, token := range tokens {
 		spelling := w.splitter.Spelling(token)

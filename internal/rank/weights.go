@@ -100,7 +100,9 @@ var (
 const (
 	// leadWords is how many words of prose introduce a page.
 	leadWords = 30
-	nearWords = 8
+	// leadSections is how far into a page they are looked for.
+	leadSections = 16
+	nearWords    = 8
 )
 
 // shortQuery is the most words of a query that names a thing, as "group by" does, and does not

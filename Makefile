@@ -6,7 +6,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 BUILD = CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w -X websearch/internal/version.Number=$(VERSION)'
 
 # webSearch is phony too: go build knows best what is out of date.
-.PHONY: webSearch demo test test-opensearch lint bench-classic dist clean
+.PHONY: webSearch demo test test-opensearch mcp-client lint bench-classic dist clean
 
 webSearch:
 	$(BUILD) -o webSearch$(shell $(GO) env GOEXE) ./cmd/webSearch
@@ -22,6 +22,10 @@ test:
 	fi
 	$(GO) test -race $(TESTFLAGS) $(PACKAGES)
 	@command -v chromium >/dev/null || echo "make test: the browser test was skipped, because chromium is not on PATH"
+
+# Installs the TypeScript client that one test of `webSearch mcp` uses. Without it, that test is skipped.
+mcp-client:
+	cd testdata/mcp-client && npm ci --no-audit --no-fund
 
 # Starts a server and stops it again, unless OPENSEARCH_URL names one.
 test-opensearch:

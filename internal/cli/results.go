@@ -76,8 +76,8 @@ func printQueryHeading(out io.Writer, text string) {
 	fmt.Fprintf(out, "%s\n", styleOf(out).paint(bold, "> "+text))
 }
 
-func printResponse(out io.Writer, response *search.Response) error {
-	s := styleOf(out)
+// remarks returns the lines that come before the results.
+func (s style) remarks(response *search.Response) string {
 	var text strings.Builder
 	for _, word := range response.Missing {
 		fmt.Fprintf(&text, "No page has \"%s\".\n", s.paint(bold, word))
@@ -88,17 +88,28 @@ func printResponse(out io.Writer, response *search.Response) error {
 	for _, note := range response.Notes {
 		fmt.Fprintln(&text, s.paint(faint, note))
 	}
+	return text.String()
+}
+
+// printResponse numbers the results from offset+1.
+func printResponse(out io.Writer, response *search.Response, offset int) error {
+	s := styleOf(out)
+	var text strings.Builder
+	text.WriteString(s.remarks(response))
 	if len(response.Results) == 0 {
 		text.WriteString("No results.\n")
 	} else if text.Len() > 0 {
 		text.WriteByte('\n')
 	}
 	for i, result := range response.Results {
-		number := fmt.Sprintf("%d. ", i+1)
+		number := fmt.Sprintf("%d. ", offset+i+1)
 		indent := strings.Repeat(" ", len(number))
 		text.WriteString(number + s.link(result.Link, s.paint(blue, result.Title)))
 		if result.Section != "" && !slices.Contains(rank.TitleParts(result.Title), result.Section) && result.Section != result.Title {
 			text.WriteString(" › " + s.paint(bold, result.Section))
+		}
+		if details := response.Details(result); details != "" {
+			text.WriteString(" " + s.paint(faint, "("+details+")"))
 		}
 		fmt.Fprintf(&text, "\n%s%s\n", indent, s.link(result.Link, s.paint(green, result.Link)))
 		for start := 0; start < len(result.Snippet); {

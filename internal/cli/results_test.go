@@ -38,9 +38,18 @@ func TestLinesBreakAtSpacesAndWideCharacters(t *testing.T) {
 func TestTheHeadingIsShownUnlessItIsTheTitle(t *testing.T) {
 	for title, want := range map[string]string{"Installation": "1. Installation › Install\n", "Install": "1. Install\n", "Install | Acme": "1. Install | Acme\n"} {
 		var out strings.Builder
-		err := printResponse(&out, &search.Response{Results: []search.Result{{Title: title, Section: "Install"}}})
+		err := printResponse(&out, &search.Response{Results: []search.Result{{Title: title, Section: "Install"}}}, 0)
 		if err != nil || !strings.HasPrefix(out.String(), want) {
 			t.Errorf("got %q, %v; want %q", out.String(), err, want)
 		}
+	}
+}
+
+func TestAResultNamesItsTypeItsPlaceAndTheWordsThatOthersHave(t *testing.T) {
+	var out strings.Builder
+	result := search.Result{Title: "Talk", Type: "pptx", Page: 3, Missing: []string{"heron", "xyzzy"}}
+	err := printResponse(&out, &search.Response{Missing: []string{"xyzzy"}, Results: []search.Result{result}}, 10)
+	if want := "11. Talk (pptx, slide 3, without: heron)\n"; err != nil || !strings.Contains(out.String(), want) {
+		t.Errorf("got %q, %v; want %q", out.String(), err, want)
 	}
 }

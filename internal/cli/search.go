@@ -26,18 +26,20 @@ const statusNothingFound = 1
 
 const searchHelp = `Search the saved index. With no QUERY, ask for queries, or read one a line from a pipe.
 
-  write ahead log     pages with every word come first
+  write ahead log     the pages that are most about these words
   "write ahead log"   exactly these words, in this order
   install*            any word that begins like this
   NOT word            leave out pages that have it
   title:word          the title must have it
   site:host/path      only pages below this address
+  type:pdf            only files of this type, such as markdown, docx or man
 
 Anything else is text, including a dash word that is not a flag below, and
-everything after --. Exit status: 0 with results, 1 with none, 2 on an error.`
+everything after --. --source, --offset and --tsv are flags only before the
+query's first word. Exit status: 0 with results, 1 with none, 2 on an error.`
 
 func newSearchCommand(streams Streams) *cobra.Command {
-	var location string
+	var location, source string
 	s := searcher{streams: streams}
 	cmd := &cobra.Command{
 		Use:   "search [QUERY...]",
@@ -46,6 +48,7 @@ func newSearchCommand(streams Streams) *cobra.Command {
 		Example: `  webSearch search write ahead log
   webSearch search '"checkpoint timeout" NOT title:release'
   webSearch search rebase -i
+  webSearch search --source notes --tsv compost | cut -f 1,2
   webSearch search --json --top 3 <queries.txt`,
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -56,8 +59,8 @@ func newSearchCommand(streams Streams) *cobra.Command {
 			if help, _ := cmd.Flags().GetBool("help"); help {
 				return cmd.Help()
 			}
-			if s.top < 1 {
-				return fmt.Errorf("--top must be at least 1, not %d", s.top)
+			if err := s.checkFlags(); err != nil {
+				return err
 			}
 			if err := upgradeIndex(cmd.Context(), location, streams.Err); err != nil {
 				return err
@@ -66,14 +69,30 @@ func newSearchCommand(streams Streams) *cobra.Command {
 				return err
 			}
 			defer s.engine.Close()
+			if source != "" {
+				chosen, err := search.FindSource(cmd.Context(), s.engine, source)
+				if err != nil {
+					return err
+				}
+				s.request.Source = chosen.Location
+			}
 			return s.run(cmd.Context(), words)
 		},
 	}
 	addEngineFlag(cmd, &location)
-	cmd.Flags().IntVar(&s.top, "top", 10, "show `N` results")
+	cmd.Flags().IntVar(&s.request.Top, "top", 10, "show `N` results")
+	cmd.Flags().IntVar(&s.request.Offset, "offset", 0, "pass over the first `N` results")
+	cmd.Flags().StringVar(&source, "source", "", "search only this `SOURCE`, by its name or its location")
+	cmd.Flags().BoolVar(&s.tsv, "tsv", false, "print one result a line: link, title, section, snippet and file, with tabs between")
 	cmd.Flags().BoolVar(&s.json, "json", false, "print one JSON object a line for each query")
 	cmd.Flags().Bool("help", false, "help for search") // with no -h, which is query text
 	return cmd
+}
+
+// worksAnywhere lists the flags that may also follow the query. People search for flags, so the
+// others count only before its first word.
+func worksAnywhere(flag string) bool {
+	return flag == "index" || flag == "top" || flag == "json" || flag == "help"
 }
 
 // splitSearchArguments parts our own flags from the query, which may have dash words of its own.
@@ -85,7 +104,7 @@ func splitSearchArguments(known *pflag.FlagSet, args []string) (flags, words []s
 		name, long := strings.CutPrefix(args[i], "--")
 		name, _, hasValue := strings.Cut(name, "=")
 		flag := known.Lookup(name)
-		if !long || flag == nil {
+		if !long || flag == nil || len(words) > 0 && !worksAnywhere(name) {
 			words = append(words, args[i])
 			continue
 		}
@@ -101,10 +120,23 @@ func splitSearchArguments(known *pflag.FlagSet, args []string) (flags, words []s
 type searcher struct {
 	streams Streams
 	engine  search.Engine
-	top     int
+	request search.Request // but for its query
 	json    bool
+	tsv     bool
 
 	found bool // some query had a result
+}
+
+func (s *searcher) checkFlags() error {
+	switch {
+	case s.request.Top < 1:
+		return fmt.Errorf("--top must be at least 1, not %d", s.request.Top)
+	case s.request.Offset < 0:
+		return fmt.Errorf("--offset must be at least 0, not %d", s.request.Offset)
+	case s.json && s.tsv:
+		return errors.New("give --json or --tsv, not both")
+	}
+	return nil
 }
 
 func (s *searcher) run(ctx context.Context, words []string) error {
@@ -125,7 +157,9 @@ func (s *searcher) run(ctx context.Context, words []string) error {
 }
 
 func (s *searcher) answer(ctx context.Context, text string) error {
-	response, err := s.engine.Search(ctx, search.Request{Query: text, Top: s.top})
+	request := s.request
+	request.Query, request.Count = text, s.json // counting takes time, and only JSON shows it
+	response, err := s.engine.Search(ctx, request)
 	if errors.Is(err, index.ErrEmptied) {
 		s.streams.warnLine(err.Error())
 		response = &search.Response{Query: text, Results: []search.Result{}}
@@ -135,8 +169,10 @@ func (s *searcher) answer(ctx context.Context, text string) error {
 	s.found = s.found || len(response.Results) > 0
 	if s.json {
 		return json.NewEncoder(s.streams.Out).Encode(response)
+	} else if s.tsv {
+		return s.printTSV(ctx, response)
 	}
-	return printResponse(s.streams.Out, response)
+	return printResponse(s.streams.Out, response, request.Offset)
 }
 
 // answerLines answers each line as soon as it comes, so that another program can hold a dialogue.
@@ -149,7 +185,7 @@ func (s *searcher) answerLines(ctx context.Context) error {
 		if text == "" {
 			continue
 		}
-		if asked = true; !s.json {
+		if asked = true; !s.json && !s.tsv {
 			printQueryHeading(s.streams.Out, text)
 		}
 		if err := s.answer(ctx, text); errors.Is(err, query.ErrTooLong) {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/url"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode"
@@ -60,10 +59,22 @@ func isWebAddress(address string) bool {
 func readable(address string) string {
 	address = strings.TrimPrefix(address, "file://")
 	plain := weburl.Unescape(address)
-	if !utf8.ValidString(plain) || strings.ContainsFunc(plain, isDisguise) {
+	if isDisguised(plain) {
 		return address
 	}
 	return plain
+}
+
+// readablePath escapes a file's path if it could pass for another.
+func readablePath(path string) string {
+	if isDisguised(path) {
+		return weburl.EscapePath(path)
+	}
+	return path
+}
+
+func isDisguised(text string) bool {
+	return !utf8.ValidString(text) || strings.ContainsFunc(text, isDisguise)
 }
 
 // isDisguise reports a character that is not seen, other than the joiners that spell Persian
@@ -80,22 +91,4 @@ func place(address string, from source) string {
 		return below
 	}
 	return text
-}
-
-// filePath returns the file that a page was read from, or "" if it came from the web.
-func filePath(address string, from source) string {
-	if below, ok := strings.CutPrefix(address, strings.TrimSuffix(from.BaseURL, "/")+"/"); ok && from.BaseURL != "" {
-		if readable(below) == filepath.Base(from.Location) { // the source is that one file
-			return from.Location
-		}
-		return filepath.Join(from.Location, readable(below))
-	}
-	if !strings.HasPrefix(address, "file://") {
-		return ""
-	}
-	path := filepath.FromSlash(readable(address))
-	if _, onDrive, _ := strings.Cut(path, `\`); filepath.VolumeName(onDrive) != "" { // \C:\notes
-		return onDrive
-	}
-	return path
 }

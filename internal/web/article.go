@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
+	"websearch/internal/doc/layout"
 	"websearch/internal/search"
 )
 
@@ -29,7 +30,7 @@ type article struct {
 type articleWriter struct {
 	*search.Page
 	href     func(doc.Span) (href string, outside bool)
-	headings headings
+	headings layout.Headings
 
 	out     strings.Builder
 	used    map[string]bool // ids
@@ -41,27 +42,27 @@ type articleWriter struct {
 }
 
 func newArticle(page *search.Page, href func(doc.Span) (string, bool)) *article {
-	w := &articleWriter{Page: page, href: href, headings: newHeadings(page), used: make(map[string]bool, len(page.Blocks))}
-	root := newTree(page.Blocks)
-	text, frame := root.children, []*node(nil)
+	w := &articleWriter{Page: page, href: href, headings: layout.NewHeadings(page.Document), used: make(map[string]bool, len(page.Blocks))}
+	root := layout.NewTree(page.Blocks)
+	text, frame := root.Children, []*layout.Node(nil)
 	// Nothing but menus is shown whole, and a running head stays on its page.
-	if !root.frame && page.Blocks[0].Page == 0 {
+	if !root.Frame && page.Blocks[0].Page == 0 {
 		start, end := 0, len(text)
-		for text[start].frame {
+		for text[start].Frame {
 			start++
 		}
-		for text[end-1].frame {
+		for text[end-1].Frame {
 			end--
 		}
 		text, frame = text[start:end], slices.Concat(text[:start], text[end:])
 	}
 
 	a := &article{Title: `<h1 dir="auto">` + marked(page.Heading(), page.TitleMarks) + "</h1>"}
-	if w.headings.title >= 0 {
-		w.text("h1", "", &node{first: w.headings.title, pieces: 1})
+	if w.headings.Title >= 0 {
+		w.text("h1", "", &layout.Node{First: w.headings.Title, Pieces: 1})
 		a.Title = w.take()
 	}
-	w.inFrame = root.frame
+	w.inFrame = root.Frame
 	w.inStretches(text)
 	a.Text, a.Outline = w.take(), shortOutline(w.outline)
 	w.inFrame = true
@@ -77,7 +78,7 @@ func (w *articleWriter) take() template.HTML {
 }
 
 // inStretches cuts a very long text into stretches, which a browser lays out only when they come into view.
-func (w *articleWriter) inStretches(nodes []*node) {
+func (w *articleWriter) inStretches(nodes []*layout.Node) {
 	if len(nodes) < veryLong {
 		w.flow(nodes)
 		return
@@ -91,17 +92,17 @@ func (w *articleWriter) inStretches(nodes []*node) {
 
 // flow writes the children of a container that may hold anything. Only there can a run of them be
 // folded away, or a page's number be put between two.
-func (w *articleWriter) flow(nodes []*node) {
+func (w *articleWriter) flow(nodes []*layout.Node) {
 	for len(nodes) > 0 {
 		first, length := nodes[0], 1
-		w.turnPage(w.Blocks[first.first].Page)
+		w.turnPage(w.Blocks[first.First].Page)
 		switch {
-		case first.hidden && !w.inHidden:
-			length = w.setApart(nodes, &w.inHidden, func(n *node) bool { return n.hidden },
+		case first.Hidden && !w.inHidden:
+			length = w.setApart(nodes, &w.inHidden, func(n *layout.Node) bool { return n.Hidden },
 				`<details class="hidden"><summary lang="en">Hidden in the original</summary>`, "</details>")
-		case first.frame && !w.inFrame:
-			length = w.setApart(nodes, &w.inFrame, func(n *node) bool { return n.frame }, `<div class="frame">`, "</div>")
-		case first.isBlock():
+		case first.Frame && !w.inFrame:
+			length = w.setApart(nodes, &w.inFrame, func(n *layout.Node) bool { return n.Frame }, `<div class="frame">`, "</div>")
+		case first.IsBlock():
 			w.block(first)
 		default:
 			w.container(first)
@@ -111,9 +112,9 @@ func (w *articleWriter) flow(nodes []*node) {
 }
 
 // setApart writes the nodes at the start that are alike inside one element, and returns how many they are.
-func (w *articleWriter) setApart(nodes []*node, inside *bool, alike func(*node) bool, opening, closing string) int {
+func (w *articleWriter) setApart(nodes []*layout.Node, inside *bool, alike func(*layout.Node) bool, opening, closing string) int {
 	length := 1
-	for length < len(nodes) && alike(nodes[length]) && w.Blocks[nodes[length].first].Page <= w.page {
+	for length < len(nodes) && alike(nodes[length]) && w.Blocks[nodes[length].First].Page <= w.page {
 		length++
 	}
 	w.out.WriteString(opening)
@@ -140,37 +141,37 @@ func (w *articleWriter) turnPage(page int32) {
 	w.outline = append(w.outline, outlineEntry{Text: label, Href: "#" + id, Level: pageLevel})
 }
 
-func (w *articleWriter) container(n *node) {
+func (w *articleWriter) container(n *layout.Node) {
 	tag, attributes := containerElement(n)
-	if n.is(doc.Table) {
+	if n.Is(doc.Table) {
 		w.out.WriteString(`<div class="scrolls">`)
 		defer w.out.WriteString("</div>\n")
 	}
 	w.begin(tag, attributes)
 	w.out.WriteString(">")
 	w.open = append(w.open, n.Shape)
-	if n.is(doc.List, doc.NumberedList, doc.DefinitionList, doc.Table, doc.Row) {
+	if n.Is(doc.List, doc.NumberedList, doc.DefinitionList, doc.Table, doc.Row) {
 		w.parts(n)
 	} else {
-		w.flow(n.children)
+		w.flow(n.Children)
 	}
 	w.open = w.open[:len(w.open)-1]
 	w.out.WriteString("</" + tag + ">\n")
 }
 
 // parts writes the children of a container that holds only items, terms and definitions, rows or cells.
-func (w *articleWriter) parts(n *node) {
-	for i, child := range n.children {
+func (w *articleWriter) parts(n *layout.Node) {
+	for i, child := range n.Children {
 		switch {
-		case child.isBlock() && n.is(doc.Table):
+		case child.IsBlock() && n.Is(doc.Table):
 			w.text("caption", w.classOf(child), child)
-		case child.isBlock():
+		case child.IsBlock():
 			w.text("dt", w.classOf(child), child)
-			if i == len(n.children)-1 {
+			if i == len(n.Children)-1 {
 				w.out.WriteString("<dd></dd>")
 			}
 		default:
-			if i == 0 && child.is(doc.Definition) {
+			if i == 0 && child.Is(doc.Definition) {
 				w.out.WriteString("<dt></dt>")
 			}
 			w.container(child)
@@ -179,23 +180,23 @@ func (w *articleWriter) parts(n *node) {
 }
 
 // classOf tells of a hidden term or caption, around which HTML allows no fold.
-func (w *articleWriter) classOf(n *node) string {
-	if n.hidden && !w.inHidden {
+func (w *articleWriter) classOf(n *layout.Node) string {
+	if n.Hidden && !w.inHidden {
 		return ` class="was-hidden"`
 	}
 	return ""
 }
 
-func containerElement(n *node) (tag, attributes string) {
+func containerElement(n *layout.Node) (tag, attributes string) {
 	switch n.Shape {
 	case doc.List:
 		return "ul", ""
 	case doc.NumberedList:
 		return "ol", ""
 	case doc.Item:
-		if n.implied {
+		if n.Implied {
 			return "li", ` class="bare"`
-		} else if n.numbered {
+		} else if n.Numbered {
 			return "li", ` value="` + strconv.Itoa(int(n.Number)) + `"`
 		}
 		return "li", ""

@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
+	"websearch/internal/doc/layout"
 	"websearch/internal/search"
 )
 
 // mostAroundText bounds the nesting in a block with many ids. The others stand before its text.
 const mostAroundText = 4
 
-func (w *articleWriter) block(n *node) {
-	switch block := &w.Blocks[n.first]; {
-	case n.first == w.headings.title:
+func (w *articleWriter) block(n *layout.Node) {
+	switch block := &w.Blocks[n.First]; {
+	case n.First == w.headings.Title:
 	case block.Kind == doc.Heading:
-		w.text("h"+strconv.Itoa(w.headings.level(block)), "", n)
+		w.text("h"+strconv.Itoa(w.headings.Level(block)), "", n)
 	case block.Kind == doc.Code:
 		w.text("pre", "", n)
 	case block.Kind == doc.Term:
@@ -32,12 +33,12 @@ func (w *articleWriter) block(n *node) {
 }
 
 // text writes a block as an element that every one of its ids leads to.
-func (w *articleWriter) text(tag, attributes string, n *node) {
+func (w *articleWriter) text(tag, attributes string, n *layout.Node) {
 	w.begin(tag, attributes)
-	for i := n.first; i < n.first+n.pieces; i++ {
+	for i := n.First; i < n.First+n.Pieces; i++ {
 		block := &w.Blocks[i]
 		ids := w.newIDs(block)
-		if i > n.first {
+		if i > n.First {
 			w.out.WriteString("<span")
 		} else if len(ids) > 0 {
 			w.addToOutline(i, ids[0])
@@ -47,11 +48,11 @@ func (w *articleWriter) text(tag, attributes string, n *node) {
 			ids = ids[1:]
 		}
 		w.out.WriteString(">")
-		if i == n.first && tag == "pre" {
+		if i == n.First && tag == "pre" {
 			w.out.WriteString("\n") // which a browser drops, and so keeps any of the text's own
 		}
 		w.content(i, ids)
-		if i > n.first {
+		if i > n.First {
 			w.out.WriteString("</span>")
 		}
 	}

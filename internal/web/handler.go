@@ -64,6 +64,7 @@ func NewHandler(engine search.Engine, options Options) http.Handler {
 	mux.Handle("GET /{$}", h.page(h.searchPage))
 	mux.Handle("GET /page", h.page(h.storedPage))
 	mux.Handle("GET /api/search", h.api(h.apiSearch))
+	mux.Handle("GET /api/page", h.api(h.apiPage))
 	if h.Token != "" {
 		mux.HandleFunc("POST /{$}", h.signIn)
 		mux.HandleFunc("POST /page", h.signIn)

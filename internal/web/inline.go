@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
+	"websearch/internal/doc/layout"
 	"websearch/internal/search"
 )
 
@@ -30,7 +31,7 @@ func (n *inline) styledUpTo(end int) {
 		span := n.spans[0]
 		n.spans = n.spans[1:]
 		n.markedUpTo(int(span.Start))
-		if n.hasSign(span) {
+		if layout.HasSign(span.Style, n.text, n.at) {
 			n.at++
 		}
 		wasInLink := n.inLink
@@ -41,14 +42,6 @@ func (n *inline) styledUpTo(end int) {
 		n.inLink = wasInLink
 	}
 	n.markedUpTo(end)
-}
-
-// hasSign reports whether a span begins with the ^ or _ that stands for its style in plain text.
-func (n *inline) hasSign(span doc.Span) bool {
-	before, rest := n.text[:n.at], n.text[n.at:]
-	afterDigit := before != "" && '0' <= before[n.at-1] && before[n.at-1] <= '9'
-	return span.Style == doc.Superscript && strings.HasPrefix(rest, "^") ||
-		span.Style == doc.Subscript && afterDigit && strings.HasPrefix(rest, "_")
 }
 
 func (n *inline) tags(span doc.Span) (opening, closing string) {

@@ -3,9 +3,9 @@ package web
 import (
 	"net/url"
 	"strings"
-	"unicode"
 
 	"websearch/internal/doc"
+	"websearch/internal/doc/layout"
 	"websearch/internal/search"
 )
 
@@ -22,15 +22,7 @@ const pageID = "page="
 
 func passageID(key string) string { return "~" + key }
 
-// headingID ignores case, spaces and punctuation, as [[Note#Heading]] does.
-func headingID(text string) string {
-	return "~-" + strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
-}
+func headingID(text string) string { return "~-" + layout.HeadingKey(text) }
 
 func anchorID(anchor string) string {
 	anchor = strings.ReplaceAll(anchor, " ", "-") // an id has no spaces

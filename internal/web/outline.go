@@ -6,13 +6,12 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
-	"websearch/internal/search"
+	"websearch/internal/doc/layout"
 )
 
 const (
-	deepestHeading = 6
 	// In an outline, terms rank below every heading, and page numbers stand in for both.
-	termLevel      = deepestHeading + 1
+	termLevel      = layout.DeepestHeading + 1
 	innerTermLevel = termLevel + 1 // such as a class's method
 	pageLevel      = innerTermLevel + 1
 
@@ -22,42 +21,6 @@ const (
 	// deepestIndent is the last that the style sheet has.
 	deepestIndent = 3
 )
-
-// headings fits a page's headings below its title.
-type headings struct {
-	title  int     // the block that repeats the title, and is shown in its place; or -1
-	levels []uint8 // that the others have, in order
-}
-
-func newHeadings(page *search.Page) headings {
-	h := headings{title: -1}
-	for i := range page.Blocks {
-		block := &page.Blocks[i]
-		if block.Kind != doc.Heading || block.Role != doc.Content || block.Hidden {
-			continue
-		}
-		whole := i+1 == len(page.Blocks) || !page.Blocks[i+1].Continued
-		if h.title < 0 && len(h.levels) == 0 && whole && block.Page <= 1 && namesPage(block, page.Heading()) {
-			h.title = i
-		} else if !slices.Contains(h.levels, block.Level) {
-			h.levels = append(h.levels, block.Level)
-		}
-	}
-	slices.Sort(h.levels)
-	return h
-}
-
-// namesPage allows for a title that adds the site's name, and for a heading that adds a number.
-func namesPage(heading *doc.Block, title string) bool {
-	text, title := strings.ToLower(heading.Text), strings.ToLower(title)
-	return text == title || heading.Level == 1 && (strings.Contains(title, text) || strings.HasSuffix(text, title))
-}
-
-// level returns a heading's level in HTML, where the title has 1 and none is skipped.
-func (h headings) level(block *doc.Block) int {
-	rank, _ := slices.BinarySearch(h.levels, block.Level)
-	return min(2+rank, deepestHeading)
-}
 
 type outlineEntry struct {
 	Text, Href string
@@ -69,9 +32,9 @@ func (w *articleWriter) addToOutline(i int, id string) {
 	block := &w.Blocks[i]
 	isInside := func(shape doc.Shape) bool { return slices.Contains(w.open, shape) }
 	switch {
-	case i == w.headings.title || block.Hidden || block.Role != doc.Content || isInside(doc.Aside):
+	case i == w.headings.Title || block.Hidden || block.Role != doc.Content || isInside(doc.Aside):
 	case block.Kind == doc.Heading:
-		w.outline = append(w.outline, outlineEntry{block.Text, fragment(id), w.headings.level(block)})
+		w.outline = append(w.outline, outlineEntry{block.Text, fragment(id), w.headings.Level(block)})
 	case block.Kind == doc.Term && len(block.Anchors) > 0:
 		name, _, _ := strings.Cut(block.Text, "(")
 		entry := outlineEntry{cmp.Or(name, block.Text), fragment(id), termLevel}

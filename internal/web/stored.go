@@ -77,7 +77,7 @@ func newStoredView(page *search.Page, sources sourceList, back address) *storedV
 		v.Original = link{Text: readable(page.URL), Href: page.URL}
 	}
 	if !from.secret {
-		v.Path = filePath(page.URL, from)
+		v.Path = readablePath(from.File(page.URL))
 	}
 	for _, keyword := range page.Keywords {
 		if strings.HasPrefix(keyword, "#") {

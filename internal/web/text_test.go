@@ -58,7 +58,7 @@ func TestPlace(t *testing.T) {
 func TestFileBehindABaseURL(t *testing.T) {
 	for _, location := range []string{"/notes", "/notes/a b.md"} {
 		from := source{Source: search.Source{Location: location, BaseURL: "https://example.org/x"}}
-		if got := filePath("https://example.org/x/a%20b.md", from); got != "/notes/a b.md" {
+		if got := from.File("https://example.org/x/a%20b.md"); got != "/notes/a b.md" {
 			t.Errorf("the file of %s is %q", location, got)
 		}
 	}

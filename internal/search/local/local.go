@@ -18,8 +18,9 @@ import (
 	"websearch/internal/search"
 )
 
-// checkInterval is how often a busy back end looks for a refreshed index.
-const checkInterval = 200 * time.Millisecond
+// checkInterval is how often a busy back end looks for a refreshed index. It is less than
+// any refresh takes, so a search that follows one sees it.
+const checkInterval = 2 * time.Millisecond
 
 // An Index is the index in a directory, which it follows as that is refreshed.
 type Index struct {

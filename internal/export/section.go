@@ -1,0 +1,148 @@
+package export
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"websearch/internal/doc"
+	"websearch/internal/doc/layout"
+	"websearch/internal/search"
+	"websearch/internal/weburl"
+)
+
+// Section returns the part of a page that a fragment, still escaped, leads to.
+func Section(page *search.Page, fragment string) Excerpt {
+	e := Whole(page)
+	name, directive, _ := strings.Cut(fragment, ":~:")
+	if block := findQuotation(page.Blocks, directive); block >= 0 {
+		return e.around(block)
+	}
+	if block := findAnchor(page.Blocks, name); block >= 0 {
+		return e.around(block)
+	}
+	if from, to := findPage(page.Blocks, name); from < to {
+		e.focus = from
+		return e.narrowed(from, to)
+	}
+	if block := findHeading(page.Blocks, name); block >= 0 {
+		return e.around(block)
+	}
+	e.Lost = fragment != "" && !strings.EqualFold(fragment, "top")
+	return e
+}
+
+func findAnchor(blocks []doc.Block, name string) int {
+	plain := weburl.Unescape(name)
+	return slices.IndexFunc(blocks, func(b doc.Block) bool {
+		return name != "" && (slices.Contains(b.Anchors, plain) || slices.Contains(b.Anchors, name))
+	})
+}
+
+// findHeading finds a heading by its words. In [[Note#Part#Heading]] the last one counts.
+func findHeading(blocks []doc.Block, name string) int {
+	name = weburl.Unescape(name)
+	for _, words := range []string{name, name[strings.LastIndexByte(name, '#')+1:]} {
+		key := layout.HeadingKey(words)
+		i := slices.IndexFunc(blocks, func(b doc.Block) bool { return b.Kind == doc.Heading && layout.HeadingKey(b.Text) == key })
+		if key != "" && i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// findPage returns the blocks of the page, slide or sheet that "page=3" or "page=3&zoom=50" names.
+func findPage(blocks []doc.Block, name string) (from, to int) {
+	name, _, _ = strings.Cut(name, "&")
+	digits, isPage := strings.CutPrefix(name, "page=")
+	page, err := strconv.Atoi(digits)
+	if !isPage || err != nil || page < 1 {
+		return 0, 0
+	}
+	for from < len(blocks) && int(blocks[from].Page) != page {
+		from++
+	}
+	for to = from; to < len(blocks) && int(blocks[to].Page) == page; {
+		to++
+	}
+	return from, to
+}
+
+// around returns the section that a block begins or lies in.
+func (e Excerpt) around(block int) Excerpt {
+	e.focus = block
+	if e.Blocks[block].Role != doc.Content {
+		return e.narrowed(e.stretch(block, func(b *doc.Block) bool { return b.Role == doc.Content }))
+	}
+	if e.Blocks[block].Kind == doc.Heading {
+		return e.narrowed(block, e.endOfHeading(block))
+	}
+	if from, to, ok := e.entry(block); ok {
+		return e.narrowed(from, to)
+	}
+	from, to := e.stretch(block, func(b *doc.Block) bool { return b.Kind == doc.Heading })
+	return e.narrowed(max(from-1, 0), to)
+}
+
+// stretch returns the blocks around one, up to the nearest edge on either side.
+func (e Excerpt) stretch(block int, isEdge func(*doc.Block) bool) (from, to int) {
+	from, to = block, block+1
+	for from > 0 && !isEdge(&e.Blocks[from-1]) {
+		from--
+	}
+	for to < len(e.Blocks) && !isEdge(&e.Blocks[to]) {
+		to++
+	}
+	return from, to
+}
+
+// endOfHeading returns where the next heading of the same or a higher rank is. One that is
+// quoted, or in a note, ends nothing outside it.
+func (e Excerpt) endOfHeading(heading int) int {
+	var open []doc.Container
+	depth := 0 // of the containers that are still those around the heading
+	for i := range e.Blocks {
+		block := &e.Blocks[i]
+		open = append(open[:block.Depth], block.Opens...)
+		if i <= heading {
+			depth = len(open)
+			continue
+		}
+		depth = min(depth, int(block.Depth))
+		setApart := slices.ContainsFunc(open[depth:], func(c doc.Container) bool { return c.Shape == doc.Quote || c.Shape == doc.Aside })
+		if block.Kind == doc.Heading && !block.Continued && block.Level <= e.Blocks[heading].Level && !setApart {
+			return i
+		}
+	}
+	return len(e.Blocks)
+}
+
+// entry returns the innermost terms and definition around a block that one can link to, such as
+// those of a function or an option.
+func (e Excerpt) entry(block int) (from, to int, ok bool) {
+	for _, list := range slices.Backward(e.pathTo(block)) {
+		if !list.Is(doc.DefinitionList) {
+			continue
+		}
+		for _, entry := range entries(list) {
+			from, to = entry[0].First, entry[len(entry)-1].End
+			hasAnchor := func(n *layout.Node) bool { return n.IsBlock() && len(e.Blocks[n.First].Anchors) > 0 }
+			if from <= block && block < to && slices.ContainsFunc(entry, hasAnchor) {
+				return from, to, true
+			}
+		}
+	}
+	return 0, 0, false
+}
+
+// entries groups the children of a definition list: some terms, and then their definitions.
+func entries(list *layout.Node) (groups [][]*layout.Node) {
+	start := 0
+	for i, child := range list.Children {
+		if next := i + 1; next == len(list.Children) || !child.IsBlock() && list.Children[next].IsBlock() {
+			groups, start = append(groups, list.Children[start:next]), next
+		}
+	}
+	return groups
+}

@@ -144,3 +144,16 @@ func TestTheTypeScriptClientListsSearchesAndReads(t *testing.T) {
 		}
 	}
 }
+
+func TestCallsThatArePipedInAreAllAnswered(t *testing.T) {
+	c := newCrawler(t)
+	c.indexNotes(t.TempDir(), map[string]string{"Heron.md": "It is grey."})
+	server := c.command("mcp")
+	server.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"search","arguments":{"query":"grey"}}}
+`)
+	if output, err := server.Output(); err != nil || bytes.Count(output, []byte("\n")) != 2 || !bytes.Contains(output, []byte("1. Heron")) {
+		t.Errorf("%v: %s", err, output)
+	}
+}

@@ -33,16 +33,25 @@ func needsEscape(before string, c byte, after string, inBrackets bool) bool {
 		return lastRune(before) != ' ' || firstRune(after) != ' '
 	case '_':
 		return !isAlphanumeric(lastRune(before)) || !isAlphanumeric(firstRune(after))
-	case '[': // a wikilink or a footnote, to some readers
-		return inBrackets || firstRune(after) == '[' || firstRune(after) == '^'
+	case '[': // it could begin a link's definition or, to some readers, a wikilink or a footnote
+		return inBrackets || before == "" && !closesPlainly(after) || firstRune(after) == '[' || firstRune(after) == '^'
 	case ']':
-		return inBrackets || firstRune(after) == '(' || firstRune(after) == ':'
+		return inBrackets || endsLabel(after)
 	case '<':
 		return !strings.HasPrefix(strings.TrimPrefix(after, "="), " ")
 	case '&':
 		return isEntity(after)
 	}
 	return false
+}
+
+// endsLabel reports whether the text after a closing bracket would make a link, or define one.
+func endsLabel(after string) bool { return firstRune(after) == '(' || firstRune(after) == ':' }
+
+// closesPlainly reports whether the text after an opening bracket closes it, and makes no link.
+func closesPlainly(after string) bool {
+	_, rest, closed := strings.Cut(after, "]")
+	return closed && !endsLabel(rest)
 }
 
 // isEntity reports whether the text after an ampersand could name a character.

@@ -155,14 +155,16 @@ func writeText(out *bytes.Buffer, runs []run) {
 	for _, r := range runs {
 		text.WriteString(r.text)
 	}
+	inBrackets := slices.ContainsFunc(runs[0].marks, func(m mark) bool { return m.style == doc.Hyper || m.style == doc.Image })
 	if !runs[0].code {
-		inBrackets := slices.ContainsFunc(runs[0].marks, func(m mark) bool { return m.style == doc.Hyper || m.style == doc.Image })
 		out.WriteString(escape(text.String(), inBrackets))
 		return
 	}
 	for line := range strings.Lines(text.String()) {
 		code := strings.TrimRightFunc(line, unicode.IsSpace)
-		if code != "" {
+		if inBrackets && strings.Contains(code, "]:") { // even in backticks, this would define a link
+			out.WriteString("<code>" + escape(code, true) + "</code>")
+		} else if code != "" {
 			ticks, pad := strings.Repeat("`", mostBackticks(code)+1), ""
 			if code[0] == '`' || code[len(code)-1] == '`' {
 				pad = " "

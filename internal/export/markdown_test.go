@@ -42,6 +42,8 @@ func TestEachPartOfAPageHasItsMarkdown(t *testing.T) {
 		`<p>snake_case a[0] a < b 2 * 3 AT&T C:\dir --flag #tag Hi!`:       `snake_case a[0] a < b 2 * 3 AT&T C:\dir --flag #tag Hi!`,
 		`<p>1. *a* _b_ [c](d) &lt;e> &amp;lt;`:                             `1\. \*a\* \_b\_ [c\](d) \<e> \&lt;`,
 		`<p><i>a</i> <b>b</b> <s>c</s> 2<sup>31</sup> H<sub>2</sub>O`:      "*a* **b** ~~c~~ 2<sup>31</sup> H<sub>2</sub>O",
+		`<p>[a]: <code>b]:</code>`:                                         "\\[a\\]: `b]:`",
+		`<p><a href=http://o.test/><code>a[0]:</code></a>`:                 `[<code>a\[0\]:</code>](http://o.test/)`,
 		`<p>a<b>(b)</b>c <img alt="a heron">`:                              "a<strong>(b)</strong>c ![a heron]()",
 		"<p><code>`a`</code> <code><a href=http://o.test/>f</a>(x)</code>": "`` `a` `` [`f`](http://o.test/)`(x)`",
 		"<pre>```\n\n  b</pre>":                                            "````\n```\n\n  b\n````",
@@ -93,13 +95,14 @@ func TestPagesAreNumberedAndRunningHeadsLeftOut(t *testing.T) {
 func TestAFragmentGivesItsSection(t *testing.T) {
 	page := read(t, `<title>Name</title><p>Lead about catalogs.<h2 id="é">One</h2><p>A cat, 2<sup>31</sup> times.<blockquote><h2>Quoted</h2></blockquote>
 		<h3>Deeper down</h3><p id=p>Inner<h2 id=two>Two</h2><dl><dt id=class>class<dd>Outer<dl><dt id=f>f()<dd>Does well-known things
-		<dt id=g>g()<dd>Other</dl></dl><h2>Three</h2><p>The cat sat.<footer>Small print</footer>`)
+		<dt id=g>g()<dd>Other</dl><p>A remark</dl><h2>Three</h2><p>The cat sat.<footer>Small print</footer>`)
 	const one, deeper, three = "## One\n\nA cat, 2<sup>31</sup> times.\n", "### Deeper down\n\nInner\n", "## Three\n\nThe cat sat.\n"
 	const f = "- **f()**\n\n  Does well-known things\n"
 	for fragment, want := range map[string]string{
 		"%C3%A9":                    one + "\n> ## Quoted\n\n" + deeper,
 		"p":                         deeper,
 		"One#deeper%20DOWN":         deeper,
+		"g":                         "- **g()**\n\n  Other\n\nA remark\n",
 		"f":                         f,
 		":~:text=well%2Dknown":      f,
 		":~:text=cat":               one,

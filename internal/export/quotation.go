@@ -15,6 +15,7 @@ const (
 	isContent
 	hasSameCase
 	hasWholeWords
+	hasNothingElse // a quotation is short only when its block is
 	hasContext
 )
 
@@ -44,10 +45,11 @@ func findQuotation(blocks []doc.Block, directive string) int {
 		}
 		score := hasLetters
 		for merit, has := range map[int]bool{
-			isContent:     blocks[i].Role == doc.Content,
-			hasSameCase:   strings.Contains(blocks[i].Text, start),
-			hasWholeWords: containsWords(strings.ToLower(blocks[i].Text), strings.ToLower(start)),
-			hasContext:    strings.Contains(text, inContext),
+			isContent:      blocks[i].Role == doc.Content,
+			hasSameCase:    strings.Contains(blocks[i].Text, start),
+			hasWholeWords:  containsWords(strings.ToLower(blocks[i].Text), strings.ToLower(start)),
+			hasNothingElse: text == wanted,
+			hasContext:     strings.Contains(text, inContext),
 		} {
 			if has {
 				score += merit

@@ -11,6 +11,9 @@ import (
 	"websearch/internal/weburl"
 )
 
+// shortEntry is about what a small window shows, in bytes.
+const shortEntry = 600
+
 // Section returns the part of a page that a fragment, still escaped, leads to.
 func Section(page *search.Page, fragment string) Excerpt {
 	e := Whole(page)
@@ -79,10 +82,24 @@ func (e Excerpt) around(block int) Excerpt {
 		return e.narrowed(block, e.endOfHeading(block))
 	}
 	if from, to, ok := e.entry(block); ok {
-		return e.narrowed(from, to)
+		return e.narrowed(from, e.withRemarks(from, to))
 	}
 	from, to := e.stretch(block, func(b *doc.Block) bool { return b.Kind == doc.Heading })
 	return e.narrowed(max(from-1, 0), to)
+}
+
+// withRemarks extends a short entry by the text that follows it, up to the next term or heading.
+// A result's link leads to a term when its passage is that near.
+func (e Excerpt) withRemarks(from, to int) int {
+	size := 0
+	for i := from; i < len(e.Blocks); i++ {
+		block := &e.Blocks[i]
+		if i >= to && (size > shortEntry || block.Kind == doc.Term || block.Kind == doc.Heading) {
+			return i
+		}
+		size += len(block.Text)
+	}
+	return len(e.Blocks)
 }
 
 // stretch returns the blocks around one, up to the nearest edge on either side.

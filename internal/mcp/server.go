@@ -34,16 +34,15 @@ type server struct {
 // and not sooner, so that a client is greeted at once however long that takes.
 func Serve(ctx context.Context, engine search.Engine, prepare func() error, in io.Reader, out io.Writer) error {
 	s := &server{engine: engine, prepare: prepare}
-	tools := sdk.NewServer(&sdk.Implementation{Name: "webSearch", Version: version.Number}, &sdk.ServerOptions{Instructions: instructions})
+	tools := sdk.NewServer(&sdk.Implementation{Name: "webSearch", Version: version.Number}, &sdk.ServerOptions{
+		Instructions: instructions,
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}, // the list of tools never changes
+	})
 	addTool(s, tools, &sdk.Tool{Name: "search", Title: "Search the index", Description: searchDescription}, s.search)
 	addTool(s, tools, &sdk.Tool{Name: "read", Title: "Read a page", Description: readDescription}, s.read)
 	addTool(s, tools, &sdk.Tool{Name: "sources", Title: "List the sources", Description: sourcesDescription}, s.sources)
-	return tools.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	return tools.Run(ctx, newTransport(in, out))
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 // addTool adds a tool that changes nothing, and answers in text alone. The same again as JSON
 // would double what an assistant has to read.

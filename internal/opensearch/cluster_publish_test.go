@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -122,7 +123,11 @@ func TestClusterFailedPublishLeavesTheAlias(t *testing.T) {
 		{"_bulk", answering(http.StatusOK, `{"items":[{"index":{"status":201}},{"index":{"status":201}}]}`), "0 of the 2 pages"},
 		{"_bulk", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "no answer"},
 		{"_refresh", answering(http.StatusOK, `{"_shards":{"failed":1}}`), "could not be made ready"},
-		{"_bulk", func(http.ResponseWriter, *http.Request) { interrupt() }, "context canceled"},
+		{"_bulk", func(_ http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			interrupt()
+			<-r.Context().Done() // or an empty reply might get there first
+		}, "context canceled"},
 	} {
 		_, err := connect(t, gateway(t, c, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 			if strings.HasSuffix(r.URL.Path, test.api) {

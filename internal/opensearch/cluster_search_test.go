@@ -4,11 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"websearch/internal/doc"
 	"websearch/internal/query"
 	"websearch/internal/search"
 	disk "websearch/internal/search/local"
@@ -133,13 +138,21 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 		for _, text := range []string{`"` + strings.Repeat("a ", 2000) + `"`, strings.Repeat("新幹線", 450), strings.Repeat("aB", 64), strings.Repeat("x", 4096), "site:" + strings.Repeat("x", 4000)} {
 			compare(t, local, search.New(c), search.Request{Query: text, Top: 50}, false)
 		}
-		var text string
-		for i := range query.MaxClauses {
-			text += fmt.Sprintf("getElementByIdAndNameOrClass%c%c* ", 'A'+i/26, 'a'+i%26)
+		// Only words that pages have take much of the cluster's limit.
+		text := "NOT fox"
+		for i := range 100 {
+			text += fmt.Sprintf(" NOT absent%d", i)
 		}
-		if r, err := search.New(c).Search(t.Context(), search.Request{Query: "NOT red fox log " + text, Top: 9}); err != nil ||
-			!slices.Contains(r.Notes, "The cluster could take only the first 32 words.") || len(r.Results) != 2 {
-			t.Errorf("a query over the cluster's limit gives %+v, %v", r, err)
+		for _, word := range strings.Fields("installation getelementbyid copyright logging journal changes command flushed chevaux") {
+			for end := range len(word) - 1 {
+				text += " " + word[:end+2] + "*"
+			}
+		}
+		r, err := search.New(c).Search(t.Context(), search.Request{Query: text, Top: 50})
+		must(t, err)
+		if !slices.Contains(r.Notes, "The cluster could take only the first 32 words.") || len(r.Results) == 0 ||
+			slices.ContainsFunc(r.Results, func(r search.Result) bool { return r.Title == "Logging" }) {
+			t.Errorf("a query over the cluster's limit gives the notes %q and %d results", r.Notes, len(r.Results))
 		}
 		if _, err := search.New(c).Search(t.Context(), search.Request{Query: strings.Repeat("x", 4097)}); !errors.Is(err, query.ErrTooLong) {
 			t.Errorf("too long a query gives %v", err)
@@ -177,9 +190,51 @@ func TestClusterPagesPastOneRequest(t *testing.T) {
 		files[fmt.Sprintf("%04d.txt", i)] = fmt.Sprintf("fruit %d", i)
 	}
 	newLibrary(t).put(orchard, files).publish(c)
-	response, err := search.New(c).Search(t.Context(), search.Request{Query: "fruit", Offset: mostHits + 8, Top: 5})
+	response, err := search.New(c).Search(t.Context(), search.Request{Query: "fruit", Offset: mostHits + 8, Top: 5, Count: true})
 	must(t, err)
-	if r := response.Results; len(r) != 2 || r[0].URL != orchard+"1008.txt" || response.More {
+	if r := response.Results; len(r) != 2 || r[0].URL != orchard+"1008.txt" || response.More || response.Count != search.MaxCount || !response.CountCut {
 		t.Errorf("got %+v", response)
+	}
+}
+
+func TestClusterLinksLeadWhereTheLocalOnesDo(t *testing.T) {
+	c := realCluster(t)
+	hub := "# Hub\n\n[[Compost]] [[garden/Compost#Heat]] [[Nowhere]] [odd](caf%C3%A9%20au%20lait) [bytes](%FF.md) [up](garden/)\n\n"
+	for i := range mostBuckets / 5 { // each has several addresses to try
+		hub += fmt.Sprintf("[dead](dead%d) ", i)
+	}
+	l := newLibrary(t).put(orchard, map[string]string{
+		"hub.md": hub + "[last](bare.html)", "Compost.md": "Rot.", "garden/Compost.md": "# Heat\n\nTurn it.", "garden/README.md": "Beds.",
+		"café au lait.md": "☕", "bare.html": "<title>Only a title</title>",
+	})
+	l.publish(c)
+	local, request := search.New(disk.New(l.dir)), search.PageRequest{URL: orchard + "hub.md"}
+	defer local.Close()
+	want, err := local.Page(t.Context(), request)
+	must(t, err)
+	got, err := search.New(c).Page(t.Context(), request)
+	must(t, err)
+	if target := got.Targets[search.Href{Style: doc.NameLink, Text: "garden/Compost#Heat"}]; target.URL != orchard+"garden/Compost.md" {
+		t.Errorf("a link by name leads to %+v", target)
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Error("the stored copy is not the local one")
+	}
+	for _, text := range []string{"☕", "title", "cafe"} {
+		compare(t, local, search.New(c), search.Request{Query: text, Top: 10}, true)
+	}
+}
+
+func TestClusterDamagedPageIsAnError(t *testing.T) {
+	c := realCluster(t)
+	newLibrary(t).put(orchard, fruit("apple")).publish(c)
+	for _, field := range []string{"mentions", "record"} {
+		damaged := connect(t, gateway(t, c, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+			reply := httptest.NewRecorder()
+			server.ServeHTTP(reply, r)
+			fmt.Fprint(w, regexp.MustCompile(`"`+field+`":"[^"]*"`).ReplaceAllString(reply.Body.String(), `"`+field+`":"f39/"`))
+		}), os.Getenv)
+		_, err := search.New(damaged).Search(t.Context(), search.Request{Query: "fruit", Top: 1})
+		wantError(t, err, "damaged; publish it again")
 	}
 }

@@ -2,27 +2,56 @@
 
 // Command benchmark runs webSearch beside its peers, and prints the tables of docs/performance.md.
 //
-//	go run ./scripts/benchmark [-queries postgres.tsv] [-scale]
+//	go run ./scripts/benchmark -scale                   # every row that has a target
+//	go run ./scripts/benchmark -only text -keep DIR     # some parts, keeping their corpora for the next run
+//	go run ./scripts/benchmark -small -scale            # only to see that it works
 //
-// Run it from the top of the project, on a machine that is doing nothing else.
+// Run it from the top of the project, on a machine that is doing nothing else. It says how to
+// install any peer or manual that is missing. To profile searches, see warm_test.go.
 package main
 
 import (
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"time"
 )
 
-// bench is the place where a run happens.
-type bench struct {
-	work   string // a scratch directory
-	binary string
+// A part is one table.
+type part struct {
+	name  string
+	run   func(*bench) error
+	needs []string // keys of installers
+}
+
+var parts = []part{
+	{"html-build", (*bench).htmlBuild, []string{"omindex"}},
+	{"html-search", (*bench).htmlSearch, []string{"omindex", "quest"}},
+	{"text-build", (*bench).textBuild, nil},
+	{"text-search", (*bench).textSearch, nil},
+	{"recoll", (*bench).recoll, []string{"recollindex", "pdftotext", "groff"}},
+	{"scale-build", (*bench).scaleBuild, nil},
+	{"scale-search", (*bench).scaleSearch, nil},
+	{"scale-watch", (*bench).scaleWatch, nil},
+	{"refresh", (*bench).refresh, []string{"wget2"}},
+	{"others", (*bench).others, []string{"pagefind", "sqlite3"}},
+	{"relevance", (*bench).relevance, []string{"omindex", "pagefind", "sqlite3"}},
+}
+
+var installers = map[string]string{
+	"groff":       "apt install groff",
+	"omindex":     "apt install xapian-omega python3-xapian",
+	"pagefind":    "npm install --global pagefind",
+	"pdftotext":   "apt install poppler-utils",
+	"quest":       "apt install xapian-tools",
+	"recollindex": "apt install recollcmd",
+	"sqlite3":     "apt install sqlite3",
+	"wget2":       "apt install wget2",
 }
 
 func main() {
@@ -33,65 +62,89 @@ func main() {
 }
 
 func run() error {
-	corpus := flag.String("corpus", "/usr/share/doc/linux-doc-6.1/html", "the folder whose HTML pages are timed")
-	queries := flag.String("queries", "", "queries with their relevant pages, to score every engine on -manual")
-	manual := flag.String("manual", "/usr/share/doc/postgresql-doc-15/html", "the folder that -queries is about")
-	exclude := flag.String("exclude", "bookindex.html", "the page of -manual that the queries came from")
-	scale := flag.Bool("scale", false, "in place of the peers, time ten times the corpus and a million generated pages (needs 10 GB of disk)")
+	b := &bench{size: fullSize, built: map[string]bool{}}
+	only := flag.String("only", "html,text,recoll", "the `parts` to run, each by its name or the start of it: "+partNames())
+	scale := flag.Bool("scale", false, "add the parts on a million generated pages, which need 15 GB of disk")
+	small := flag.Bool("small", false, "use small inputs, whose figures mean nothing")
+	flag.StringVar(&b.work, "keep", "", "a `folder` that keeps corpora, queries and indexes between runs")
+	flag.IntVar(&b.runs, "runs", 3, "how many times to run each build, except that of the million pages")
+	flag.StringVar(&b.html, "corpus", "/usr/share/doc/linux-doc-6.1/html", "the `folder` whose HTML pages are timed")
+	flag.StringVar(&b.judged, "queries", "", "a `file` of queries with their relevant pages; adds the part that scores every engine on -manual")
+	flag.StringVar(&b.manual, "manual", "/usr/share/doc/postgresql-doc-15/html", "the `folder` that -queries is about")
+	flag.StringVar(&b.exclude, "exclude", "bookindex.html", "the `page` of -manual that the queries came from")
 	flag.Parse()
+	if flag.NArg() > 0 || b.runs < 1 {
+		return errors.New("it takes only flags, and -runs is at least 1; see -help")
+	}
 
-	if _, err := os.Stat(*corpus); err != nil {
-		return fmt.Errorf("%w; on Debian: apt install linux-doc-6.1", err)
-	}
-	if err := checkPeers(); err != nil && !*scale {
-		return err
-	}
-	work, err := os.MkdirTemp("", "benchmark")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(work)
-	b := bench{work, filepath.Join(work, "webSearch")}
-	if _, err := measure(exec.Command("make", "-s", "webSearch")); err != nil {
-		return err
-	}
-	if _, err := measure(exec.Command("cp", "webSearch", b.binary)); err != nil {
-		return err
-	}
-	fmt.Printf("%d cores, %s\n\n", runtime.NumCPU(), processorName())
-
-	pages, err := b.copyPages(*corpus, "pages", "", "")
-	if err != nil {
-		return err
-	}
+	wanted := strings.Split(*only, ",")
 	if *scale {
-		return b.scale(pages)
+		wanted = append(wanted, "scale")
 	}
-	if err := b.speed(pages); err != nil || *queries == "" {
+	if b.judged != "" {
+		wanted = append(wanted, "relevance")
+	}
+	chosen, err := choose(wanted)
+	if err != nil {
 		return err
 	}
-	if pages, err = b.copyPages(*manual, "manual", *exclude, ""); err != nil {
+	if b.work == "" {
+		if b.work, err = os.MkdirTemp("", "benchmark"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(b.work)
+	}
+	if *small {
+		b.size, b.work = smallSize, b.path("small")
+	}
+	if err := b.prepare(); err != nil {
 		return err
 	}
-	return b.relevance(pages, *queries)
+	return b.runParts(chosen)
 }
 
-func checkPeers() error {
-	var missing error
-	for _, peer := range []struct{ install, check string }{
-		{"apt install xapian-omega", "omindex --version"},
-		{"apt install xapian-tools", "quest --version"},
-		{"apt install python3-xapian", python + " -c __import__('xapian')"},
-		{"apt install sqlite3", "sqlite3 --version"},
-		{"apt install wget2", "wget2 --version"},
-		{"npm install --global pagefind", "pagefind --version"},
-	} {
-		words := strings.Fields(peer.check)
-		if exec.Command(words[0], words[1:]...).Run() != nil {
-			missing = errors.Join(missing, fmt.Errorf("a peer is missing; install it with: %s", peer.install))
+// runParts goes on after a part fails, since the others may have taken long to get to.
+func (b *bench) runParts(chosen []part) (failures error) {
+	fmt.Printf("%d cores, %s, %s\n", runtime.NumCPU(), processorName(), runtime.Version())
+	for _, p := range chosen {
+		start := time.Now()
+		if err := p.run(b); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", p.name, err))
+			fmt.Fprintf(os.Stderr, "(%s failed)\n", p.name)
+			continue
+		}
+		fmt.Fprintf(os.Stderr, "(%s took %.0f s)\n", p.name, time.Since(start).Seconds())
+	}
+	return failures
+}
+
+func partNames() string {
+	var names []string
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// choose returns the parts whose names begin with any of the prefixes, if their peers are installed.
+func choose(prefixes []string) (chosen []part, err error) {
+	for _, prefix := range prefixes {
+		if !slices.ContainsFunc(parts, func(p part) bool { return strings.HasPrefix(p.name, prefix) }) {
+			return nil, fmt.Errorf("no part is named %q; there are: %s", prefix, partNames())
 		}
 	}
-	return missing
+	for _, p := range parts {
+		if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(p.name, prefix) }) {
+			continue
+		}
+		chosen = append(chosen, p)
+		for _, program := range p.needs {
+			if _, missing := exec.LookPath(program); missing != nil {
+				err = errors.Join(err, fmt.Errorf("%s needs %s; install it with: %s", p.name, program, installers[program]))
+			}
+		}
+	}
+	return chosen, err
 }
 
 func processorName() string {
@@ -99,40 +152,4 @@ func processorName() string {
 	_, rest, _ := strings.Cut(string(info), "model name\t: ")
 	name, _, _ := strings.Cut(rest, "\n")
 	return name
-}
-
-func (b bench) path(name string) string { return filepath.Join(b.work, name) }
-
-// htmlFiles lists the pages below a folder.
-func htmlFiles(folder string) (names []string, err error) {
-	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && strings.HasSuffix(name, ".html") {
-			names = append(names, name)
-		}
-		return err
-	})
-	return names, err
-}
-
-// copyPages copies a folder's HTML alone, so that every engine reads the same files, and ends
-// each page with extra.
-func (b bench) copyPages(from, name, exclude, extra string) (string, error) {
-	names, err := htmlFiles(from)
-	for _, page := range names {
-		if page == exclude || err != nil {
-			continue
-		}
-		var data []byte
-		if data, err = os.ReadFile(filepath.Join(from, page)); err == nil {
-			err = writeFile(filepath.Join(b.path(name), page), append(data, extra...))
-		}
-	}
-	return b.path(name), err
-}
-
-func writeFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o600)
 }

@@ -15,4 +15,4 @@ for (const query of readFileSync(0, "utf8").trimEnd().split("\n")) {
   const pages = await Promise.all(results.slice(0, 10).map((result) => result.data()));
   URLs.push(pages.map((page) => page.raw_url));
 }
-console.log(JSON.stringify({ URLs }));
+console.log(JSON.stringify(URLs));

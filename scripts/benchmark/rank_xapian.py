@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 
 import xapian
 
@@ -27,11 +26,7 @@ def main() -> None:
 
     queries = sys.stdin.read().splitlines()
     urls = [[url_of(match.document) for match in rank(query)] for query in queries]
-    start = time.perf_counter_ns()
-    for query in queries:
-        rank(query)
-    mean = (time.perf_counter_ns() - start) // len(queries)
-    json.dump({"URLs": urls, "Mean": mean}, sys.stdout)
+    json.dump(urls, sys.stdout)
 
 
 main()

@@ -15,6 +15,9 @@ import (
 // PDFium puts one of these, and no line end, in place of a hyphen that ends a line.
 const hyphenMarks = "\ufffe\x02"
 
+// It leaves these, with which browsers and others break words, as they are.
+const otherHyphens = "\u2010\u00ad"
+
 // A digit is a superscript if its baseline is above its neighbour's by this share of the letters' size.
 const leastRise = 0.2
 
@@ -42,7 +45,10 @@ func (e *engine) linesOf(page references.FPDF_PAGE) ([]line, error) {
 		hyphen := i < len(p.chars) && strings.ContainsRune(hyphenMarks, p.chars[i])
 		if i == len(p.chars) || hyphen || p.chars[i] == '\n' {
 			if l := p.line(start, i); l.Text != "" {
-				l.Hyphen = hyphen
+				whole := strings.TrimRight(l.Text, otherHyphens)
+				if l.Hyphen = hyphen; whole != l.Text && whole != "" && !strings.HasSuffix(whole, " ") {
+					l.Text, l.Hyphen = whole, true
+				}
 				lines = append(lines, l)
 			}
 			start = i + 1

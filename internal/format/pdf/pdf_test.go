@@ -76,6 +76,11 @@ func TestLayout(t *testing.T) {
 		{"hyphenation is undone, but a word's own hyphen stays", pdftest.File{Pages: []string{
 			text(72, 700, 10, "A well-known sort of perma-", "frost is a really quite well-", "known thing to the many anti-", "Stokes people."),
 		}}, "1 A well-known sort of permafrost is a really quite well-known thing to the many anti-Stokes people."},
+		{"a word that a browser broke with U+2010 is mended", pdftest.File{
+			Extra:     []string{"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /Differences [126 /uni2010] >> >>"},
+			Resources: "/Font << /F 6 0 R >>",
+			Pages:     []string{text(72, 700, 10, "The ground is perma~", "frost all the year.")},
+		}, "1 The ground is permafrost all the year."},
 		{"a word is mended across pages, past their running heads", pdftest.File{Pages: []string{
 			head(1) + text(72, 700, 10, "The ground is perma-"), head(2) + text(72, 700, 10, "frost all year."),
 		}}, "1 The ground is permafrost\n1~ Field Guide\n1~ 11\n2 all year.\n2~ Field Guide\n2~ 12"},

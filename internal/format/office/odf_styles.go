@@ -36,15 +36,25 @@ func (s *odfStyles) add(w *writer, parent *node) {
 		w.file.Keep(len(n.Attr("name")) + len(n.Attr("parent-style-name")))
 	}
 	for n := range parent.All("list-style") {
-		list := newODFList()
-		for level := range n.All("list-level-style-number") {
-			if i := level.Int("level", 1) - 1; i >= 0 && i < maxLevels && level.Attr("num-format") != "" {
-				list.starts[i] = level.Int("start-value", 1)
-			}
-		}
-		s.lists[n.Attr("name")] = list
+		s.lists[n.Attr("name")] = readODFList(n)
 		w.file.Keep(len(n.Attr("name")) + listStyleSize)
 	}
+}
+
+// readODFList numbers a level that the style leaves out if the one above it is numbered.
+func readODFList(style *node) *odfList {
+	list, levels := newODFList(), [maxLevels]*node{}
+	for _, level := range style.Children {
+		if i := level.Int("level", 0) - 1; i >= 0 && i < maxLevels {
+			levels[i] = level
+		}
+	}
+	for i, level := range levels {
+		if level.Attr("num-format") != "" || level == nil && i > 0 && list.starts[i-1] != bullet {
+			list.starts[i] = level.Int("start-value", 1)
+		}
+	}
+	return list
 }
 
 func newODFList() *odfList {

@@ -29,7 +29,7 @@ const odfText = `<text:tracked-changes><text:deletion><text:p>old</text:p></text
 
 func TestOpenDocumentTextKeepsItsStructure(t *testing.T) {
 	expect(t, odf("text", odfText), "h1:Numbered|h2:Inherited|a <b>b</b> <a other.odt>c</a><a #note-1><sup>^1</sup></a>|boxed|"+
-		"ol(li1(one|ul(li(inner))|more))|between|ol(li2(two))|aside(ol(li1(#note-1:note)))|aside(remark)")
+		"ol(li1(one|ol(li1(inner))|more))|between|ol(li2(two))|aside(ol(li1(#note-1:note)))|aside(remark)")
 }
 
 const odfSlides = `<draw:page/><draw:page><draw:custom-shape><text:p>Shape</text:p></draw:custom-shape>

@@ -32,6 +32,10 @@ func (r *reader) begin(el *element, t *htmltoken.Token, attrs *attributes) {
 		if t.Tag == atom.Ins && r.ended.family == atom.Del || el.setting.is(inSVG) && string(t.Name) == "text" {
 			r.Gap()
 		}
+		if el.layout == inline && !el.setting.is(inPre) && (t.Tag == atom.Time || t.Tag == atom.Kbd || t.Tag == atom.Q || attrs.isBadge()) {
+			r.Gap()
+			el.layout = spaced
+		}
 		style, ok := styleOf(t.Tag, attrs)
 		repeats := r.styled&(1<<style) != 0 && style != doc.Superscript || style == doc.InlineCode && el.setting.is(inPre)
 		if ok && !repeats {
@@ -53,7 +57,8 @@ func (r *reader) beginLink(el *element, t *htmltoken.Token) {
 	if href == nil {
 		return
 	}
-	if hasToken(t.Attr("epub:type"), "noteref") || hasToken(t.Attr("role"), "doc-noteref") {
+	leadsWithin := bytes.HasPrefix(href, []byte("#")) && !el.setting.is(inPre) && r.styled&(1<<doc.Superscript) == 0
+	if leadsWithin || hasToken(t.Attr("epub:type"), "noteref") || hasToken(t.Attr("role"), "doc-noteref") {
 		r.Gap() // a note's number, which a style sheet raises
 	}
 	r.href = append(r.href[:0], href...)

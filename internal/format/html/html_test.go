@@ -52,6 +52,16 @@ func TestTextIsWhatABrowserShows(t *testing.T) {
 	})
 }
 
+func TestWordsThatOnlyAStyleSheetPartsStayApart(t *testing.T) {
+	checkOutlines(t, map[string]string{
+		`<span class="tag">travel</span><span class="tag">cooking</span>now`:          "travel cooking now",
+		`<time>May</time><span>Bob</span> <span class=c1>un</span><span class=c1>tie`: "May Bob untie",
+		`glacier<a href="#fn1">1</a> 2<span style="vertical-align: super">31</span>`:  "glacier <a #fn1>1</a> 2<sup>^31</sup>",
+		`<pre><a class=lineno href=#1>1</a>rsync <span class=tag>a</span>b`:           "code:rsync ab",
+		`<pre><span style="user-select: none">1</span><span>rsync</span>`:             "code:rsync",
+	})
+}
+
 func TestRaisedNumbersStayApart(t *testing.T) {
 	checkOutlines(t, map[string]string{
 		"2<sup>31</sup> H<sub>2</sub>O 101<sub>2</sub> 1<sup>st</sup>":                                 "2<sup>^31</sup> H<sub>2</sub>O 101<sub>_2</sub> 1<sup>st</sup>",

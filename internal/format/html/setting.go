@@ -97,8 +97,7 @@ func (s setting) within(tag atom.Atom, attrs *attributes) setting {
 	if attrs.hidden && tag != atom.Body && tag != atom.Html { // a hidden body is shown once it has loaded
 		s.flags |= inHidden
 	}
-	if (tag == atom.Span || tag == atom.Td) &&
-		attrs.hasClass("linenos", "lineno", "line-number", "linenumber", "lnt", "ln", "gutter", "rouge-gutter") {
+	if (tag == atom.Span || tag == atom.Td || s.is(inPre)) && attrs.isLineNumber() || s.is(inPre) && attrs.unselectable {
 		s.flags |= inLineNumber
 	}
 	return s
@@ -106,8 +105,9 @@ func (s setting) within(tag atom.Atom, attrs *attributes) setting {
 
 // attributes holds those that matter on any element.
 type attributes struct {
-	id, class, role            []byte
-	hidden, ariaHidden, struck bool
+	id, class, role []byte
+
+	hidden, ariaHidden, struck, raised, unselectable bool
 }
 
 func attributesOf(t *htmltoken.Token) (attrs attributes) {
@@ -127,6 +127,8 @@ func attributesOf(t *htmltoken.Token) (attrs attributes) {
 			style := bytes.ToLower(bytes.ReplaceAll(attr.Value, []byte(" "), nil))
 			attrs.hidden = attrs.hidden || bytes.Contains(style, []byte("display:none")) || bytes.Contains(style, []byte("visibility:hidden"))
 			attrs.struck = bytes.Contains(style, []byte("line-through"))
+			attrs.raised = bytes.Contains(style, []byte("vertical-align:super"))
+			attrs.unselectable = bytes.Contains(style, []byte("user-select:none"))
 		}
 	}
 	attrs.hidden = attrs.hidden || t.Tag == atom.Dialog && t.Attr("open") == nil
@@ -144,6 +146,16 @@ func (a *attributes) hasClass(oneOf ...string) bool {
 		}
 	}
 	return false
+}
+
+func (a *attributes) isLineNumber() bool {
+	return a.hasClass("linenos", "lineno", "linenr", "LineNr", "lnum", "line-number", "linenumber", "lnt", "ln",
+		"gutter", "rouge-gutter", "blob-num", "hljs-ln-numbers")
+}
+
+// isBadge takes the elements that a style sheet draws as boxes side by side.
+func (a *attributes) isBadge() bool {
+	return a.hasClass("tag", "badge", "label", "chip", "pill", "category", "post-tag")
 }
 
 func (a *attributes) isCallout() bool {

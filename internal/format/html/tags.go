@@ -130,5 +130,8 @@ func styleOf(tag atom.Atom, attrs *attributes) (doc.Style, bool) {
 	case atom.Sub:
 		return doc.Subscript, true
 	}
+	if attrs.raised {
+		return doc.Superscript, true
+	}
 	return doc.Struck, attrs.struck
 }

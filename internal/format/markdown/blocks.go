@@ -79,7 +79,7 @@ func (p *parser) continuesVerbatim(l *line) bool {
 	}
 	indent, content := l.indent()
 	switch {
-	case p.leaf == fencedCode && (indent < codeIndent || p.mdx) && bytes.HasPrefix(content, p.fence) && runLength(content) == len(trim(content)):
+	case p.leaf == fencedCode && (indent < codeIndent || p.mdx) && p.endsFence(content):
 		p.endLeaf()
 	case p.leaf == fencedCode:
 		p.codeLine(l, p.inset)

@@ -92,7 +92,7 @@ func (p *parser) beginsContainer(l *line, indent int, content []byte) bool {
 		return true
 	case '[':
 		return p.beginsFootnote(l, content)
-	case '!', '?':
+	case '!', '?', '=':
 		return p.beginsAdmonition(l, content)
 	case ':':
 		return p.beginsDefinition(l, indent, content)
@@ -120,13 +120,15 @@ func (p *parser) beginQuote(l *line) {
 	l.text = nil
 }
 
-// beginsAdmonition takes MkDocs's `!!! note "Title"`, whose indented text is not code.
+// beginsAdmonition takes MkDocs's `!!! note "Title"` or its tab, `=== "Title"`, whose indented text is not code.
 func (p *parser) beginsAdmonition(l *line, content []byte) bool {
 	marker, rest, _ := bytes.Cut(content, []byte(" "))
-	if m := string(marker); m != "!!!" && m != "???" && m != "???+" || !isLetter(at(rest, 0)) {
+	kind, title, _ := bytes.Cut(rest, []byte(" "))
+	if m := string(marker); m == "===" && at(rest, 0) == '"' {
+		kind, title = []byte("tab"), rest
+	} else if m != "!!!" && m != "???" && m != "???+" || !isLetter(at(rest, 0)) {
 		return false
 	}
-	kind, title, _ := bytes.Cut(rest, []byte(" "))
 	p.makeRoom()
 	p.push(container{shape: doc.Aside, indent: codeIndent}, 0)
 	p.asideTitle(kind, bytes.Trim(title, `" `))
@@ -216,6 +218,8 @@ func (p *parser) beginsItem(l *line, indent int, content []byte) bool {
 		item.label = html.Checkbox(box[1] != ' ')
 		l.take(len("[ ]"))
 		l.take(0)
+	} else if hasPrefix(l.text, ": ") { // MDN's way to write a definition
+		l.take(len(":"))
 	}
 	p.push(item, number)
 	return true

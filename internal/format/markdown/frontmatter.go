@@ -46,8 +46,9 @@ func (p *parser) frontMatter(d *doc.Document, text []byte) (rest []byte) {
 		return text
 	}
 	d.Title, d.Lang = f.line("title"), cmp.Or(f.line("lang"), f.line("language"))
-	d.Description = cmp.Or(f.line("description"), f.line("summary"))
-	d.Aliases, d.Keywords = f.names("aliases", "alias"), f.names("keywords", "categories")
+	d.Description = cmp.Or(f.line("description"), f.line("summary"), f.line("excerpt"))
+	d.Aliases, d.Keywords = f.names("aliases", "alias"), f.names("keywords", "categories", "author", "authors")
+	p.related = f.wikilinks()
 	d.Aliases = slices.DeleteFunc(d.Aliases, func(alias string) bool { return alias[0] == '/' }) // Hugo's are old addresses
 	for _, key := range []string{"tags", "tag"} {
 		for _, tag := range f.names(key) {
@@ -183,10 +184,29 @@ func (f fields) names(keys ...string) (names []string) {
 			if len(value) > longestName || len(names) == mostNames {
 				continue
 			}
+			if isWikilink(value) {
+				value = strings.Trim(value, "[]")
+			}
 			if name := strings.Trim(doc.Line(value), `"`); name != "" {
 				names = append(names, name)
 			}
 		}
 	}
 	return names
+}
+
+func isWikilink(value string) bool {
+	return strings.HasPrefix(value, "[[") && strings.HasSuffix(value, "]]")
+}
+
+// wikilinks returns the values that link to other notes, as one line of Markdown.
+func (f fields) wikilinks() (line []byte) {
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		for _, value := range f[key].values {
+			if isWikilink(value) && len(line) < longestFrontMatter {
+				line = append(append(line, value...), ' ')
+			}
+		}
+	}
+	return line
 }

@@ -19,8 +19,16 @@ func (p *parser) beginsHTML(content []byte) bool {
 		p.makeRoom()
 		p.leaf, p.fence = htmlBlock, end
 		p.htmlLine(content)
+		if p.leaf == htmlBlock && end == nil && holdsMarkdown(content) {
+			p.endLeaf()
+		}
 	}
 	return ok
+}
+
+// holdsMarkdown takes a tag such as <div markdown> or <div markdown="1">.
+func holdsMarkdown(tag []byte) bool {
+	return bytes.Contains(tag, []byte(" markdown>")) || bytes.Contains(tag, []byte(` markdown="`))
 }
 
 // htmlEnding returns what ends the block of HTML that a line begins: nil for a blank line.

@@ -113,9 +113,7 @@ func (p *parser) findMark(i int) int {
 	case ':':
 		return p.bareAddress(i)
 	case '{':
-		if p.mdx && hasPrefix(text[i:], "{/*") {
-			return p.comment(i, "*/}")
-		}
+		return p.brace(i)
 	case '\n':
 		if at(text, i-1) == ' ' && at(text, i-2) == ' ' {
 			return p.add(mark{start: i, end: i + 1, action: lineBreak})

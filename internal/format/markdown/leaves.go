@@ -21,6 +21,8 @@ func (p *parser) beginsLeaf(indent int, content []byte) bool {
 		return p.beginsFence(indent, content)
 	case '<':
 		return p.beginsHTML(content)
+	case '{':
+		return p.beginsHighlight(indent, content)
 	case '=':
 		return p.underlines(content, 1)
 	case '-':
@@ -88,6 +90,13 @@ func (p *parser) beginsFence(indent int, content []byte) bool {
 	p.beginCode(fencedCode)
 	p.fence, p.inset = content[:size], indent
 	return true
+}
+
+func (p *parser) endsFence(content []byte) bool {
+	if p.fence == nil {
+		return endsHighlight(content)
+	}
+	return bytes.HasPrefix(content, p.fence) && runLength(content) == len(trim(content))
 }
 
 // beginsDirective takes the ":::tip Title" and ":::" that site generators put around a callout.

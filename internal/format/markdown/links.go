@@ -61,14 +61,15 @@ func inlineTarget(text []byte, start int) (href string, end int) {
 	if at(text, start) != '(' {
 		return "", 0
 	}
-	address, end := destination(text, skipSpace(text, start+1))
+	generated, start := generatedAddress(text, skipSpace(text, start+1))
+	address, end := destination(text, start)
 	if end == 0 {
 		return "", 0
 	}
 	if end = skipSpace(text, max(end, titleEnd(text, end))); at(text, end) != ')' {
 		return "", 0
 	}
-	return unescape(address), end + 1
+	return generated + unescape(address), end + 1
 }
 
 // destination reads an address, which may be empty, and returns the place after it, or 0.

@@ -36,6 +36,7 @@ type parser struct {
 	slugs       map[string]int    // how often each has been given to a heading
 	tags        []string
 	hasTag      map[string]bool
+	related     []byte // the wikilinks of the front matter, which are shown last
 
 	blockState
 	inlineState
@@ -59,8 +60,9 @@ func Append(ctx context.Context, b *doc.Builder, text []byte) error {
 func read(ctx context.Context, text []byte, mdx bool) (*doc.Document, error) {
 	d := &doc.Document{Type: doc.Markdown}
 	p, _ := parsers.Get().(*parser)
-	p.ctx, p.mdx = ctx, mdx
-	if err := p.parse(p.frontMatter(d, decode.WithoutColours(decode.WithLineFeeds(text)))); err != nil {
+	text = p.frontMatter(d, decode.WithoutColours(decode.WithLineFeeds(text)))
+	p.ctx, p.mdx = ctx, mdx || beginsWithImport(text)
+	if err := p.parse(text); err != nil {
 		return nil, err
 	}
 	d.Blocks, d.Links, d.Keywords = p.b.Finish(), p.b.Links(), append(d.Keywords, p.tags...)
@@ -82,6 +84,9 @@ func (p *parser) parse(text []byte) error {
 	}
 	p.readLines()
 	p.html.Leave(0)
+	if p.related != nil {
+		p.writeBlock(doc.Paragraph, p.related)
+	}
 	p.b.End()
 	p.html.BeginBlock()
 	return p.err

@@ -22,9 +22,9 @@ func rowByContent(f File, start []byte) *row {
 		return rowNamed(doc.HTML)
 	case !isText && mediaType != "application/octet-stream":
 		return rowByMediaType(mediaType)
-	case f.AnyText, isText && (f.Served || isSavedQuery(name) || isProseName(name)):
+	case f.AnyText, isText && (isSavedQuery(name) || isProseName(name) || fetch.MediaType(f.ContentType) == "text/plain"):
 		return rowNamed(doc.Text)
-	case isText && !strings.Contains(name, ".") && readsAsProse(start):
+	case isText && (typesetReader(name, start) != nil || hasNoType(name) && !isProgram(name, start) && readsAsProse(start)):
 		return rowNamed(doc.Text)
 	}
 	return nil
@@ -34,29 +34,42 @@ func rowByContent(f File, start []byte) *row {
 // comments. It keeps scripts, settings and keys out of the index.
 func readsAsProse(text []byte) bool {
 	const (
-		sentenceWords = 5  // in a row
-		leastWords    = 20 // in sentences
-		leastShare    = 5  // one word in so many is in a sentence
+		sentenceWords = 5 // in a row
+		leastShare    = 5 // one word in so many is in a sentence
 	)
-	if bytes.HasPrefix(text, []byte("#!")) {
-		return false
+	commentSigns := "#/;%"
+	if bytes.Contains(text, []byte("/*")) { // otherwise a star begins an item
+		commentSigns += "*"
 	}
 	words, inSentences := 0, 0
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSpace(line)
-		isComment := len(line) > 0 && strings.IndexByte("#/*;%", line[0]) >= 0
+		isComment := len(line) > 0 && strings.IndexByte(commentSigns, line[0]) >= 0
 		run := 0
 		for word := range bytes.FieldsSeq(line) {
-			words, run = words+1, run+1
-			if isComment || bytes.ContainsFunc(bytes.TrimRight(word, ".,"), func(r rune) bool { return !unicode.IsLetter(r) }) {
+			count, isWord := wordsIn(word)
+			if words += count; isComment || !isWord {
 				run = 0
-			}
-			if run == sentenceWords {
-				inSentences += sentenceWords
-			} else if run > sentenceWords {
-				inSentences++
+			} else if run += count; run-count >= sentenceWords {
+				inSentences += count
+			} else if run >= sentenceWords {
+				inSentences += run
 			}
 		}
 	}
-	return inSentences >= leastWords && inSentences*leastShare >= words
+	return inSentences > 0 && inSentences*leastShare >= words
+}
+
+// wordsIn counts the words in what lies between two spaces, and reports whether it is made of words.
+func wordsIn(text []byte) (count int, isWord bool) {
+	const lettersPerWord = 2 // in a script that has no spaces
+	unspaced, others := 0, 0
+	for _, r := range string(bytes.Trim(text, `.,!?()"`)) {
+		if doc.RunsOn(r) {
+			unspaced++
+		} else if !unicode.IsLetter(r) && !unicode.IsMark(r) && r != '\'' && r != '’' {
+			others++
+		}
+	}
+	return max(unspaced/lettersPerWord, 1), others <= unspaced
 }

@@ -21,6 +21,7 @@ type File struct {
 	Name        string // a path with forward slashes, or a URL
 	ContentType string // the header, if a server sent one
 	Served      bool   // it came from a server
+	Bulky       bool   // it may be long to download, so it is not fetched just to see how it begins
 	AnyText     bool   // the user asked for this file, so any text is welcome
 }
 
@@ -109,6 +110,9 @@ func rowOf(f File) *row {
 		if r := rowByMediaType(mediaType); r != nil {
 			return r
 		}
+		if r := rowByExtension(baseName(f)); r != nil && r.name != doc.HTML && mayBeDocument(mediaType) {
+			return r
+		}
 		if f.AnyText && strings.HasPrefix(mediaType, "text/") {
 			return rowNamed(doc.Text)
 		}
@@ -122,6 +126,12 @@ func rowOf(f File) *row {
 		return rowNamed(doc.HTML)
 	}
 	return r
+}
+
+// mayBeDocument takes the types that servers give to our files by mistake, or for want of a better:
+// application/json for a notebook, application/msword for DOCX, and text/prs.fallenstein.rst.
+func mayBeDocument(mediaType string) bool {
+	return strings.HasPrefix(mediaType, "application/") || strings.HasPrefix(mediaType, "text/")
 }
 
 func isVague(mediaType string) bool {

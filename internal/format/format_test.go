@@ -68,7 +68,14 @@ func TestFilesAreKnownByNameOrContent(t *testing.T) {
 		{"a.md why?.md README.md", words, doc.Markdown, doc.Markdown},
 		{"a.txt a.org README readme README.Debian README.1st CHANGELOG changelog.Debian copyright NEWS LICENSE-MIT get?id=1", words, doc.Text, doc.Text},
 		{"printf.3 CA.pl.1ssl ld.so.8 History.3readline", roff, doc.Man, doc.Man},
-		{"SubmittingPatches", prose, doc.Text, doc.Text},
+		{"SubmittingPatches v2.16-ReleaseNotes MORE.STUFF ChangeLog.ips", prose, doc.Text, doc.Text},
+		{"reminder", "* Don't forget to steep the tea!", doc.Text, doc.Text},
+		{"お茶", "緑茶は少し冷ましたお湯で二分ほど蒸らします。steep", doc.Text, doc.Text},
+		{"a.tex", `\section{Tea} Steep it.`, doc.Text, doc.Text},
+		{"a.texi", "@chapter Tea\nSteep it.", doc.Text, doc.Text},
+		{"a.xml a.sgml", "<article><para>Steep it.</para></article>", doc.Text, doc.Text},
+		{"a.ms a.me", ".pp\n.i Steep\nit.\n", doc.Text, doc.Text},
+		{"pom.xml view.mm NOTES.CSV Makefile", prose, "", doc.Text},
 		{"main.go install.sh History.java changelog.py app.log.1 credentials index.php", words, "", doc.Text},
 		{"form.tmpl", page, "", doc.Text},
 		{"configure", "#!/bin/sh\n" + prose, "", doc.Text},
@@ -87,6 +94,12 @@ func TestFilesAreKnownByNameOrContent(t *testing.T) {
 	}
 }
 
+func TestABulkyFileIsNotFetchedToLearnItsType(t *testing.T) {
+	if _, ok := ReaderOf(File{Name: "http://example.org/get", ContentType: "application/octet-stream", Served: true, Bulky: true}); ok {
+		t.Error("it is wanted")
+	}
+}
+
 func TestAServersWordCountsUnlessItIsVague(t *testing.T) {
 	for _, test := range []struct {
 		path, contentType, content string
@@ -102,6 +115,12 @@ func TestAServersWordCountsUnlessItIsVague(t *testing.T) {
 		{"v1.2", "", page, doc.HTML},
 		{"ls.1", "text/plain", roff, doc.Man},
 		{"a.tar.gz", "application/gzip", packed(words), ""},
+		{"a.ipynb", "application/json", `{"cells": [{"source": "steep"}]}`, doc.Notebook},
+		{"a.org", "application/vnd.lotus-organizer", words, doc.Text},
+		{"a.json", "application/json", words, ""},
+		{"download", "application/octet-stream", page, doc.HTML},
+		{"SubmittingPatches", "application/octet-stream", prose, doc.Text},
+		{"configure", "application/octet-stream", "#!/bin/sh\n" + prose, ""},
 		{"a.txt", "image/png", words, ""},
 	} {
 		f := File{Name: "http://example.org/" + test.path, ContentType: test.contentType, Served: true}

@@ -4,11 +4,13 @@ import (
 	"path"
 	"strings"
 	"unicode"
+
+	"websearch/internal/fetch"
 )
 
 // The names that software gives to its prose.
 const proseNames = "readme changelog changes news copyright copying license licence authors contributors " +
-	"credits thanks todo install faq history notice hacking contributing announce features whatsnew bugs maintainers"
+	"credits thanks todo install faq history notice hacking contributing announce features whatsnew bugs maintainers acks"
 
 // What a URL that ends so leads to is never read.
 const mediaExtensions = ".png .jpg .jpeg .gif .webp .avif .svg .svgz .ico .bmp .tif .tiff .heic .psd .eps " +
@@ -47,7 +49,20 @@ func isProseName(name string) bool {
 
 // mayBeKnownByContent reports whether a file that has no row should be opened to see how it begins.
 func mayBeKnownByContent(f File) bool {
-	return f.AnyText || !f.Served && isLikePage(baseName(f))
+	name := baseName(f)
+	if f.Bulky || !isVague(fetch.MediaType(f.ContentType)) {
+		return f.AnyText
+	}
+	return f.AnyText || isLikePage(name) || hasNoType(name) || listed(docBookExtensions+" "+roffExtensions, extension(f))
+}
+
+// hasNoType takes "notes", and names whose dot begins no extension: "v2.16-ReleaseNotes", "MORE.STUFF".
+func hasNoType(name string) bool {
+	const longestExtension = 4 // in capitals, as old systems wrote them
+	stem, _, _ := strings.Cut(name, ".")
+	ending := strings.TrimPrefix(path.Ext(name), ".")
+	return ending == "" || unicode.IsDigit(rune(ending[0])) && strings.ContainsAny(ending, "-_ ") || ending[0] == ' ' ||
+		name == strings.ToUpper(name) && len(ending) > longestExtension || stem == "ChangeLog"
 }
 
 // isLikePage takes the names under which wget saves pages: "about", "index.php" and "page.php?id=1".

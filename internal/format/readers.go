@@ -13,9 +13,16 @@ import (
 	"websearch/internal/format/markdown"
 	"websearch/internal/format/notebook"
 	"websearch/internal/format/text"
+	"websearch/internal/format/typeset"
 )
 
-const proseExtensions = ".txt .text .rst .adoc .asciidoc .org .pod .readme .changelog"
+const (
+	proseExtensions   = ".txt .text .rst .adoc .asciidoc .org .pod .readme .changelog"
+	texExtensions     = ".tex .ltx"
+	texinfoExtensions = ".texi .texinfo .txi"
+	docBookExtensions = ".xml .sgml .dbk .docbook"
+	roffExtensions    = ".ms .me .mm .mom .roff"
+)
 
 func readHTML(ctx context.Context, data []byte, f File) (*doc.Document, error) {
 	read := html.Read
@@ -38,6 +45,9 @@ func readMarkdown(ctx context.Context, data []byte, f File) (*doc.Document, erro
 }
 
 func readText(ctx context.Context, data []byte, f File) (*doc.Document, error) {
+	if read := typesetReader(baseName(f), data); read != nil {
+		return readPlain(ctx, read, data, f)
+	}
 	if isSourceCode(f, data) {
 		return readPlain(ctx, text.ReadCode, data, f)
 	}
@@ -56,6 +66,22 @@ func readText(ctx context.Context, data []byte, f File) (*doc.Document, error) {
 	return readPlain(ctx, read, data, f)
 }
 
+// typesetReader returns the reader of a file that a book or a paper is typeset from, or nil.
+// Programs and their data share some of these extensions.
+func typesetReader(name string, data []byte) textReader {
+	switch ending, start := strings.ToLower(path.Ext(name)), data[:min(len(data), startLength)]; {
+	case listed(texExtensions, ending):
+		return typeset.ReadTeX
+	case listed(texinfoExtensions, ending):
+		return typeset.ReadTexinfo
+	case listed(docBookExtensions, ending) && typeset.IsDocBook(start):
+		return typeset.ReadDocBook
+	case listed(roffExtensions, ending) && man.IsPaper(start):
+		return man.ReadPaper
+	}
+	return nil
+}
+
 func readMan(ctx context.Context, data []byte, f File) (*doc.Document, error) {
 	return readPlain(ctx, man.Read, data, f)
 }
@@ -70,7 +96,11 @@ func isSourceCode(f File, data []byte) bool {
 	if !f.AnyText || listed(proseExtensions, extension(f)) || isProseName(baseName(f)) {
 		return false
 	}
-	return extension(f) != "" || bytes.HasPrefix(data, []byte("#!")) || strings.HasSuffix(baseName(f), "file") // Makefile
+	return !hasNoType(baseName(f)) || isProgram(baseName(f), data)
+}
+
+func isProgram(name string, start []byte) bool {
+	return bytes.HasPrefix(start, []byte("#!")) || strings.HasSuffix(name, "file") // Makefile
 }
 
 // A textReader reads UTF-8.

@@ -56,7 +56,7 @@ var table = []row{
 	},
 	{
 		name: doc.Text, version: 1, limit: MaxSize, read: readText,
-		extensions: proseExtensions, named: isProseName,
+		extensions: proseExtensions + " " + texExtensions + " " + texinfoExtensions, named: isProseName,
 		mediaTypes: "text/plain text/x-rst text/org text/x-org text/asciidoc",
 	},
 	{

@@ -52,7 +52,19 @@ type parser struct {
 // Read reads a page from its text in UTF-8. No other file is opened, so a page that only includes
 // another with .so has no blocks, and names that page in Refresh, as it was written: "man3/printf.3".
 func Read(ctx context.Context, text []byte) (*doc.Document, error) {
-	p := &parser{ctx: ctx, err: ctx.Err(), defined: map[string]string{}, registers: map[string]int{}}
+	p := newParser(ctx)
+	d, err := p.read(text)
+	if err == nil && len(d.Blocks) > 0 {
+		p.describe(d)
+	}
+	return d, err
+}
+
+func newParser(ctx context.Context) *parser {
+	return &parser{ctx: ctx, err: ctx.Err(), defined: map[string]string{}, registers: map[string]int{}}
+}
+
+func (p *parser) read(text []byte) (*doc.Document, error) {
 	p.run(strings.TrimPrefix(string(decode.WithLineFeeds(text)), "\uFEFF"), nil)
 	p.flush()
 	if p.err != nil {
@@ -67,7 +79,6 @@ func Read(ctx context.Context, text []byte) (*doc.Document, error) {
 		return d, nil
 	}
 	d.Links = p.out.Links()
-	p.describe(d)
 	return d, nil
 }
 

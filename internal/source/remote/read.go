@@ -67,7 +67,7 @@ func Save(session *source.Session, page *source.Page, d *doc.Document) error {
 func (h *Host) Read(ctx context.Context, address string, known *source.Page, anyText bool) Reading {
 	condition := conditionOn(known)
 	fileOf := func(r *fetch.Response) format.File {
-		return format.File{Name: address, ContentType: r.Header.Get("Content-Type"), Served: true, AnyText: anyText}
+		return format.File{Name: address, ContentType: r.Header.Get("Content-Type"), Served: true, Bulky: isBulky(r), AnyText: anyText}
 	}
 	wantBody := func(r *fetch.Response) bool {
 		_, readable := format.ReaderOf(fileOf(r))
@@ -115,6 +115,12 @@ func conditionOn(known *source.Page) http.Header {
 		condition["If-Modified-Since"] = []string{known.Modified}
 	}
 	return condition
+}
+
+func isBulky(response *fetch.Response) bool {
+	const largestGlance = 8 << 20
+	size, err := strconv.ParseInt(response.Header.Get("Content-Length"), 10, 64)
+	return err != nil || size > largestGlance
 }
 
 func saysTooLarge(response *fetch.Response) bool {

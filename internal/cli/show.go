@@ -38,7 +38,7 @@ func newShowCommand(streams Streams) *cobra.Command {
 			excerpt, err := export.Open(cmd.Context(), engine, args[0])
 			if errors.Is(err, search.ErrNoPage) || errors.Is(err, index.ErrEmptied) {
 				name := printable.String(withoutCredentials(args[0]))
-				return &exitError{statusNothingFound, fmt.Errorf("%s is not in the index; `webSearch status` with the same address says why", name)}
+				return &exitError{statusNothingFound, fmt.Errorf("%s is not in the index; `webSearch search` finds the pages that are", name)}
 			} else if err != nil {
 				return err
 			}

@@ -108,14 +108,14 @@ func printResponse(out io.Writer, response *search.Response, offset int) error {
 		if result.Section != "" && !slices.Contains(rank.TitleParts(result.Title), result.Section) && result.Section != result.Title {
 			text.WriteString(" › " + s.paint(bold, result.Section))
 		}
-		if details := response.Details(result); details != "" {
-			text.WriteString(" " + s.paint(faint, "("+details+")"))
-		}
 		fmt.Fprintf(&text, "\n%s%s\n", indent, s.link(result.Link, s.paint(green, result.Link)))
 		for start := 0; start < len(result.Snippet); {
 			end := lineEnd(result.Snippet, start, s.columns-len(indent))
 			fmt.Fprintf(&text, "%s%s\n", indent, s.marked(result, start, end))
 			start = len(result.Snippet) - len(strings.TrimLeft(result.Snippet[end:], " "))
+		}
+		if details := response.Details(result); details != "" {
+			fmt.Fprintf(&text, "%s%s\n", indent, s.paint(faint, "("+details+")"))
 		}
 		text.WriteByte('\n')
 	}

@@ -49,7 +49,7 @@ func TestAResultNamesItsTypeItsPlaceAndTheWordsThatOthersHave(t *testing.T) {
 	var out strings.Builder
 	result := search.Result{Title: "Talk", Type: "pptx", Page: 3, Missing: []string{"heron", "xyzzy"}}
 	err := printResponse(&out, &search.Response{Missing: []string{"xyzzy"}, Results: []search.Result{result}}, 10)
-	if want := "11. Talk (pptx, slide 3, without: heron)\n"; err != nil || !strings.Contains(out.String(), want) {
+	if want := "11. Talk\n    \n    (pptx, slide 3, without: heron)\n"; err != nil || !strings.Contains(out.String(), want) {
 		t.Errorf("got %q, %v; want %q", out.String(), err, want)
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 const (
 	// largestSegment bounds, in bytes of text, what each core holds in memory.
-	largestSegment = 24 << 20
+	largestSegment = 32 << 20
 	// smallestSegment is the least that is worth a core, and a file for every search to open.
 	smallestSegment = 2 << 20
 )

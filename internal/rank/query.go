@@ -53,11 +53,7 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 	q := &Query{Clauses: make([]Clause, len(clauses)), usualLength: float32(stats.Words / float64(max(stats.Pages, 1)))}
 	q.rarest = weigh(stats.Pages, postings.Census{Pages: 1, Repeating: 1})
 	small := smallWords(clauses, stats)
-	for _, c := range clauses {
-		if c.Role != query.Optional {
-			q.words++
-		}
-	}
+	q.words = typedWords(clauses)
 	for n, c := range clauses {
 		bit := uint64(1) << n
 		weighed := Clause{c, weigh(stats.Pages, having[n].Census), small&bit != 0, having[n].Found}
@@ -87,6 +83,23 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 		q.norms[length] = findCurve.norm(postings.Length(length).Words(), q.usualLength)
 	}
 	return q
+}
+
+func typedWords(clauses []query.Clause) (words int) {
+	for _, c := range clauses {
+		if c.Role != query.Optional {
+			words++
+		}
+	}
+	return words
+}
+
+// Weightless marks the clauses that NewQuery gives no weight, however common they are.
+func Weightless(clauses []query.Clause, stats Stats) uint64 {
+	if typedWords(clauses) <= shortQuery {
+		return 0
+	}
+	return smallWords(clauses, stats)
 }
 
 // weigh returns a word's weight: BM25's rarity, and more for a word that pages tend to repeat.

@@ -89,12 +89,12 @@ type Cursor struct {
 	blocks    int // where they begin
 	positions int
 
-	loaded, at int // a block, and a place in it
-	pages      [BlockSize]uint16
-	codes      []byte
-	totals     [BlockSize]uint32
-	bitEnds    [BlockSize + 1]int
-	mentions   int // where the block's positions begin
+	loaded, at         int // a block, and a place in it
+	pages              [BlockSize]uint16
+	codes              []byte
+	totals             [BlockSize]uint32
+	passed, passedBits int // the first pages of the block, and the bits that their positions take
+	mentions           int // where the block's positions begin
 }
 
 // Reset turns the cursor to the start of a list.
@@ -147,49 +147,69 @@ func (c *Cursor) Load(block int) {
 	var data codec.Cursor
 	if c.skips == nil {
 		const mostPerPage = 2 + 2 + fields*binary.MaxVarintLen32
-		data = c.list.read(c.blocks, min(c.list.end-c.blocks, 1+count*mostPerPage)+Padding)
+		data = c.list.read(c.blocks, min(c.list.end-c.blocks, 1+count*mostPerPage))
 	} else {
 		start := c.endsBefore(block, 0)
-		data = c.list.read(c.blocks+start, c.endsBefore(block+1, 0)-start+Padding)
+		data = c.list.read(c.blocks+start, c.endsBefore(block+1, 0)-start)
 		if data.Bytes(); block > 0 {
 			page = c.LastPage(block - 1)
 		}
 	}
 	whole, width := len(data), uint(data.Byte())
-	c.Pages, c.loaded, c.at = c.pages[:count], block, 0
-	for i, bit, mask := 0, uint(0), uint32(1)<<(width&31)-1; i < count; i, bit = i+1, bit+width {
-		page += int(binary.LittleEndian.Uint32(data[bit/8:])>>(bit%8)&mask) + 1
-		c.pages[i%BlockSize] = uint16(page)
-	}
-	data.Take((count*int(width) + 7) / 8)
+	c.Pages, c.loaded, c.at, c.passed, c.passedBits = c.pages[:count], block, 0, 0, 0
+	gaps := data.Take((count*int(width) + 7) / 8)
 	c.codes = data.Take(count)
-
-	bitEnd := 0
-	for i, code := range c.codes {
-		i %= BlockSize
-		total := int(code & mostInCode)
-		if c.Counts[i] = (Counts{uint8(total)}); total == 0 {
-			total = readCounts(&data, &c.Counts[i])
-		}
-		bitEnd += total * (int(gapWidths[code>>4]) + int(c.formWidth))
-		c.totals[i], c.bitEnds[i+1] = uint32(total), bitEnd
-	}
+	unpackPages(c.Pages, gaps, page, width)
+	used := c.readCounts(data)
 	if c.skips == nil {
-		c.mentions = c.blocks + whole - len(data)
+		c.mentions = c.blocks + whole - len(data) + used
 	} else {
 		c.mentions = c.positions + c.endsBefore(block, 1)
 	}
 }
 
-func readCounts(data *codec.Cursor, counts *Counts) (total int) {
-	total = data.Number()
-	body := total
-	for mask := data.Byte(); mask != 0; mask &= mask - 1 {
-		count := data.Number()
-		counts[bits.TrailingZeros8(mask)%len(counts)], body = uint8(min(count, math.MaxUint8)), body-count
+// unpackPages adds up gaps of some width, from a page on.
+func unpackPages(pages []uint16, gaps []byte, page int, width uint) {
+	var pending uint64
+	have, mask := uint(0), uint64(1)<<(width&31)-1
+	for i := range pages {
+		if have < width {
+			if len(gaps) >= 4 {
+				pending, have, gaps = pending|uint64(binary.LittleEndian.Uint32(gaps))<<(have&31), have+32, gaps[4:]
+			} else {
+				for ; len(gaps) > 0; gaps = gaps[1:] {
+					pending, have = pending|uint64(gaps[0])<<(have&63), have+8
+				}
+			}
+		}
+		page += int(pending&mask) + 1
+		pages[i], pending, have = uint16(page), pending>>(width&31), have-width
 	}
-	counts[Body] = uint8(min(body, math.MaxUint8))
-	return total
+}
+
+// readCounts fills in the loaded block's Counts, and returns how much of data they took.
+func (c *Cursor) readCounts(data []byte) (at int) {
+	// Listing the exceptions first, with no branch, spares the processor a wrong guess for each.
+	var exceptions [BlockSize + 1]uint8
+	found := 0
+	for i, code := range c.codes {
+		total := code & mostInCode
+		c.Counts[i%BlockSize], c.totals[i%BlockSize] = Counts{total}, uint32(total)
+		exceptions[found] = uint8(i)
+		found += int(total-1) >> 7
+	}
+	for _, i := range exceptions[:found] {
+		var body, mask, count int32
+		body, at = codec.NumberAt(data, at)
+		mask, at = codec.NumberAt(data, at)
+		counts := &c.Counts[i%BlockSize]
+		for c.totals[i%BlockSize] = uint32(body); mask != 0; mask &= mask - 1 {
+			count, at = codec.NumberAt(data, at)
+			counts[bits.TrailingZeros32(uint32(mask))%len(counts)], body = uint8(min(count, math.MaxUint8)), body-count
+		}
+		counts[Body] = uint8(min(body, math.MaxUint8))
+	}
+	return at
 }
 
 // Seek returns a page's place in Pages, after loading its block, and whether the list has it.
@@ -215,11 +235,25 @@ func (c *Cursor) Seek(page int) (i int, found bool) {
 // AllMentions is a limit that no page reaches.
 const AllMentions = math.MaxInt32
 
+// bitsBefore returns where the positions of Pages[i] begin among the block's.
+func (c *Cursor) bitsBefore(i int) int {
+	if i < c.passed {
+		c.passed, c.passedBits = 0, 0
+	}
+	sum := c.passedBits
+	for n, code := range c.codes[c.passed:i] {
+		sum += int(c.totals[(c.passed+n)%BlockSize]) * (int(gapWidths[code>>4]) + int(c.formWidth))
+	}
+	c.passed, c.passedBits = i, sum
+	return sum
+}
+
 // AppendMentions appends the first mentions in Pages[i], up to a limit.
 func (c *Cursor) AppendMentions(mentions []Mention, i, limit int) []Mention {
 	count, width := min(int(c.totals[i]), limit), uint(gapWidths[c.codes[i]>>4])+c.formWidth
-	bit := uint(c.bitEnds[i] % 8)
-	data := c.list.read(c.mentions+c.bitEnds[i]/8, int(bit+uint(count)*width)/8+Padding)
+	start := c.bitsBefore(i)
+	bit := uint(start % 8)
+	data := c.list.read(c.mentions+start/8, int(bit+uint(count)*width)/8+Padding)
 	mentions = slices.Grow(mentions, count)
 	added := mentions[len(mentions) : len(mentions)+count]
 	mask, formWidth, position := uint64(1)<<(width&63)-1, c.formWidth&31, int32(0)

@@ -110,7 +110,7 @@ func (b *BlockReader) Blocks(from, to int) []doc.Block {
 				// The decoder is faster with some room to spare.
 				b.chunk, b.frame = inflate(r.read(r.frames, frameSize), slices.Grow(b.chunk[:0], size+64)), r.frames
 			}
-			b.unpacker.addBlocks(b.chunk, from-first, min(to-first, count))
+			b.unpacker.addBlocks(b.chunk, max(from-first, 0), min(to-first, count))
 		}
 		first, r.frames = first+count, r.frames+frameSize
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -71,13 +72,28 @@ func (e *ended) next() string {
 	return string(text)
 }
 
+// endOf returns where the first few of some ended strings end.
+func endOf(texts []byte, count int) (end int) {
+	for range count {
+		end += bytes.IndexByte(texts[end:], 0) + 1
+	}
+	return end
+}
+
 // addBlocks adds the blocks of a chunk from one number up to another.
 func (u *Unpacker) addBlocks(chunk codec.Cursor, from, to int) {
-	texts := ended(chunk.Bytes()) // one allocation serves every block of the chunk
-	names := ended(chunk.Bytes())
+	all := chunk.Bytes()
+	all = all[endOf(all, from):]
+	if from > 0 {
+		all = all[:endOf(all, to-from)]
+	}
+	texts, names := ended(all), ended(chunk.Bytes()) // one allocation serves every block
 	for n, page := 0, int32(0); n < to; n++ {
 		flags := chunk.Byte()
-		b := doc.Block{Kind: doc.Kind(flags & kindMask), Text: texts.next()}
+		b := doc.Block{Kind: doc.Kind(flags & kindMask)}
+		if n >= from {
+			b.Text = texts.next()
+		}
 		if flags&hasTraits != 0 {
 			traits := chunk.Byte()
 			b.Level, b.Role = traits&levelMask, doc.Role(traits>>roleShift&roleMask)

@@ -137,7 +137,14 @@ func (s *scanner) next(key []byte) []byte {
 		s.rest, s.block = s.blockAt(s.block), s.block+1
 		s.value = Value{Offset: codec.OffsetAt(s.rest.Take(codec.OffsetSize), 0)}
 	}
-	key = append(key[:min(s.rest.Number(), len(key))], s.rest.Bytes()...)
-	s.value = Value{s.value.Offset + s.value.Size, s.rest.Number()}
+	rest := s.rest // a copy stays in registers
+	shared, at := codec.NumberAt(rest, 0)
+	added, at := codec.NumberAt(rest, at)
+	if end := at + int(added); added < 0 || end >= len(rest) {
+		panic(codec.Malformed{})
+	}
+	key = append(key[:min(int(shared), len(key))], rest[at:at+int(added)]...)
+	size, at := codec.NumberAt(rest, at+int(added))
+	s.rest, s.value = rest[at:], Value{s.value.Offset + s.value.Size, int(size)}
 	return key
 }

@@ -74,8 +74,12 @@ func (p *plan) resolve() error {
 			prefixes++
 		}
 	}
-	having := make([]rank.Having, len(clauses))
+	having, weightless := make([]rank.Having, len(clauses)), rank.Weightless(clauses, p.stats)
 	for n := range clauses {
+		if weightless>>n&1 != 0 {
+			p.matches = append(p.matches, nil)
+			continue
+		}
 		c, matches := &clauses[n], make([]match, len(p.segments))
 		var kept map[string]bool
 		if c.Prefix {

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -133,7 +134,13 @@ func Language(tag, sample string) string {
 	code, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(strings.ReplaceAll(tag, "_", "-"))), "-")
 	switch code {
 	case "", "und":
-		return guess(sample)
+		// The first few lines settle it for most pages, and guessing is a tenth of the work of a small one.
+		const firstLines, clearLead = 400, 4
+		code, lead := guess(sample[:min(len(sample), firstLines)])
+		if lead < clearLead && len(sample) > firstLines {
+			code, _ = guess(sample)
+		}
+		return code
 	case "nb", "nn":
 		code = "no"
 	}
@@ -158,7 +165,8 @@ var voters = sync.OnceValue(func() map[string][]int {
 
 var splitters = sync.Pool{New: func() any { return new(Splitter) }}
 
-func guess(sample string) string {
+// guess returns the likeliest language, and how many more of its small words the sample has than of any other.
+func guess(sample string) (code string, lead int) {
 	// Different words are counted, so a table that repeats "die" or "est" convinces nobody. And in
 	// real prose, small words are never rare.
 	const fewestWords, mostBetween = 2, 16
@@ -189,5 +197,6 @@ func guess(sample string) string {
 			best = i
 		}
 	}
-	return languages[best].code
+	lead, different[best] = different[best], 0
+	return languages[best].code, lead - slices.Max(different[:])
 }

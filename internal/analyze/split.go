@@ -15,6 +15,8 @@
 package analyze
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 )
 
@@ -78,6 +80,8 @@ func (s *Splitter) Term(t Token) []byte {
 // Split returns the tokens of text, valid until the next call, and the positions that they take.
 func (s *Splitter) Split(text string) (tokens []Token, positions int) {
 	s.text, s.position, s.tokens, s.spellings = text, 0, s.tokens[:0], s.spellings[:0]
+	// Most words are spelled as they stand, so the spellings begin with a copy of the text.
+	s.spellings = append(append(s.spellings, text...), make([]byte, wordBytes)...)
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
 		case c == ' ':
@@ -109,11 +113,23 @@ func (s *Splitter) emit(kind Kind, position int32, start, end, from int) {
 	s.tokens = append(s.tokens, Token{kind, position, int32(start), int32(end), int32(from), int32(to)})
 }
 
+const wordBytes = 8 // of the processor
+
+// plainRun counts the small letters and digits that eight bytes begin with. Testing them all at
+// once spares the processor a wrong guess at the end of every word.
+func plainRun(bytes uint64) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	low := bytes &^ tops
+	letters := (low + ones*(0x80-'a')) &^ (low + ones*(0x7f-'z'))
+	digits := (low + ones*(0x80-'0')) &^ (low + ones*(0x7f-'9'))
+	return bits.TrailingZeros64(^((letters|digits)&^bytes)&tops) / 8
+}
+
 // plainWord is the short way for what most text is: an ASCII word with nothing joined to it.
 func (s *Splitter) plainWord(start int) int {
 	text, end := s.text, start+1
-	for end < len(text) && (text[end]-'a' < 26 || text[end]-'0' < 10) {
-		end++
+	for run := wordBytes; run == wordBytes; end += run {
+		run = plainRun(binary.LittleEndian.Uint64(s.spellings[end:]))
 	}
 	if end < len(text) && text[end] != ' ' {
 		c := text[end]
@@ -122,11 +138,8 @@ func (s *Splitter) plainWord(start int) int {
 			return s.anyWord(start)
 		}
 	}
-	from := len(s.spellings)
-	s.spellings = append(s.spellings, text[start:end]...)
-	s.spellings[from] |= 0x20 // digits have this bit already
-	to := min(len(s.spellings), from+MaxTerm)
-	s.tokens = append(s.tokens, Token{Word, s.position, int32(start), int32(end), int32(from), int32(to)})
+	s.spellings[start] |= 0x20 // digits have this bit already
+	s.tokens = append(s.tokens, Token{Word, s.position, int32(start), int32(end), int32(start), int32(min(end, start+MaxTerm))})
 	s.position++
 	return end
 }

@@ -2,7 +2,6 @@ package index
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"os"
@@ -23,7 +22,7 @@ func (w *Writer) Salvage(segment SegmentInfo, found func(*doc.Document) error) e
 	} else if err != nil {
 		return err
 	}
-	return salvage(data, segment.Lang, found)
+	return salvage(data, found)
 }
 
 // readAround reads the start of a file, and leaves zeros where the disk will not.
@@ -40,22 +39,20 @@ func readAround(path string, size int) ([]byte, error) {
 	return data, nil
 }
 
-// salvage goes by how every record begins: with a number, and then the segment's language.
-func salvage(data []byte, lang string, found func(*doc.Document) error) error {
-	marker := codec.AppendString(nil, lang)
-	for at := 0; ; at += len(marker) {
-		skipped := bytes.Index(data[at:], marker)
+func salvage(data []byte, found func(*doc.Document) error) error {
+	for at := 0; ; at += len(store.RecordMark) {
+		skipped := bytes.Index(data[at:], []byte(store.RecordMark))
 		if skipped < 0 {
 			return nil
 		}
 		at += skipped
-		for start := at - 1; start >= max(0, at-binary.MaxVarintLen32); start-- {
-			if _, end := codec.NumberAt(data, start); end != at {
-				break
-			}
+		for n, more := 0, true; more; n++ {
 			var d *doc.Document
+			more = false
 			damage := Guard(func() error {
-				d = store.OpenRecord(codec.Of(data), start, len(data)-start).Packed().Unpack()
+				record := store.OpenRecord(codec.Of(data), at, len(data)-at, n)
+				more = !record.IsLast
+				d = record.Packed().Unpack()
 				return nil
 			})
 			if damage != nil {

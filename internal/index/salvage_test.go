@@ -9,21 +9,25 @@ import (
 	"websearch/internal/index/store"
 )
 
-func record(text string) []byte {
-	_, packed := store.Pack(&doc.Document{Title: "T", Blocks: []doc.Block{{Text: text}}}, "en", func(doc.ID) bool { return false })
-	return packed.Compress(nil)
+func record(texts ...string) []byte {
+	var documents []store.Packed
+	for _, text := range texts {
+		_, packed := store.Pack(&doc.Document{Title: "T", Blocks: []doc.Block{{Text: text}}}, "en", func(doc.ID) bool { return false })
+		documents = append(documents, packed)
+	}
+	return store.AppendRecord(nil, documents...)
 }
 
 func TestSalvageFindsTheRecordsAroundDamage(t *testing.T) {
-	data := slices.Concat(record("first"), record("second")[:20], []byte{0xff, 0x80}, record("third"), record("fourth")[:25])
+	data := slices.Concat(record("first"), record("second")[:20], []byte{0xff, 0x80}, record("third", "and more"), record("fourth")[:25])
 	var texts []string
-	must(t, salvage(data, "en", func(d *doc.Document) error {
+	must(t, salvage(data, func(d *doc.Document) error {
 		for _, block := range d.Blocks {
 			texts = append(texts, block.Text)
 		}
 		return nil
 	}))
-	if !slices.Equal(texts, []string{"first", "third"}) {
+	if !slices.Equal(texts, []string{"first", "third", "and more"}) {
 		t.Errorf("found %q", texts)
 	}
 }
@@ -33,7 +37,7 @@ func FuzzSalvage(f *testing.F) {
 	f.Add(record("tea"))
 	f.Add(record(strings.Repeat("green tea ", 50)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		must(t, salvage(data, "en", func(d *doc.Document) error {
+		must(t, salvage(data, func(d *doc.Document) error {
 			store.Pack(d, "en", func(doc.ID) bool { return false })
 			return nil
 		}))

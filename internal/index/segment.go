@@ -5,7 +5,7 @@
 // run of sections, and ends with a directory: for each section a tag of four letters, its offset
 // and its size, and then the number of sections. A reader passes over tags that it does not know.
 //
-//	docs  each page's record; see store
+//	docs  the records of the pages' documents; see store
 //	urls  each page's URL
 //	ttls  each page's title as it is listed, where that is not the document's own
 //	outl  each page's Outline
@@ -149,8 +149,14 @@ func (s *Segment) Outline(page int) []byte { return s.outlines.item(page) }
 
 // Record opens a page's document.
 func (s *Segment) Record(page int) store.Record {
-	offset, size := s.docs.place(page)
-	return store.OpenRecord(s.docs.items, offset, size)
+	// Of the pages that share a record, the first has it as its item, and the others have nothing.
+	first := page
+	offset, size := s.docs.place(first)
+	for size == 0 {
+		first--
+		offset, size = s.docs.place(first)
+	}
+	return store.OpenRecord(s.docs.items, offset, size, page-first)
 }
 
 // Lengths returns a postings.Length for each page.

@@ -41,6 +41,8 @@ type SegmentWriter struct {
 	docs, urls, titles, outlines columnWriter
 	rows, lengths                []byte
 	types                        []doc.Type
+	waiting                      []store.Packed // for others to share their record
+	waitingSize                  int
 	keys                         map[string][]byte
 }
 
@@ -62,10 +64,15 @@ func (w *Writer) NewSegment(lang string, size int, label []byte) (*SegmentWriter
 	return s, nil
 }
 
-// Add adds the next page in URL order. Call it under Guard.
+// Add adds the next page in URL order, and keeps its Document for a while. Call it under Guard.
 func (s *SegmentWriter) Add(page Page) {
-	s.record = page.Document.Compress(s.record[:0])
-	s.docs.ends = codec.AppendOffset(s.docs.ends, s.out.add(s.record)+len(s.record))
+	if !store.CanShare(page.Document, s.waitingSize) {
+		s.writeRecord()
+	}
+	s.waiting, s.waitingSize = append(s.waiting, page.Document), s.waitingSize+len(page.Document)
+	if !store.CanShare(page.Document, 0) {
+		s.writeRecord()
+	}
 	s.urls.items = append(s.urls.items, page.URL...)
 	s.titles.items = append(s.titles.items, page.Title...)
 	s.outlines.items = page.Outline.Append(s.outlines.items)
@@ -87,12 +94,25 @@ func (s *SegmentWriter) Add(page Page) {
 	s.lengths = append(s.lengths, byte(length))
 }
 
+func (s *SegmentWriter) writeRecord() {
+	if len(s.waiting) == 0 {
+		return
+	}
+	s.record = store.AppendRecord(s.record[:0], s.waiting...)
+	end := s.out.add(s.record) + len(s.record)
+	for range s.waiting {
+		s.docs.ends = codec.AppendOffset(s.docs.ends, end)
+	}
+	s.waiting, s.waitingSize = s.waiting[:0], 0
+}
+
 // Abandon closes the file, which the index will clear away. It does nothing after Finish.
 func (s *SegmentWriter) Abandon() { _ = s.out.file.Close() }
 
 // Finish writes the rest of the segment and makes it durable. It asks analyze for the folded
 // word and the stem of each spelling.
 func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)) (SegmentInfo, error) {
+	s.writeRecord()
 	s.endSection("docs", 0)
 	s.writeStems(analyze)
 	s.writeTable("keys", s.keys)

@@ -12,6 +12,7 @@ import (
 	"websearch/internal/index"
 	"websearch/internal/index/codec"
 	"websearch/internal/index/postings"
+	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 )
@@ -103,7 +104,7 @@ func document(id string, source *index.OpenSource, page build.Indexed) object {
 		"id": id, "url": page.URL, "source": source.Location, "base_url": source.BaseURL, "lang": w.Lang, "type": page.Type,
 		"face": hex.EncodeToString(w.Card.Append(page.ID[:])), "keys": keys, "address": host + " " + path,
 		"titled": words.field(func(m mention) bool { return m.position < w.Outline.TitleEnd }), "repeated": words.repeated(), "spellings": spellings,
-		"listed_as": []byte(w.Title), "outline": w.Outline.Append(nil), "mentions": mentions, "record": page.Packed.Compress(nil),
+		"listed_as": []byte(w.Title), "outline": w.Outline.Append(nil), "mentions": mentions, "record": store.AppendRecord(nil, page.Packed),
 	}
 	for field, name := range fieldNames {
 		d[name] = words.field(func(m mention) bool { return m.field == postings.Field(field) })

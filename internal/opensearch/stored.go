@@ -22,7 +22,9 @@ type stored struct {
 	Record   []byte       // see store.Record
 }
 
-func (s *stored) open() store.Record { return store.OpenRecord(codec.Of(s.Record), 0, len(s.Record)) }
+func (s *stored) open() store.Record {
+	return store.OpenRecord(codec.Of(s.Record), 0, len(s.Record), 0)
+}
 
 // listed gives a document the title that the page is listed under.
 func (s *stored) listed(d *doc.Document) *doc.Document {

@@ -1,6 +1,11 @@
 package postings
 
-import "hash/maphash"
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+)
 
 // A spellingTable numbers spellings in the order that they are met. A build looks up every word of every
 // page, and a Go map spends most of that time waiting for the memory of its keys. Here a slot
@@ -8,54 +13,70 @@ import "hash/maphash"
 type spellingTable struct {
 	keys  []string
 	slots []slot // a power of two, at most half full
+	// Random, so that no page can be written to fill one run of slots.
 	seed  maphash.Seed
+	mixer [2]uint64
 }
 
+// A slot has a key's first bytes, padded with zeros, and then its size. A free one is zero.
 type slot struct {
-	head [slotHead]byte
-	size uint8 // 0 for a free slot
+	low  uint64
+	high uint32
 	id   int32
 }
 
-const slotHead = 11 // which makes a slot 16 bytes
+const headBytes = 11
+
+func headOf(key []byte) (low uint64, high uint32) {
+	size := uint(len(key))
+	if cap(key) <= headBytes {
+		var padded [headBytes + 1]byte
+		copy(padded[:], key)
+		key = padded[:]
+	}
+	// Reading past the key's end and masking is far faster than a loop whose length is a surprise.
+	key = key[:headBytes+1]
+	low = binary.LittleEndian.Uint64(key) & (1<<(8*size) - 1)
+	high = binary.LittleEndian.Uint32(key[8:]) & (1<<(8*(min(max(size, 8), headBytes)-8)) - 1)
+	return low, high | uint32(size)<<24
+}
 
 // id returns the number of a key of 1 to 255 bytes.
 func (t *spellingTable) id(key []byte) int32 {
 	if 2*len(t.keys) >= len(t.slots) {
 		t.grow()
 	}
-	s := t.find(key)
-	if s.size == 0 {
-		s.fill(key, len(t.keys))
+	id := t.find(key, int32(len(t.keys)))
+	if int(id) == len(t.keys) {
 		t.keys = append(t.keys, string(key))
 	}
-	return s.id
+	return id
 }
 
-func (s *slot) fill(key []byte, id int) {
-	copy(s.head[:], key)
-	s.size, s.id = uint8(len(key)), int32(id)
-}
-
-// find returns the key's slot, or the free one where it belongs.
-func (t *spellingTable) find(key []byte) *slot {
-	for i := maphash.Bytes(t.seed, key); ; i++ {
+// find returns a key's number, after giving it next if it had none.
+func (t *spellingTable) find(key []byte, next int32) int32 {
+	low, high := headOf(key)
+	upper, lower := bits.Mul64(low^t.mixer[0], uint64(high)^t.mixer[1])
+	i := upper ^ lower
+	if len(key) > headBytes {
+		i = maphash.Bytes(t.seed, key)
+	}
+	for ; ; i++ {
 		s := &t.slots[i&uint64(len(t.slots)-1)]
-		if s.size == 0 {
-			return s
-		}
-		if int(s.size) != len(key) {
-			continue
-		}
-		if len(key) <= slotHead && string(s.head[:len(key)]) == string(key) || len(key) > slotHead && t.keys[s.id] == string(key) {
-			return s
+		if s.low == low && s.high == high && (len(key) <= headBytes || t.keys[s.id] == string(key)) {
+			return s.id
+		} else if s.high == 0 {
+			*s = slot{low, high, next}
+			return next
 		}
 	}
 }
 
 func (t *spellingTable) grow() {
-	t.slots, t.seed = make([]slot, max(1<<10, 4*len(t.keys))), maphash.MakeSeed()
-	for id, key := range t.keys {
-		t.find([]byte(key)).fill([]byte(key), id)
+	t.slots, t.seed, t.mixer = make([]slot, max(1<<10, 4*len(t.keys))), maphash.MakeSeed(), [2]uint64{rand.Uint64(), rand.Uint64()}
+	var key []byte
+	for id := range t.keys {
+		key = append(key[:0], t.keys[id]...)
+		t.find(key, int32(id))
 	}
 }

@@ -9,7 +9,7 @@
 //	shapes   for each block a byte of flags, and whatever those announce; see appendShape
 //
 // No text holds a NUL, and ending with one compresses far better than starting with a length.
-// That is a Packed document, as a journal keeps it. In a segment each chunk is a zstd frame.
+// That is a Packed document, as a journal keeps it. A segment keeps it compressed; see AppendRecord.
 package store
 
 import (

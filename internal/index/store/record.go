@@ -26,72 +26,122 @@ var decoder = sync.OnceValue(func() *zstd.Decoder {
 	return decoder
 })
 
-// Compress appends a document's record: its head, a string with the size of each chunk's frame,
-// and the frames.
-func (p Packed) Compress(out []byte) []byte {
-	chunks := codec.Cursor(p)
-	head := codec.Cursor(chunks.Bytes())
-	out = codec.AppendString(out, head)
-	frames := len(out)
-	var sizes []byte
-	for readFields(&head); len(head) > 0; {
-		head.Number()
-		before := len(out)
-		out = encoder().EncodeAll(chunks.Take(head.Number()), out)
-		sizes = codec.AppendNumber(sizes, len(out)-before)
+// RecordMark begins every record, so that records can be found in a file that has lost its tables.
+const RecordMark = "\xf7doc"
+
+// sharedSize is about how many bytes of small documents share a record. Neighbours are often
+// alike, and compress a tenth better together; but a snippet from one inflates them all.
+const sharedSize = 24 << 10
+
+// CanShare reports whether a document should join others, of this size in all, in one record.
+func CanShare(p Packed, others int) bool { return len(p) < chunkSize && others+len(p) <= sharedSize }
+
+// AppendRecord appends a record of one or more documents: RecordMark, a string of their heads,
+// a string with each frame's size when inflated and as it is, and the frames. A document that
+// is alone has a frame for each chunk, and several share one.
+func AppendRecord(out []byte, documents ...Packed) []byte {
+	var heads, sizes []byte
+	var frames [][]byte
+	for _, p := range documents {
+		chunks := codec.Cursor(p)
+		head := codec.Cursor(chunks.Bytes())
+		heads = codec.AppendString(heads, head)
+		for skipFields(&head); len(head) > 0; {
+			head.Number()
+			frames = append(frames, chunks.Take(head.Number()))
+		}
 	}
-	return slices.Insert(out, frames, codec.AppendString(nil, sizes)...)
+	if len(documents) > 1 {
+		p, _ := packers.Get().(*packer)
+		defer packers.Put(p)
+		p.chunks = p.chunks[:0]
+		for _, chunk := range frames {
+			p.chunks = append(p.chunks, chunk...)
+		}
+		frames = [][]byte{p.chunks}
+	}
+	out = codec.AppendString(append(out, RecordMark...), heads)
+	start := len(out)
+	for _, frame := range frames {
+		before := len(out)
+		out = encoder().EncodeAll(frame, out)
+		sizes = codec.AppendNumber(codec.AppendNumber(sizes, len(frame)), len(out)-before)
+	}
+	return slices.Insert(out, start, codec.AppendString(nil, sizes)...)
 }
 
-// A Record is a compressed document. Only the parts of it that are asked for are read.
+// A Record is one document of a record. Only the parts of it that are asked for are read.
 type Record struct {
 	// Fields is the document without its blocks.
 	Fields *doc.Document
+	// IsLast is set if the record has no document after this one.
+	IsLast bool
 
 	read          codec.Section
 	head          []byte
 	chunks, sizes codec.Cursor
-	frames        int
+	frames        int // where the one that sizes begins with is
+	within        int // where the first of chunks is, once that frame is inflated
 }
 
-// OpenRecord opens the record that has this place in a section.
-func OpenRecord(read codec.Section, offset, size int) Record {
+// OpenRecord opens the n-th document of the record that has this place in a section.
+func OpenRecord(read codec.Section, offset, size, n int) Record {
 	end := offset + size
-	nextString := func() []byte {
+	offset += len(RecordMark)
+	nextString := func() codec.Cursor {
 		size, used := codec.NumberAt(read(offset, min(binary.MaxVarintLen32, end-offset)), 0)
 		offset += used + int(size)
 		return read(offset-int(size), int(size))
 	}
-	r := Record{read: read, head: nextString()}
-	r.chunks, r.sizes = r.head, nextString()
-	r.Fields, r.frames = readFields(&r.chunks), offset
+	heads := nextString()
+	r := Record{read: read, sizes: nextString()}
+	for range n {
+		earlier := codec.Cursor(heads.Bytes())
+		for skipFields(&earlier); len(earlier) > 0; {
+			earlier.Number()
+			r.within += earlier.Number()
+		}
+	}
+	r.head = heads.Bytes()
+	r.chunks = r.head
+	r.Fields, r.IsLast, r.frames = readFields(&r.chunks), len(heads) == 0, offset
 	return r
+}
+
+// A chunkPlace says where a chunk is.
+type chunkPlace struct {
+	blocks           int
+	frame, frameSize int
+	start, end       int // in the inflated frame
+}
+
+// nextChunk moves past a chunk, without reading it.
+func (r *Record) nextChunk() chunkPlace {
+	blocks, size, sizes := r.chunks.Number(), r.chunks.Number(), r.sizes
+	inflated, frameSize := sizes.Number(), sizes.Number()
+	place := chunkPlace{blocks, r.frames, frameSize, r.within, r.within + size}
+	if r.within += size; r.within >= inflated {
+		r.sizes, r.frames, r.within = sizes, r.frames+frameSize, 0
+	}
+	return place
 }
 
 // Packed inflates the whole document.
 func (r Record) Packed() Packed {
 	packed := codec.AppendString(nil, r.head)
-	for len(r.sizes) > 0 {
-		size := r.sizes.Number()
-		packed, r.frames = inflate(r.read(r.frames, size), packed), r.frames+size
+	var reader BlockReader
+	for reader.Reset(r); len(r.chunks) > 0; {
+		packed = append(packed, reader.chunk(r.nextChunk())...)
 	}
 	return packed
-}
-
-func inflate(frame, out []byte) []byte {
-	out, err := decoder().DecodeAll(frame, out)
-	if err != nil {
-		panic(codec.Malformed{})
-	}
-	return out
 }
 
 // A BlockReader reads a few blocks of a record, and inflates only the chunks that hold them.
 type BlockReader struct {
 	unpacker Unpacker
 	record   Record
-	chunk    []byte
-	frame    int // where the one that was inflated into chunk is
+	inflated []byte
+	frame    int // where the one that was inflated is
 }
 
 // Reset turns the reader to a record. The blocks that it gave before are overwritten.
@@ -100,19 +150,27 @@ func (b *BlockReader) Reset(r Record) {
 	b.record, b.frame = r, -1
 }
 
+func (b *BlockReader) chunk(place chunkPlace) []byte {
+	if b.frame != place.frame {
+		var err error
+		b.frame = -1
+		if b.inflated, err = decoder().DecodeAll(b.record.read(place.frame, place.frameSize), slices.Grow(b.inflated[:0], 2*sharedSize)); err != nil {
+			panic(codec.Malformed{})
+		}
+		b.frame = place.frame
+	}
+	return codec.Of(b.inflated)(place.start, place.end-place.start)
+}
+
 // Blocks returns the blocks from one number up to another, or as many of them as there are.
 func (b *BlockReader) Blocks(from, to int) []doc.Block {
 	r, start := b.record, len(b.unpacker.blocks)
 	for first := 0; first < to && len(r.chunks) > 0; {
-		count, size, frameSize := r.chunks.Number(), r.chunks.Number(), r.sizes.Number()
-		if from < first+count {
-			if b.frame != r.frames {
-				// The decoder is faster with some room to spare.
-				b.chunk, b.frame = inflate(r.read(r.frames, frameSize), slices.Grow(b.chunk[:0], size+64)), r.frames
-			}
-			b.unpacker.addBlocks(b.chunk, max(from-first, 0), min(to-first, count))
+		place := r.nextChunk()
+		if from < first+place.blocks {
+			b.unpacker.addBlocks(b.chunk(place), max(from-first, 0), min(to-first, place.blocks))
 		}
-		first, r.frames = first+count, r.frames+frameSize
+		first += place.blocks
 	}
 	return slices.Clip(b.unpacker.blocks[start:])
 }

@@ -47,8 +47,14 @@ func checkRoundTrip(t *testing.T, seed uint64, events int) {
 	random := rand.New(rand.NewPCG(seed, 3))
 	want := randomDocument(random, events)
 	_, packed := Pack(want, "de", never)
-	data := packed.Compress([]byte("before"))
-	record := OpenRecord(codec.Of(data), len("before"), len(data)-len("before"))
+	documents, n := []Packed{packed}, 0
+	if seed%2 == 1 { // it shares its record, also with a document that has no blocks
+		_, other := Pack(randomDocument(random, 5), "en", never)
+		_, bare := Pack(&doc.Document{Title: "Bare"}, "en", never)
+		documents, n = []Packed{other, bare, packed, other}, 2
+	}
+	data := AppendRecord([]byte("before"), documents...)
+	record := OpenRecord(codec.Of(data), len("before"), len(data)-len("before"), n)
 	if got := record.Packed().Unpack(); packed.Lang() != "de" || !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}

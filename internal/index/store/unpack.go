@@ -59,6 +59,19 @@ func readFields(head *codec.Cursor) *doc.Document {
 	return d
 }
 
+// skipFields is readFields with nothing kept.
+func skipFields(head *codec.Cursor) {
+	skip := func(strings int) {
+		for range strings {
+			head.Bytes()
+		}
+	}
+	skip(4) // the language, the type, the title and the description
+	skip(head.Number())
+	skip(head.Number())
+	skip(2) // the declared language and the base
+}
+
 // ended is a run of strings that each end in a NUL.
 type ended string
 

@@ -134,7 +134,7 @@ func Language(tag, sample string) string {
 	code, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(strings.ReplaceAll(tag, "_", "-"))), "-")
 	switch code {
 	case "", "und":
-		// The first few lines settle it for most pages, and guessing is a tenth of the work of a small one.
+		// The first few lines settle it for most pages.
 		const firstLines, clearLead = 400, 4
 		code, lead := guess(sample[:min(len(sample), firstLines)])
 		if lead < clearLead && len(sample) > firstLines {
@@ -150,18 +150,37 @@ func Language(tag, sample string) string {
 	return English
 }
 
-// voters has the languages that each spelling is a small word of.
-var voters = sync.OnceValue(func() map[string][]int {
-	words := map[string][]int{}
+// A voter is a small word, and the languages that it is one of.
+type voter struct {
+	word      string
+	languages []int
+}
+
+// voters sorts the small words by a cheap hash. A map would take longer than splitting the sample does.
+var voters = sync.OnceValue(func() *[voterBuckets][]voter {
+	var buckets [voterBuckets][]voter
 	for i, language := range languages {
 		for word := range strings.FieldsSeq(smallWords(language.code)) {
-			if len(word) > 1 && language.script != otherScript { // a lone letter may be a variable
-				words[word] = append(words[word], i)
+			if len(word) == 1 || language.script == otherScript { // a lone letter may be a variable
+				continue
 			}
+			bucket := &buckets[bucketOf(word)]
+			at := slices.IndexFunc(*bucket, func(v voter) bool { return v.word == word })
+			if at < 0 {
+				at, *bucket = len(*bucket), append(*bucket, voter{word: word})
+			}
+			(*bucket)[at].languages = append((*bucket)[at].languages, i)
 		}
 	}
-	return words
+	return &buckets
 })
+
+const voterBuckets = 1 << 13
+
+func bucketOf[T string | []byte](word T) int {
+	last := len(word) - 1
+	return (((last*31+int(word[0]))*31+int(word[last/2]))*31 + int(word[last])) % voterBuckets
+}
 
 var splitters = sync.Pool{New: func() any { return new(Splitter) }}
 
@@ -173,19 +192,20 @@ func guess(sample string) (code string, lead int) {
 	splitter, _ := splitters.Get().(*Splitter)
 	defer splitters.Put(splitter)
 	var different, all [len(languages)]int
-	seen := map[string]bool{}
+	seen, buckets := make([]*voter, 0, 64), voters()
 	tokens, words := splitter.Split(sample)
 	for _, token := range tokens {
 		word := splitter.Spelling(token)
-		places := voters()[string(word)]
-		if places == nil || token.Kind != Word {
+		bucket := buckets[bucketOf(word)]
+		at := slices.IndexFunc(bucket, func(v voter) bool { return v.word == string(word) })
+		if at < 0 || token.Kind != Word {
 			continue
 		}
-		isNew := !seen[string(word)]
+		isNew := !slices.Contains(seen, &bucket[at])
 		if isNew {
-			seen[string(word)] = true
+			seen = append(seen, &bucket[at])
 		}
-		for _, i := range places {
+		for _, i := range bucket[at].languages {
 			if all[i]++; isNew {
 				different[i]++
 			}

@@ -112,7 +112,7 @@ func weigh(pages int, census postings.Census) float32 {
 	rarity := math.Log(1 + (float64(pages)-having+0.5)/(having+0.5))
 	const usualShare, doubt = 0.3, 3 // a word of a few pages is taken to be much like any other
 	share := (float64(census.Repeating) + doubt*usualShare) / (having + doubt)
-	return float32(rarity * (1 + float64(float64(repeated)*(share-usualShare))))
+	return float32(rarity * (1 + float64(repeated*(share-usualShare))))
 }
 
 func isNumber(term string) bool { return strings.Trim(term, "0123456789") == "" }

@@ -6,7 +6,7 @@ package rank
 import "websearch/internal/index"
 
 // Depth is how many of the best candidates are scored in full.
-var Depth = 48
+const Depth = 48
 
 // MostMentions is how many of a word's mentions are read in a page. More would add nothing.
 const MostMentions = 2048
@@ -16,11 +16,10 @@ const MostMentions = 2048
 type curve struct{ k, b float32 }
 
 // Candidates are found by one BM25F over the counts in the postings.
-var (
-	findCurve = curve{k: 1.6, b: 0.6}
+var findCurve = curve{k: 1.6, b: 0.6}
 
-	findTitle, findHeading, findLink float32 = 6, 3, 4
-)
+// What a mention in each field is worth for that, against 1 in the body.
+const findTitle, findHeading, findLink = 6, 3, 4
 
 // The full score looks at a page in three ways.
 var (
@@ -53,48 +52,48 @@ var worth = [index.Parts]struct{ topic, text, section float32 }{
 }
 
 // The full score is a sum of signals, each of which gives a word up to its weight times this.
-var (
-	topicSignal   float32 = 0.4
-	textSignal    float32 = 0.8
-	sectionSignal float32 = 1.2
+const (
+	topicSignal   = 0.4
+	textSignal    = 0.8
+	sectionSignal = 1.2
 	// The topic again, counting only the word as it was typed.
-	exactSignal float32 = 0.4
+	exactSignal = 0.4
 	// The topic again, as far as other pages link to this one.
-	citedSignal float32 = 0.25
+	citedSignal = 0.25
 	// The title has the word, and few that the query lacks.
-	titleSignal float32 = 0.9
+	titleSignal = 0.9
 	// The title or the first words of prose have it.
-	leadSignal float32 = 0.4
+	leadSignal = 0.4
 	// A defined term or a table's row begins with it, as far as it is rare enough to be a name.
-	definedSignal float32 = 0.8
+	definedSignal = 0.8
 	// The query's next word follows it as closely as in the query.
-	nextSignal float32 = 0.2
+	nextSignal = 0.2
 	// The query's next word is within nearWords of it, in either order.
-	nearSignal float32 = 0.5
+	nearSignal = 0.5
 )
 
-var (
+const (
 	// repeated is how much a word's weight grows with the share of its pages that repeat it.
-	repeated float32 = 0.6
+	repeated = 0.6
 	// smallWord is for "how" and "I", which are rare in a manual but say little.
-	smallWord float32 = 0.25
+	smallWord = 0.25
 	// partOfName is for the "flush" in flush_all.
-	partOfName float32 = 0.3
+	partOfName = 0.3
 	// indexPage is for the text of a page that is mostly links, as a back-of-book index is.
-	indexPage float32 = 0.3
+	indexPage = 0.3
 	// secondary is for a page that calls another of its name canonical.
-	secondary float32 = 0.5
+	secondary = 0.5
 	// unsigned is for a page that has the words of a flag or a tag, and not the flag or tag itself.
-	unsigned float32 = 0.2
+	unsigned = 0.2
 	// lacking is what a page loses for lacking one word of two; for one of three it loses half as much.
-	lacking float32 = 0.6
+	lacking = 0.6
 
 	// labelB is BM25's b for a label.
-	labelB float32 = 0.75
+	labelB = 0.75
 	// usualSection is the length, in words, that a section is measured against.
-	usualSection float32 = 80
+	usualSection = 80
 	// wellCited is the number of links that earns half of citedSignal.
-	wellCited float32 = 15
+	wellCited = 15
 )
 
 const (

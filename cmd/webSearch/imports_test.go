@@ -12,7 +12,7 @@ import (
 var layers = [][]string{
 	{"cli"},
 	{"classroom", "web", "mcp"},
-	{"opensearch", "export"},
+	{"export", "opensearch"},
 	{"search"},
 	{"build"},
 	{"rank"},

@@ -161,12 +161,12 @@ func (s *Skim) Read(data []byte) {
 		positions, at = codec.NumberAt(table, at)
 		size, at = codec.NumberAt(table, at)
 		section := &sections[n]
-		section.Start, section.End, section.HasHeading, section.from, section.to = end, end+positions, size&1 != 0, to, to+size>>1
-		end, to = section.End, section.to
+		section.Start, section.End, section.HasHeading, section.from, section.to = end, end+positions, size&1 != 0, to, to+int32(uint32(size)>>1)
+		if end, to = section.End, section.to; uint(to) > uint(len(c)) {
+			panic(codec.Malformed{})
+		}
 	}
-	if s.Sections = sections[:n]; int(to) != len(s.data) {
-		panic(codec.Malformed{})
-	}
+	s.Sections = sections[:n]
 }
 
 // AppendRuns appends the runs of a section.

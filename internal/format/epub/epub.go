@@ -19,7 +19,7 @@ import (
 // The limits of all the chapters together.
 const (
 	maxMarkup = 128 << 20
-	maxPieces = 2_000_000 // blocks and spans
+	maxPieces = doc.MaxParts // blocks, spans and anchors
 )
 
 const containerPart = "META-INF/container.xml"
@@ -163,7 +163,7 @@ func (b *book) readChapter(ctx context.Context, name string) {
 	}
 	blocks[0].Anchors = append(blocks[0].Anchors, b.anchors[name])
 	if b.pieces > maxPieces {
-		b.file.Exceed("%d paragraphs, cells and styled runs", maxPieces)
+		b.file.Exceed("%d paragraphs, cells, anchors and styled runs", maxPieces)
 		return
 	}
 	d.Blocks = append(d.Blocks, blocks...)
@@ -184,7 +184,7 @@ func withHeading(blocks []doc.Block, label string) []doc.Block {
 
 // adopt makes a chapter's anchors and links those of the book, where ids may repeat.
 func (b *book) adopt(block *doc.Block, chapter string) {
-	b.pieces += 1 + len(block.Spans)
+	b.pieces += 1 + len(block.Spans) + len(block.Anchors)
 	for i, id := range block.Anchors {
 		block.Anchors[i] = b.anchors[chapter] + "-" + id
 	}

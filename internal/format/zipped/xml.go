@@ -16,6 +16,8 @@ const (
 	maxDepth = 256
 	// maxNodes is how many elements, attributes and texts are in memory at once.
 	maxNodes = 3_000_000
+	// maxElements bounds the time that a file takes. A sheet has two or three for each cell.
+	maxElements = 16_000_000
 	// maxToken limits one tag or one run of text, which encoding/xml holds whole.
 	maxToken = 4 << 20
 	// nodeSize is about the memory of one node. A long text counts as several.
@@ -95,6 +97,9 @@ func (f *File) walk(decoder *xml.Decoder, source *tokenSource, enter func(*Node)
 		case xml.StartElement:
 			if depth++; depth > maxDepth {
 				f.Exceed("%d XML elements inside one another", maxDepth)
+			}
+			if f.elements++; f.elements > maxElements {
+				f.Exceed("%d XML elements", maxElements)
 			}
 			n := &Node{Name: token.Name.Local, Attrs: token.Attr}
 			if last >= 0 {

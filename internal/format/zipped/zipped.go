@@ -34,6 +34,7 @@ type File struct {
 	ctx      context.Context
 	parts    map[string]*zip.File // by name in lower case, as links between parts ignore case
 	unpacked int64
+	elements int // read so far
 	nodes    int // in memory now
 	err      error
 }

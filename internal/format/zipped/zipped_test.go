@@ -56,6 +56,14 @@ func TestXMLPastALimitIsRefused(t *testing.T) {
 	}
 }
 
+func TestElementsCountThoughTheyAreNotKept(t *testing.T) {
+	f := open(t, ziptest.Parts{"a.xml": "<a>" + strings.Repeat("<b/>", 100) + "</a>"}.Zip(t))
+	f.elements = maxElements - 50
+	if f.Walk("a.xml", func(*Node) bool { return true }, func(*Node) {}); !errors.Is(f.Err(), doc.ErrTooLarge) {
+		t.Errorf("got %v", f.Err())
+	}
+}
+
 func TestOnlyWhatIsKeptCountsAgainstMemory(t *testing.T) {
 	f := open(t, ziptest.Parts{"a.xml": "<a>" + strings.Repeat("<b/>", 100) + "</a>"}.Zip(t))
 	f.nodes = maxNodes - 150

@@ -3,6 +3,7 @@ package html
 import (
 	"bytes"
 	"strconv"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -57,13 +58,22 @@ func (r *reader) beginLink(el *element, t *htmltoken.Token) {
 	if href == nil {
 		return
 	}
-	leadsWithin := bytes.HasPrefix(href, []byte("#")) && !el.setting.is(inPre) && r.styled&(1<<doc.Superscript) == 0
-	if leadsWithin || hasToken(t.Attr("epub:type"), "noteref") || hasToken(t.Attr("role"), "doc-noteref") {
+	if r.mayMarkNote(t, href) && !el.setting.is(inPre) {
 		r.Gap() // a note's number, which a style sheet raises
 	}
 	r.href = append(r.href[:0], href...)
 	r.PushLink(doc.Link{Href: string(href), NoFollow: hasToken(t.Attr("rel"), "nofollow")})
 	el.hasStyle, el.style, r.styled = true, doc.Hyper, r.styled|1<<doc.Hyper
+}
+
+// mayMarkNote takes a link that says that it marks a note, and any other into the page itself
+// that is not raised already. In a script without spaces, all links touch the word before them.
+func (r *reader) mayMarkNote(t *htmltoken.Token, href []byte) bool {
+	if bytes.HasPrefix(href, []byte("#")) {
+		last, _ := utf8.DecodeLastRune(r.Current())
+		return !doc.RunsOn(last) && r.styled&(1<<doc.Superscript) == 0
+	}
+	return hasToken(t.Attr("epub:type"), "noteref") || hasToken(t.Attr("role"), "doc-noteref")
 }
 
 // anchor keeps an element's id. A link to a heading uses the heading's own id, else the first one

@@ -57,6 +57,7 @@ func TestWordsThatOnlyAStyleSheetPartsStayApart(t *testing.T) {
 		`<span class="tag">travel</span><span class="tag">cooking</span>now`:          "travel cooking now",
 		`<time>May</time><span>Bob</span> <span class=c1>un</span><span class=c1>tie`: "May Bob untie",
 		`glacier<a href="#fn1">1</a> 2<span style="vertical-align: super">31</span>`:  "glacier <a #fn1>1</a> 2<sup>^31</sup>",
+		`参见<a href="#c">第三章</a>`:                                                      "参见<a #c>第三章</a>",
 		`<pre><a class=lineno href=#1>1</a>rsync <span class=tag>a</span>b`:           "code:rsync ab",
 		`<pre><span style="user-select: none">1</span><span>rsync</span>`:             "code:rsync",
 	})

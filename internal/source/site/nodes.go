@@ -17,8 +17,12 @@ type node struct {
 	state    nodeState
 	started  bool
 
-	fruitless bool     // it says nothing new, and has not yet led to a page that does
-	account   *account // that pays for its request, if it may belong to a trap
+	// For telling traps:
+	isFilter bool       // it is one more view of the same things
+	isEcho   bool       // it has the very text of the page that links here
+	waits    bool       // it has had to wait to be paid for
+	dry      int        // the dry pages in a row that end with it, until it leads to something new
+	account  accountKey // that pays for its request; none, if its step is 0
 }
 
 type nodeState uint8

@@ -3,27 +3,23 @@ package site
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"websearch/internal/source"
 	"websearch/internal/weburl"
 )
 
-// A trap makes URLs without end. They look like those of a large archive, so a trap is told by
-// what it yields. The links of a fruitless page, one that says nothing new, are paid for from an
-// account. It is paid back when they lead to a page that does. So an archive, whose bare lists lead
-// to posts, pays its way to the end, while a calendar runs out.
+// A trap makes URLs without end. They look like those of a large archive, so a trap is told by what
+// it yields. A dry page is one that says nothing new. Its links are paid for from an account, which
+// is paid back when they lead to a page that does. So an archive, whose bare lists lead to posts,
+// pays its way to the end, while a calendar runs out.
 const (
-	allowance = 500 // the requests that an account starts with, and the most that it holds
-	reward    = 50  // the requests that a new page earns
-	copyPrice = 5   // of a link from a page that is the same as the one before it
-
-	// Each section of a site has an account for each step in a row of fruitless pages. Otherwise an
-	// archive would spend it all on its lists of months and days, before it came to a post.
-	mostSteps    = 5
-	mostSections = 8
-
-	// A trap with new words on every page is told only by never coming to a page that leads no further.
-	maxGrowth = 20_000
+	allowance    = 500    // the requests that an account starts with, and the most that it holds
+	reward       = 50     // the requests that a new page earns
+	echoPrice    = 5      // of a link from a page that is the same as the one before it
+	mostSteps    = 5      // see accountKey
+	mostAccounts = 40     // beyond which new sections share theirs
+	maxGrowth    = 20_000 // requests without an end in sight, which is all that tells a trap with new words on every page
 )
 
 var (
@@ -32,138 +28,172 @@ var (
 	trapGrowth = omission{source.Trap, "a crawler trap: pages that only ever lead to more of their kind (--ignore-traps follows them)"}
 )
 
+// Each section of a site has an account for each step in a row of dry pages. Otherwise an archive
+// would spend it all on its lists of months and days, before it came to a post.
+type accountKey struct {
+	section string
+	step    int
+}
+
 type traps struct {
-	site     *site
-	gists    map[uint64]bool
-	terms    map[string]bool // of the queries so far
-	sections map[string]*[mostSteps]account
-	accounts []*account // all that have held a link back
-	free     account    // for pages that say something new: only growth holds their links back
-	growth   int        // links let in since a new page last led no further
-	looming  bool       // a trap may be under way, so fetching ahead would be wasted
-}
-
-type account struct {
-	spent   int
+	*site
+	gists   map[uint64]bool
+	terms   map[string]bool // of the queries so far
+	spent   map[accountKey]int
 	waiting []*node
+	growth  int  // links let in since a new page last led no further
+	looming bool // a trap may be under way, so fetching ahead would be wasted
 }
 
-// A verdict says how the links of a page are paid for.
-type verdict struct {
-	account *account // nil if they do not look like a trap's
-	price   int
-	path    string // if set, the links to other paths are free
-}
-
-func newTraps(s *site) *traps {
-	return &traps{site: s, gists: map[uint64]bool{}, terms: map[string]bool{}, sections: map[string]*[mostSteps]account{}}
-}
-
-// judge weighs a page that has been taken in, and the new URLs that it leads to.
-func (t *traps) judge(n *node, isCopy bool, found []*node) verdict {
-	if n.page.Gist == 0 { // nothing was read
-		return verdict{}
+// judge weighs a page that has been taken in, and that leads to no new URL if it is an end.
+func (t *traps) judge(n *node, isCopy, isEnd bool) {
+	if n.page.Gist == 0 || n.parent == nil { // nothing was read, or no link led to it
+		t.gists[n.page.Gist] = true
+		return
 	}
-	scope := &t.site.scope
-	name, isFilter := scope.below(n.url), isFilter(n.page, t.terms)
-	isNew := !t.gists[n.page.Gist] && !isFilter && !doublesBack(name)
+	n.isFilter, n.isEcho = t.isFilter(n.page), isCopy && n.parent.page.Text.Text() == n.page.Text.Text()
+	isNew := !t.gists[n.page.Gist] && !n.isFilter
 	t.gists[n.page.Gist] = true
-	if isNew && len(found) == 0 {
+	if isNew && isEnd {
 		t.growth = 0
 	}
-	if n.fruitless = !isNew && (isCopy || len(found) > 0 || !isItem(n)); !n.fruitless {
-		payBack(n)
+	// An item of a list is worth its request if only its numbers are new. A calendar's day is not.
+	isItem := isEnd && !isCopy && !isDated(t.scope.below(n.url)) && !samePath(n.url, n.parent.url)
+	if n.dry = min(n.parent.dry+1, mostSteps); n.isFilter {
+		n.dry = mostSteps
 	}
+	for ; (isNew || isItem) && n.dry > 0; n = n.parent { // each dry page on the way is paid for once
+		n.dry, t.spent[n.account] = 0, max(t.spent[n.account]-reward, 0)
+	}
+}
+
+// admit pays for a link of a judged page, or returns why it is held back.
+func (t *traps) admit(n *node) *omission {
 	switch {
-	case isFilter:
-		return verdict{&t.section(name)[mostSteps-1], 1, weburl.WithoutQuery(n.url)}
-	case isCopy && n.parent != nil && n.parent.page.Text.Text() == n.page.Text.Text():
-		return verdict{account: &t.section(name)[steps(n)-1], price: copyPrice}
-	case !mayBeEndless(scope, n, found):
-		return verdict{}
-	case n.fruitless:
-		return verdict{account: &t.section(name)[steps(n)-1], price: 1}
-	}
-	return verdict{account: &t.free}
-}
-
-// payBack rewards the accounts that paid for a new page, and for the fruitless ones that led to it.
-func payBack(n *node) {
-	for first := n; n != nil && (n == first || n.fruitless); n = n.parent {
-		if n.fruitless = false; n.account != nil {
-			n.account.spent = max(n.account.spent-reward, 0)
-		}
-	}
-}
-
-// steps counts the fruitless pages in a row that end with this one.
-func steps(n *node) int {
-	count := 0
-	for ; n != nil && n.fruitless && count < mostSteps; n = n.parent {
-		count++
-	}
-	return count
-}
-
-func (t *traps) section(name string) *[mostSteps]account {
-	key := sectionOf(name)
-	if t.sections[key] == nil && len(t.sections) >= mostSections {
-		key = "" // the rest share one
-	}
-	if t.sections[key] == nil {
-		t.sections[key] = new([mostSteps]account)
-	}
-	return t.sections[key]
-}
-
-// admit pays for a link of a judged page, or returns why it has to wait.
-func (t *traps) admit(v verdict, n *node) *omission {
-	switch {
-	case t.site.options.IgnoreTraps:
+	case t.options.IgnoreTraps:
 		return nil
-	case loops(t.site.scope.below(n.url)):
+	case loops(t.scope.below(n.url)):
 		return &trapLoop
-	case v.account == nil || v.path != "" && v.path != weburl.WithoutQuery(n.url):
-		n.account = nil
+	case !t.mayBeMadeUp(n):
 		return nil
 	}
-	why := t.pay(v.account, v.price)
-	if why != nil && n.account != v.account {
-		if !slices.Contains(t.accounts, v.account) {
-			t.accounts = append(t.accounts, v.account)
-		}
-		v.account.waiting = append(v.account.waiting, n)
+	n.account = accountKey{}
+	if n.parent.dry > 0 {
+		n.account = accountKey{sectionOf(t.scope.below(n.url)), n.parent.dry}
 	}
-	n.account = v.account
+	if _, isOpen := t.spent[n.account]; !isOpen && len(t.spent) >= mostAccounts {
+		n.account.section = ""
+	}
+	why := t.pay(n)
+	if why != nil && !n.waits {
+		n.waits, t.waiting = true, append(t.waiting, n)
+	}
 	return why
 }
 
-func (t *traps) pay(a *account, price int) *omission {
-	if a.spent >= allowance {
+func (t *traps) pay(n *node) *omission {
+	switch {
+	case t.spent[n.account] >= allowance:
 		return &trapEmpty
-	}
-	if t.growth >= t.site.tuning.growth && t.site.options.MaxDepth == nil {
+	case t.growth >= t.tuning.growth && t.options.MaxDepth == nil:
 		return &trapGrowth
+	case n.account.step > 0 && n.parent.isEcho:
+		t.spent[n.account] += echoPrice
+	case n.account.step > 0:
+		t.spent[n.account]++
 	}
-	a.spent += price
 	t.growth++
-	t.looming = a.spent > allowance/10 || t.growth > maxGrowth/2
+	t.looming = t.spent[n.account] > allowance/10 || t.growth > maxGrowth/2
 	return nil
 }
 
 // release returns the waiting links that can now be paid for. The shortest go first, so that the
 // next page of a list comes before its filters.
 func (t *traps) release() (released []*node) {
-	for _, a := range t.accounts {
-		a.waiting = slices.DeleteFunc(a.waiting, func(n *node) bool { return n.state != held || n.account != a })
-		slices.SortStableFunc(a.waiting, func(x, y *node) int { return cmp.Compare(len(x.url), len(y.url)) })
-		price := 1
-		if a == &t.free {
-			price = 0
+	slices.SortStableFunc(t.waiting, func(a, b *node) int { return cmp.Compare(len(a.url), len(b.url)) })
+	t.waiting = slices.DeleteFunc(t.waiting, func(n *node) bool {
+		isPaid := n.state == held && t.pay(n) == nil
+		if isPaid {
+			released = append(released, n)
 		}
-		for len(a.waiting) > 0 && t.pay(a, price) == nil {
-			released, a.waiting = append(released, a.waiting[0]), a.waiting[1:]
-		}
-	}
+		return isPaid || n.state != held
+	})
 	return released
 }
+
+// mayBeMadeUp reports whether a link is of a kind that a server can make up without end.
+func (t *traps) mayBeMadeUp(n *node) bool {
+	const deepFolders, farDepth = 4, 10_000
+	from, name := n.parent, t.scope.below(n.url)
+	if from.isFilter {
+		return samePath(n.url, from.url) // the others are the things that it lists
+	}
+	goesDeeper := folders(name) >= deepFolders && folders(name) > folders(t.scope.below(from.url))
+	return strings.Contains(name, "?") || isDated(name) || goesDeeper || from.isEcho || n.depth >= farDepth
+}
+
+// isFilter reports whether a page's query only combines terms that have been seen, and the page
+// offers several ways to change it. Such pages all differ a little, as views of the same things.
+func (t *traps) isFilter(page *source.Page) bool {
+	const several = 3
+	own, ways := queryTerms(page.URL), map[string]bool{}
+	combines := len(own) > 1
+	for _, term := range own {
+		combines, t.terms[term] = combines && t.terms[term], true
+	}
+	for link := range page.Links.All() {
+		if !combines || len(ways) >= several {
+			break
+		}
+		terms := queryTerms(string(link))
+		for _, term := range terms {
+			isChange := len(terms) >= len(own) && !slices.Contains(own, term) && samePath(string(link), page.URL)
+			if key, _, _ := strings.Cut(term, "="); isChange && len(terms) == len(own) {
+				ways[key] = true // all the values of one key are one way, as in a row of page numbers
+			} else if isChange {
+				ways[term] = true
+			}
+		}
+	}
+	return len(ways) >= several
+}
+
+// queryTerms splits the query of an address: "a=1&b=2,3" has three terms.
+func queryTerms(address string) []string {
+	_, query, _ := strings.Cut(strings.ReplaceAll(address, "%2C", ","), "?")
+	return strings.FieldsFunc(query, func(r rune) bool { return strings.ContainsRune("&;,|", r) })
+}
+
+// loops reports whether a name, which is an address below the scope, is one that only links which
+// pile up would make. Numbers may repeat, as in the chapter 1/1/1/1/1.
+func loops(name string) bool {
+	const longest, mostFolders, mostRepeats = 2048, 40, 3
+	if len(name) > longest || folders(name) > mostFolders {
+		return true
+	}
+	parts := strings.Split(weburl.WithoutQuery(name), "/")
+	words := slices.DeleteFunc(parts, func(part string) bool { return strings.TrimFunc(part, isDigit) == "" })
+	slices.Sort(words)
+	return len(words)-len(slices.Compact(words)) > mostRepeats
+}
+
+// isDated reports whether a name holds a year and what may be a month, as a calendar's do.
+func isDated(name string) bool {
+	var year, month bool
+	for number := range strings.FieldsFuncSeq(name, func(r rune) bool { return !isDigit(r) }) {
+		isWhole := (len(number) == len("202612") || len(number) == len("20261231")) && "1800" <= number && number < "2300"
+		year = year || isWhole || len(number) == len("2026")
+		month = month || isWhole || len(number) <= len("12")
+	}
+	return year && month
+}
+
+// sectionOf returns the first folder or the file of a name, without its digits.
+func sectionOf(name string) string {
+	first, _, _ := strings.Cut(weburl.WithoutQuery(name), "/")
+	return strings.Join(strings.FieldsFunc(first, isDigit), "")
+}
+
+func samePath(a, b string) bool { return weburl.WithoutQuery(a) == weburl.WithoutQuery(b) }
+func folders(name string) int   { return strings.Count(weburl.WithoutQuery(name), "/") }
+func isDigit(r rune) bool       { return '0' <= r && r <= '9' }

@@ -61,8 +61,9 @@ func newWalk(s *site, landing []*source.Page) *walk {
 	w := &walk{
 		site: s, nodes: make(map[string]*node, len(s.session.Previous)), texts: map[doc.ID]bool{},
 		jobs: make(chan *node, workers), answers: make(chan answer, workers),
-		maxPages: cmp.Or(s.options.MaxPages, DefaultMaxPages), traps: newTraps(s),
-		tooFar: &omission{source.Limit, fmt.Sprint("more links from the start page than --max-depth ", *cmp.Or(s.options.MaxDepth, new(0)))},
+		maxPages: cmp.Or(s.options.MaxPages, DefaultMaxPages),
+		traps:    &traps{site: s, gists: map[uint64]bool{}, terms: map[string]bool{}, spent: map[accountKey]int{}},
+		tooFar:   &omission{source.Limit, fmt.Sprint("more links from the start page than --max-depth ", *cmp.Or(s.options.MaxDepth, new(0)))},
 	}
 	var n *node
 	for _, page := range landing {
@@ -175,14 +176,14 @@ func (w *walk) followLinks(n *node, isCopy bool) {
 			}
 		}
 	}
-	verdict := w.traps.judge(n, isCopy, found)
+	w.traps.judge(n, isCopy, len(found) == 0)
 	for _, target := range found {
 		if w.tooDeep(n.depth + 1) {
 			target.omission = cmp.Or(target.omission, w.tooFar)
 			continue
 		}
 		target.depth = n.depth + 1
-		if target.omission = w.traps.admit(verdict, target); target.omission == nil {
+		if target.omission = w.traps.admit(target); target.omission == nil {
 			w.enqueue(target, &w.next, n.depth+1)
 		}
 	}

@@ -61,6 +61,8 @@ type Request struct {
 	WantBody func(*Response) bool
 	// Buffer is overwritten to hold the body, if it is large enough. Pass the last Body to reuse it.
 	Buffer []byte
+	// Limit may allow a response more than the Client's MaxBytes. If it does, a large body comes as a Spool.
+	Limit func(*Response) int64
 }
 
 // Response is a server's answer, whatever its status.
@@ -68,7 +70,8 @@ type Response struct {
 	Status   int
 	Header   http.Header
 	Body     []byte
-	Declined bool // WantBody said no, so Body is empty
+	Spool    *Spool // in place of Body; the caller must close it
+	Declined bool   // WantBody said no, so Body is empty
 }
 
 // New returns a Client. Close it when done.
@@ -106,8 +109,10 @@ func UserAgent() string { return "webSearch/" + version.Number }
 // Get fetches one URL. If the body breaks off or breaks a limit, Get returns both the error
 // and a Response with what had arrived. Errors do not repeat the URL.
 func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, ErrTimeout)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	deadline := time.AfterFunc(c.timeout, func() { cancel(ErrTimeout) })
+	defer deadline.Stop()
 
 	req := &http.Request{Method: http.MethodGet, URL: request.URL, Header: http.Header{
 		"User-Agent": {UserAgent()},
@@ -142,7 +147,11 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 			return response, c.explain(ctx, err)
 		}
 	}
-	response.Body, err = read(request.Buffer, body, resp.ContentLength, c.maxBytes)
+	if request.Limit != nil && request.Limit(response) > int64(c.maxBytes) {
+		err = response.readOrSpool(request.Buffer, body, resp.ContentLength, request.Limit(response), func() { deadline.Reset(c.timeout) })
+	} else {
+		response.Body, err = read(request.Buffer, body, resp.ContentLength, c.maxBytes)
+	}
 	return response, c.explain(ctx, err)
 }
 

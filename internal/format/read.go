@@ -106,7 +106,7 @@ func (r *row) document(ctx context.Context, f File, body io.Reader) (d *doc.Docu
 	defer release(buffer)
 	if file, ok := body.(sized); ok {
 		if file.Size() > r.limit {
-			return nil, tooLarge(r.limit)
+			return nil, TooLarge(r.limit)
 		}
 		if r.open != nil {
 			return r.open(ctx, file, file.Size())
@@ -166,12 +166,13 @@ func (l *limited) Read(p []byte) (int, error) {
 	}
 	n, err := l.from.Read(p)
 	if l.read += int64(n); l.read > l.limit {
-		return 0, tooLarge(l.limit)
+		return 0, TooLarge(l.limit)
 	}
 	return n, err
 }
 
-func tooLarge(limit int64) error {
+// TooLarge returns the error for a file that is over a limit.
+func TooLarge(limit int64) error {
 	if limit >= 1<<30 {
 		return fmt.Errorf("%w of %d GB", doc.ErrTooLarge, limit>>30)
 	}

@@ -108,7 +108,7 @@ func (b *browser) origin(address string) *origin {
 func (b *browser) get(ctx context.Context, address string) (*fetch.Response, error) {
 	site, name := b.origin(address), weburl.Origin(address)
 	if site.rules == nil && site.refusal == nil {
-		site.rules, site.refusal = robots.Load(name, func(file *url.URL) (*fetch.Response, error) {
+		site.rules, site.refusal = robots.Load(name, robots.ParseDelayAsRule, func(file *url.URL) (*fetch.Response, error) {
 			return b.send(ctx, fetch.Request{URL: file})
 		})
 		if site.refusal == nil && site.rules.Delay > maxDelay {

@@ -131,6 +131,7 @@ func (r *run) request(ctx context.Context, e *entry, address string, known *sour
 		known = nil // its validators are another address's
 	}
 	got := host.Read(s.ctx, address, known, true)
+	got.Close() // an archive's pages are not the bookmark's
 	if got.Page.State == source.Failed && s.ctx.Err() != nil {
 		got.Page.Reason = context.Cause(s.ctx).Error()
 	}

@@ -45,7 +45,7 @@ func (c *Client) NewHost(connections int, stop context.CancelCauseFunc) *Host {
 // LoadRobots gets the rules of an origin, and slows down to its Crawl-delay or the user's delay.
 func (h *Host) LoadRobots(ctx context.Context, origin string, delay time.Duration) (*robots.Rules, error) {
 	h.pace.setDelay(delay)
-	rules, err := robots.Load(origin, func(address *url.URL) (*fetch.Response, error) {
+	rules, err := robots.Load(origin, robots.Parse, func(address *url.URL) (*fetch.Response, error) {
 		return h.Download(ctx, address.String())
 	})
 	if _, answered := errors.AsType[robots.StatusError](err); answered {
@@ -60,9 +60,10 @@ func (h *Host) LoadRobots(ctx context.Context, origin string, delay time.Duratio
 	return rules, nil
 }
 
-// get requests an address, and calls use once with the last answer. The body is lent for that call.
-func (h *Host) get(ctx context.Context, address string, condition http.Header, wantBody func(*fetch.Response) bool, use func(*fetch.Response, error)) {
-	request, err := h.request(address, condition, wantBody)
+// get completes a request for an address, and calls use once with the last answer. The Body is lent
+// for that call.
+func (h *Host) get(ctx context.Context, address string, request fetch.Request, use func(*fetch.Response, error)) {
+	request, err := h.request(address, request)
 	if err != nil {
 		use(nil, err)
 		return
@@ -87,7 +88,8 @@ func (h *Host) get(ctx context.Context, address string, condition http.Header, w
 
 // Download gets a file of any type, such as robots.txt, for the caller to keep.
 func (h *Host) Download(ctx context.Context, address string) (response *fetch.Response, err error) {
-	h.get(ctx, address, nil, func(r *fetch.Response) bool { return r.Status < 300 }, func(r *fetch.Response, e error) {
+	request := fetch.Request{WantBody: func(r *fetch.Response) bool { return r.Status < 300 }}
+	h.get(ctx, address, request, func(r *fetch.Response, e error) {
 		if response, err = r, e; r != nil {
 			kept := *r
 			kept.Body, response = bytes.Clone(r.Body), &kept
@@ -152,7 +154,7 @@ func (h *Host) obey(request fetch.Request, response *fetch.Response) {
 // CheckHome returns what is wrong with the start page, or "" if the site is up. Its requests take
 // no connection of their own: the caller holds one, or the crawl is over.
 func (h *Host) CheckHome(ctx context.Context) string {
-	request, _ := h.request(h.Home, nil, func(*fetch.Response) bool { return false })
+	request, _ := h.request(h.Home, fetch.Request{WantBody: func(*fetch.Response) bool { return false }})
 	for attempt := 0; ; attempt++ {
 		h.pace.awaitTime(ctx)
 		response, err := h.client.fetcher.Get(ctx, request)

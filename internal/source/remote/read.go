@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -20,11 +21,13 @@ import (
 
 // Reasons that every source which fetches pages gives.
 const (
-	ReasonRobots   = "robots.txt does not allow it"
-	ReasonSignIn   = "redirects to a sign-in page; credentials are needed"
-	reasonNoIndex  = "it asks not to be indexed (noindex)"
-	reasonTooLarge = "larger than the limit of 64 MB"
+	ReasonRobots  = "robots.txt does not allow it"
+	ReasonSignIn  = "redirects to a sign-in page; credentials are needed"
+	reasonNoIndex = "it asks not to be indexed (noindex)"
 )
+
+// largestDownload keeps a server that never stops from filling the disk.
+const largestDownload = 2 << 30
 
 // freshFor is how long a page that an interrupted run saved is taken on trust.
 const freshFor = time.Hour
@@ -35,10 +38,14 @@ type Reading struct {
 	Doc    *doc.Document // set if the body was read; its Hints include what the headers asked
 	Status int
 
-	// Archive is the body, in place of Doc, of a File that holds pages of its own.
-	Archive []byte
+	// Archive is the body, in place of Doc, of a File that holds pages of its own. It lasts until Close.
+	Archive io.Reader
 	File    format.File
+	spool   *fetch.Spool
 }
+
+// Close frees the Archive, if there is one.
+func (r Reading) Close() { r.spool.Close() }
 
 // Known returns a copy of the latest that a session holds of an address, or nil if that is
 // nothing or today's reader would make something else of it. A fresh page needs no request.
@@ -71,14 +78,15 @@ func (h *Host) Read(ctx context.Context, address string, known *source.Page, any
 	}
 	wantBody := func(r *fetch.Response) bool {
 		_, readable := format.ReaderOf(fileOf(r))
-		return readable && r.Status < http.StatusMultipleChoices && !saysTooLarge(r)
+		return readable && r.Status < http.StatusMultipleChoices && !saysTooLarge(fileOf(r), r)
 	}
+	request := fetch.Request{Header: condition, WantBody: wantBody, Limit: func(r *fetch.Response) int64 { return limitOf(fileOf(r)) }}
 	var got Reading
 	again := false
-	h.get(ctx, address, condition, wantBody, func(response *fetch.Response, err error) {
+	h.get(ctx, address, request, func(response *fetch.Response, err error) {
 		switch {
 		case errors.Is(err, fetch.ErrTooLarge):
-			got.Page = Failure(address, source.TooLarge, reasonTooLarge)
+			got.Page = tooLarge(fileOf(response))
 		case err != nil:
 			got.Page = Failure(address, source.Unreachable, Describe(err))
 		case response.Status == http.StatusNotModified && condition != nil:
@@ -91,7 +99,9 @@ func (h *Host) Read(ctx context.Context, address string, known *source.Page, any
 			again = noIndex || noFollow // new on the server, though the file is the same
 		default:
 			got = interpret(ctx, fileOf(response), response)
-			got.Status = response.Status
+			if got.Status = response.Status; got.Archive == nil {
+				response.Spool.Close()
+			}
 		}
 	})
 	if again {
@@ -123,9 +133,15 @@ func isBulky(response *fetch.Response) bool {
 	return err != nil || size > largestGlance
 }
 
-func saysTooLarge(response *fetch.Response) bool {
+func limitOf(file format.File) int64 { return min(format.Limit(file), largestDownload) }
+
+func tooLarge(file format.File) *source.Page {
+	return Failure(file.Name, source.TooLarge, format.TooLarge(limitOf(file)).Error())
+}
+
+func saysTooLarge(file format.File, response *fetch.Response) bool {
 	size, _ := strconv.ParseInt(response.Header.Get("Content-Length"), 10, 64)
-	return size > format.MaxSize
+	return size > limitOf(file)
 }
 
 func interpret(ctx context.Context, file format.File, response *fetch.Response) Reading {
@@ -145,15 +161,21 @@ func interpret(ctx context.Context, file format.File, response *fetch.Response) 
 		return Reading{Page: Failure(page.URL, causeOf(status), StatusText(status))}
 	case !readable:
 		return Reading{Page: unread(page, fmt.Errorf("%w (%s)", doc.ErrUnknownType, fetch.MediaType(file.ContentType)))}
-	case saysTooLarge(response):
-		return Reading{Page: Failure(page.URL, source.TooLarge, reasonTooLarge)}
+	case saysTooLarge(file, response):
+		return Reading{Page: tooLarge(file)}
 	case format.IsArchive(file) && noIndex:
 		return Reading{Page: page.Without(source.Skipped, source.NoIndex, reasonNoIndex)}
+	case format.IsArchive(file) && response.Spool != nil:
+		return Reading{Page: page, Archive: response.Spool, File: file, spool: response.Spool}
 	case format.IsArchive(file):
-		return Reading{Page: page, Archive: bytes.Clone(response.Body), File: file}
+		return Reading{Page: page, Archive: bytes.NewReader(bytes.Clone(response.Body)), File: file}
+	}
+	var body io.Reader = bytes.NewReader(response.Body)
+	if response.Spool != nil {
+		body = response.Spool
 	}
 	d := &doc.Document{}
-	err := format.Read(ctx, file, bytes.NewReader(response.Body), func(item format.Item) error {
+	err := format.Read(ctx, file, body, func(item format.Item) error {
 		d = item.Doc
 		return nil
 	})

@@ -35,14 +35,16 @@ func (h *Host) Trusts(origin string) bool {
 	return origin == h.Trusted || isPlain && origin == "https:"+rest
 }
 
-func (h *Host) request(address string, condition http.Header, wantBody func(*fetch.Response) bool) (fetch.Request, error) {
+// request gives a request its URL, and the user's header if it may go there.
+func (h *Host) request(address string, request fetch.Request) (fetch.Request, error) {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return fetch.Request{}, errors.New("its URL is malformed")
 	}
 	keepSpelling(parsed)
-	request := fetch.Request{URL: parsed, Header: condition, WantBody: wantBody}
+	request.URL = parsed
 	if h.HasHeader() && h.Trusts(weburl.Origin(address)) {
+		condition := request.Header
 		request.Header = maps.Clone(h.header)
 		maps.Copy(request.Header, condition)
 	}

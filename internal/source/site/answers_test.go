@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"websearch/internal/format"
 	"websearch/internal/source"
 )
 
@@ -133,6 +134,16 @@ func TestArchiveOnASiteGivesItsPages(t *testing.T) {
 		w.crawl("/")
 		w.wantIndexed("/ http://old.test/a")
 	}
+	w.handle("/old.warc.gz", func(out http.ResponseWriter, _ *http.Request) { // beyond the limit for a page
+		fmt.Fprintf(out, "WARC/1.0\r\nWARC-Type: metadata\r\nContent-Length: %d\r\n\r\n", format.MaxSize)
+		for range format.MaxSize >> 20 {
+			_, _ = out.Write(make([]byte, 1<<20))
+		}
+		fmt.Fprint(out, "\r\n\r\n", warc)
+	})
+	w.crawl("/")
+	w.wantPage("/old.warc.gz", source.Fetched, "")
+	w.wantIndexed("/ http://old.test/a")
 	w.handle("/old.warc.gz", status(500))
 	w.crawl("/")
 	w.wantIndexed("/ http://old.test/a")

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"context"
 	"sync"
 
@@ -31,7 +30,7 @@ func newArchives(previous map[string]*source.Page) *archives {
 // so an interrupted crawl reads the file again.
 func (s *site) readArchive(ctx context.Context, got remote.Reading) *source.Page {
 	address := got.Page.URL
-	pages, damage, err := s.session.ReadArchive(ctx, address, got.File, bytes.NewReader(got.Archive))
+	pages, damage, err := s.session.ReadArchive(ctx, address, got.File, got.Archive)
 	if err != nil {
 		s.stop(err)
 	}

@@ -15,7 +15,7 @@ const maxRedirects = 5
 
 // Load gets the rules of an origin, such as "https://example.org". A missing file allows
 // everything. An error means that the file could not be had, and then nothing may be fetched.
-func Load(origin string, get func(*url.URL) (*fetch.Response, error)) (*Rules, error) {
+func Load(origin string, parse func([]byte) *Rules, get func(*url.URL) (*fetch.Response, error)) (*Rules, error) {
 	first, err := url.Parse(origin + "/robots.txt")
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func Load(origin string, get func(*url.URL) (*fetch.Response, error)) (*Rules, e
 		case status >= 400:
 			return &Rules{}, nil
 		case status < 300:
-			return Parse(response.Body), nil
+			return parse(response.Body), nil
 		}
 		location := response.Header.Get("Location")
 		address, err = address.Parse(location)

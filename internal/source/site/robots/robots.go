@@ -34,7 +34,13 @@ type rule struct {
 }
 
 // Parse reads a robots.txt. Lines that it does not understand are passed over.
-func Parse(file []byte) *Rules {
+func Parse(file []byte) *Rules { return parse(file, false) }
+
+// ParseDelayAsRule is Parse, but a Crawl-delay ends a list of agents as a rule does. The output of
+// the classroom engines depends on that.
+func ParseDelayAsRule(file []byte) *Rules { return parse(file, true) }
+
+func parse(file []byte, delayIsRule bool) *Rules {
 	text, _ := io.ReadAll(io.LimitReader(decode.Text(bytes.NewReader(file)), MaxSize+1))
 	if len(text) > MaxSize { // half a rule would be a wider rule
 		text = text[:bytes.LastIndexAny(text, "\r\n")+1]
@@ -60,7 +66,7 @@ func Parse(file []byte) *Rules {
 			named = named || forUs
 		case "allow", "disallow", "crawl-delay":
 			// By the RFC only a rule ends a list of agents. A delay is for those named before it.
-			inAgents = inAgents && key == "crawl-delay"
+			inAgents = inAgents && key == "crawl-delay" && !delayIsRule
 			if forUs {
 				ours.add(key, value)
 			} else if forAll {

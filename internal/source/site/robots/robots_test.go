@@ -61,6 +61,12 @@ func TestDelayAndSitemaps(t *testing.T) {
 	}
 }
 
+func TestDelayEndsAGroupForTheClassroom(t *testing.T) {
+	if !ParseDelayAsRule([]byte("User-agent: *\nCrawl-delay: 1\nUser-agent: x\nDisallow: /")).Allows("/a") {
+		t.Error("the next group's rule was taken")
+	}
+}
+
 func TestWildcardsMatchAsARegexp(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	word := func(letters string) string {
@@ -101,7 +107,7 @@ func TestLoad(t *testing.T) {
 		{301, "https://cdn.test/rules", "refused"}, {301, "/robots.txt", "allowed"},
 		{301, "file:///rules", "allowed"}, {301, "http://127.0.0.1/rules", "allowed"},
 	} {
-		rules, err := Load("http://a.test", func(address *url.URL) (*fetch.Response, error) {
+		rules, err := Load("http://a.test", Parse, func(address *url.URL) (*fetch.Response, error) {
 			response := &fetch.Response{Status: 200, Body: []byte("User-agent: *\nDisallow: /")}
 			if address.Path == "/robots.txt" {
 				response.Status, response.Header = c.status, http.Header{"Location": {c.location}}

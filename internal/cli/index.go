@@ -127,7 +127,7 @@ func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []build.J
 	if len(jobs) == 0 {
 		return errors.New("no source to refresh; name one: `webSearch index FOLDER` or `webSearch index URL`")
 	}
-	meter := r.Err
+	meter := r.meter()
 	if r.quiet {
 		meter = io.Discard
 	}

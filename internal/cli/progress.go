@@ -36,6 +36,15 @@ type progress struct {
 	done, total int
 }
 
+// meter returns where a run's progress is to go: to a terminal, or to a log that takes the summary
+// as well. Cron mails whatever comes on an error stream of its own, so that gets none.
+func (s Streams) meter() io.Writer {
+	if understandsEscapes(s.Err) || sameFile(s.Out, s.Err) {
+		return s.Err
+	}
+	return io.Discard
+}
+
 func startProgress(out io.Writer) *progress {
 	p := &progress{out: out, start: time.Now(), stopped: make(chan struct{})}
 	if understandsEscapes(out) {

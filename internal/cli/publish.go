@@ -91,7 +91,7 @@ func publish(ctx context.Context, cluster *opensearch.Cluster, job opensearch.Jo
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
 
-	start, progress := time.Now(), startProgress(streams.Err)
+	start, progress := time.Now(), startProgress(streams.meter())
 	job.Progress = func(done, total int) { progress.update(build.Indexing, done, total) }
 	report, err := cluster.Publish(ctx, job)
 	progress.stop()

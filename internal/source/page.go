@@ -2,7 +2,11 @@
 // Each folder below it is one kind of place.
 package source
 
-import "websearch/internal/doc"
+import (
+	"context"
+
+	"websearch/internal/doc"
+)
 
 // State is what became of a URL. Saved indexes hold these numbers.
 type State uint8
@@ -96,6 +100,9 @@ type Result struct {
 	// Unlinked holds the answers of indexed pages that nothing leads to any more. They leave the
 	// index, unless the pages that led to them turn out to have given way to a notice.
 	Unlinked []*Page
+
+	// ReadAgain, if it is set, requests a page once more. It returns nil if that gives no document.
+	ReadAgain func(ctx context.Context, address string) *doc.Document
 }
 
 // HasText reports whether a page is searchable. A nil page is not.

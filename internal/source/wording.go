@@ -15,8 +15,8 @@ type Word uint64
 // The kinds of word.
 const (
 	plainWord Word = iota
-	number         // 2026
-	code           // 5th, 9f86d081 or x7Kq2mP9, as in a date, a session or a request's id
+	number         // 2026, or 5th
+	code           // 9f86d081 or x7Kq2mP9, as in a session or a request's id
 	kindBits  Word = 3
 )
 
@@ -77,7 +77,7 @@ func (w *wordRun) end(words []Word) []Word {
 	switch {
 	case w.length == 0:
 		return words
-	case w.digits == w.length:
+	case w.digits == w.length, w.startsInDigits && w.switches == 1 && w.length <= len("31st"):
 		kind = number
 	case w.startsInDigits, w.switches >= fewestSwitches, w.digits > 0 && !w.notHex && w.length >= shortestHex:
 		kind = code
@@ -91,9 +91,7 @@ func (w *wordRun) end(words []Word) []Word {
 // Wording takes out of a page's words those that a server fills into a fixed text: numbers, a few
 // codes, and the words of the page's own address. It overwrites the list.
 func Wording(address string, words []Word) []Word {
-	own := AppendWords(nil, weburl.Unescape(address[len(weburl.Origin(address)):]))
-	slices.Sort(own)
-	codes := 0
+	own, codes := wordsOf(address), 0
 	for _, word := range words {
 		if word&kindBits == code {
 			codes++
@@ -119,12 +117,35 @@ func AppendContent(words []Word, d *doc.Document) []Word {
 	return words
 }
 
-// Gist digests the Wording of a page's content, in any order. It is never zero.
+// codeBits are those of a gist that digest a page's codes.
+const codeBits = 1<<24 - 1
+
+// Gist digests the Wording of a page's content, in any order, and apart from that its codes. It is never zero.
 func Gist(address string, d *doc.Document) uint64 {
 	var room [2048]Word // spares most pages an allocation
-	var sum Word
-	for _, word := range Wording(address, AppendContent(room[:0], d)) {
-		sum += word
+	words := AppendContent(room[:0], d)
+	var codes, wording Word
+	own := wordsOf(address)
+	for _, word := range words {
+		if word&kindBits != code {
+			continue
+		}
+		if _, isOwn := slices.BinarySearch(own, word); !isOwn {
+			codes += word
+		}
 	}
-	return uint64(sum) | 1
+	for _, word := range Wording(address, words) {
+		wording += word
+	}
+	return uint64(wording&^codeBits|codes&codeBits) | 1
+}
+
+// WordingOf returns the part of a gist that a page's codes do not change.
+func WordingOf(gist uint64) uint64 { return gist &^ codeBits }
+
+// wordsOf returns the words of an address's path and query, sorted.
+func wordsOf(address string) []Word {
+	words := AppendWords(nil, weburl.Unescape(address[len(weburl.Origin(address)):]))
+	slices.Sort(words)
+	return words
 }

@@ -19,7 +19,7 @@ func TestGistIgnoresWhatAServerFillsIn(t *testing.T) {
 		"Nothing for today, utf8":                                       false,
 		"Nothing for today " + strings.Repeat("9f86d081 ", mostCodes+1): false,
 	} {
-		if got := Gist("http://a.test/birds/heron", saying(text)); (got == plain) != same {
+		if got := Gist("http://a.test/birds/heron", saying(text)); (WordingOf(got) == WordingOf(plain)) != same {
 			t.Errorf("%q: the same gist is %v", text, !same)
 		}
 	}

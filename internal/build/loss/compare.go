@@ -117,19 +117,32 @@ func likenessOf(address string, was, is *doc.Document, common map[source.Word]bo
 	switch {
 	case len(own) == 0 && slices.Equal(had, wording(contentWords(is))):
 		return related
-	case len(own) == 0: // only its numbers and its address set it apart, and most of that must stay
-		marks := without(phrases(contentWords(was)), common)
-		if 2*shared(marks, phrases(allWords(withoutEcho(is, address)))) > len(marks) {
-			return related
-		}
-		if len(marks) > 0 {
-			return unrelated
+	case len(own) == 0: // only its numbers and its address set it apart
+		if marks := without(phrases(contentWords(was)), common); len(marks) > 0 {
+			return likenessByMarks(marks, was, withoutEcho(is, address), common)
 		}
 	case survivingShare*shared(own, has) >= len(own):
 		return related
 	}
-	if len(own) <= fewOwnPhrases && survivingShare*shared(had, has) >= len(had) {
+	// The template's frame alone may be a third of a page, and outlives anything. An edit spares nearly all of it.
+	template := slices.DeleteFunc(slices.Clone(had), func(p source.Word) bool { return !common[p] })
+	keepsTemplate := survivingShare*(len(template)-shared(template, has)) <= len(template)
+	if len(own) <= fewOwnPhrases && survivingShare*shared(had, has) >= len(had) && keepsTemplate {
 		return alike
+	}
+	return unrelated
+}
+
+// likenessByMarks asks that most of a page's marks stay. A notice may keep its title and headings,
+// so if it had marks below those, they decide.
+func likenessByMarks(marks []source.Word, was, is *doc.Document, common map[source.Word]bool) likeness {
+	kept := shared(marks, phrases(allWords(is)))
+	stay := 2*kept > len(marks)
+	if below := without(bodyPhrases(was), common); len(below) > 0 {
+		stay = 2*kept >= len(marks) && shared(below, bodyPhrases(is)) > 0
+	}
+	if stay {
+		return related
 	}
 	return unrelated
 }

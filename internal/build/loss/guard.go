@@ -47,8 +47,9 @@ type Guard struct {
 	previous  map[string]*source.Page
 	texts     *comparer
 
-	answers map[string]*source.Page // this run's, by URL, those of unlinked pages too
-	staying map[string]bool         // the URLs of the new catalog
+	answers   map[string]*source.Page // this run's, by URL, those of unlinked pages too
+	staying   map[string]bool         // the URLs of the new catalog
+	readAgain func(context.Context, string) *doc.Document
 }
 
 // NewGuard returns the guard for one refresh of a source. Load gives the old and the new texts,
@@ -105,6 +106,7 @@ func (g *Guard) Check(ctx context.Context, result source.Result) ([]*source.Page
 		return result.Pages, nil
 	}
 	g.answers, g.staying = make(map[string]*source.Page, len(result.Pages)), make(map[string]bool, len(result.Pages))
+	g.readAgain = result.ReadAgain
 	for _, page := range result.Unlinked {
 		g.answers[page.URL] = page
 	}

@@ -1,8 +1,11 @@
 package loss
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,6 +49,9 @@ func TestEditsAreToldFromNoticesOnShortPages(t *testing.T) {
 		{"Page N|walrus OWN", "Page N|narwhal OWN", false},
 		{"Page N|OWNa" + template, "Page N|OWNb" + template, false},
 		{"|旧版本HAN说明HAN的方法", "|新版本HAN说明HAN的方法", false},
+		{"Page N|walrus N", "Page N|narwhal N", false},
+		{"Page N|This is number N" + template, "Page N|This is unavailable", true},
+		{"|OWNa is how our widgets work in detail" + template, "|OWNb OWNc OWNd" + template, true},
 		{"Page N|Page N", "Error|This page is unavailable, request 77N", true},
 		{"Page N|text", "Sign in|Sign in to see /page/N", true},
 		{"Page N|OWN" + template, "Page N|Down since 10:77N" + template, true},
@@ -60,6 +66,23 @@ func TestEditsAreToldFromNoticesOnShortPages(t *testing.T) {
 		_, err := texts.guard(texts.site(30, c.was)).Check(t.Context(), result)
 		if _, refused := errors.AsType[*Error](err); refused != c.refused {
 			t.Errorf("from %q to %q: %v", c.was, c.is, err)
+		}
+	}
+}
+
+func TestRewritesFromOneTemplateAreToldFromANoticeByAskingAgain(t *testing.T) {
+	const was, is = "|OWNa OWNb OWNc OWNd", "|all that we now say here is OWN"
+	for again, wantKept := range map[string]bool{is: false, is + "other": true} {
+		texts := shelf{}
+		result := source.Result{ReadAgain: func(_ context.Context, address string) *doc.Document {
+			return texts[texts.site(30, again)[address].Text]
+		}}
+		pages := texts.site(30, was)
+		maps.Copy(pages, texts.site(4, is))
+		result.Pages = slices.Collect(maps.Values(pages))
+		committed, err := texts.guard(texts.site(30, was)).Check(t.Context(), result)
+		if kept := slices.ContainsFunc(committed, func(p *source.Page) bool { return p.Cause == source.Notice }); err != nil || kept != wantKept {
+			t.Errorf("asked again, a page says %q: copies kept: %v, %v", again, kept, err)
 		}
 	}
 }

@@ -23,6 +23,8 @@ const (
 type notice struct {
 	words   []source.Word // the set of what it says, if it has a text
 	changes []*change
+
+	askedAgain, steady bool // its first page was requested once more; and gave the same text
 }
 
 // A noticeKey is equal for pages that are plainly the same notice.
@@ -49,7 +51,7 @@ func (g *Guard) keepFromNotices(ctx context.Context, changes []*change) error {
 		for _, c := range n.changes {
 			c.likeness = unrelated
 			if c.end == c.now {
-				gists[c.end.Gist] = c.end.HasText()
+				gists[source.WordingOf(c.end.Gist)] = c.end.HasText()
 			} else {
 				targets[c.end.URL] = true
 			}
@@ -83,7 +85,7 @@ func (g *Guard) findNotices(ctx context.Context, changes []*change) (notices []*
 				if n.words, err = g.texts.noticeWords(c); err != nil || ctx.Err() != nil {
 					return nil, cmp.Or(err, ctx.Err())
 				}
-				if at := slices.IndexFunc(worded, func(other *notice) bool { return n.saysTheSame(other, c.likeness) }); at >= 0 {
+				if at := slices.IndexFunc(worded, func(other *notice) bool { return g.showsNotice(ctx, c, n.words, other) }); at >= 0 {
 					n = worded[at]
 				} else if len(worded) < mostWordings {
 					worded = append(worded, n)
@@ -111,7 +113,7 @@ func (c *change) noticeKey() (key noticeKey, possible bool) {
 	case end != c.now:
 		return noticeKey{target: weburl.WithoutQuery(end.URL)}, true
 	case end.Cause == source.NoIndex:
-		return noticeKey{gist: end.Gist}, end.Gist != c.old.Gist
+		return noticeKey{gist: source.WordingOf(end.Gist)}, source.WordingOf(end.Gist) != source.WordingOf(c.old.Gist)
 	default:
 		return noticeKey{cause: end.Cause}, end.Cause == source.NoText || end.Cause == source.UnknownType
 	}
@@ -136,15 +138,25 @@ func (c *comparer) noticeWords(changed *change) ([]source.Word, error) {
 	return asSet(slices.DeleteFunc(words, func(word source.Word) bool { return slices.Contains(title, word) })), nil
 }
 
-// saysTheSame allows for a few stray words, such as the name of a day, among many more that agree.
-func (n *notice) saysTheSame(other *notice, to likeness) bool {
-	longer := max(len(n.words), len(other.words))
-	if longer-min(len(n.words), len(other.words)) > mostStrayWords {
+// showsNotice reports whether a page that now has these words says the same as n. It allows for a
+// few stray ones among many more that agree, if the server makes them up for each request. If it
+// does not, they are what sets apart pages that were written from one template.
+func (g *Guard) showsNotice(ctx context.Context, c *change, words []source.Word, n *notice) bool {
+	longer := max(len(words), len(n.words))
+	if longer-min(len(words), len(n.words)) > mostStrayWords {
 		return false
 	}
-	same := shared(n.words, other.words)
+	same := shared(words, n.words)
 	stray := longer - same
-	return stray == 0 || to == unrelated && stray <= mostStrayWords && same >= 2*stray
+	if stray == 0 || c.likeness != unrelated || stray > mostStrayWords || same < 2*stray {
+		return stray == 0
+	}
+	if g.readAgain != nil && !n.askedAgain {
+		first, err := g.texts.load(n.changes[0].end.Text)
+		again := g.readAgain(ctx, n.changes[0].end.URL)
+		n.askedAgain, n.steady = true, err == nil && again != nil && slices.Equal(allWords(first), allWords(again))
+	}
+	return !n.steady
 }
 
 // fingerprint has each word flip one bit, so that a stray word changes little. It is never zero.
@@ -183,7 +195,7 @@ func (g *Guard) dropNewNotices(gists map[uint64]bool, targets map[string]bool) {
 		}
 	}
 	for address, page := range g.answers {
-		if page.HasText() && !g.previous[address].HasText() && (gists[page.Gist] || targets[address]) {
+		if page.HasText() && !g.previous[address].HasText() && (gists[source.WordingOf(page.Gist)] || targets[address]) {
 			failed := page.Without(source.Failed, source.Notice, reasonNotice)
 			failed.ETag, failed.Modified, failed.Gist = "", "", 0
 			g.answers[address] = failed

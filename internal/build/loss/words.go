@@ -29,12 +29,22 @@ func contentWords(d *doc.Document) []source.Word {
 	return allWords(d)
 }
 
+// bodyPhrases returns the set of the phrases in a page's content, below its title and headings.
+func bodyPhrases(d *doc.Document) (all []source.Word) {
+	for i := range d.Blocks {
+		if block := &d.Blocks[i]; block.Role == doc.Content && block.Kind != doc.Heading {
+			all = append(all, phrases(source.AppendWords(nil, block.Text))...)
+		}
+	}
+	return asSet(all)
+}
+
 // withoutEcho returns a document's text with every mention of its own path taken out.
 func withoutEcho(d *doc.Document, address string) *doc.Document {
 	path := weburl.Unescape(address[len(weburl.Origin(address)):])
 	plain := &doc.Document{Title: strings.ReplaceAll(d.Title, path, " ")}
-	for i := range d.Blocks {
-		plain.Blocks = append(plain.Blocks, doc.Block{Text: strings.ReplaceAll(d.Blocks[i].Text, path, " ")})
+	for _, block := range d.Blocks {
+		plain.Blocks = append(plain.Blocks, doc.Block{Kind: block.Kind, Role: block.Role, Text: strings.ReplaceAll(block.Text, path, " ")})
 	}
 	return plain
 }

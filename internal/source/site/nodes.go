@@ -19,7 +19,7 @@ type node struct {
 
 	// For telling traps:
 	isFilter bool       // it is one more view of the same things
-	isEcho   bool       // it has the very text of the page that links here
+	isEcho   bool       // it has the very text of the page that links here, or of many others
 	waits    bool       // it has had to wait to be paid for
 	dry      int        // the dry pages in a row that end with it, until it leads to something new
 	account  accountKey // that pays for its request; none, if its step is 0

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"websearch/internal/doc"
 	"websearch/internal/source"
 	"websearch/internal/source/remote"
 	"websearch/internal/source/site/robots"
@@ -68,6 +69,10 @@ func crawlSite(parent context.Context, start string, header http.Header, options
 	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return source.Result{}, err
 	}
+	result.ReadAgain = func(ctx context.Context, address string) *doc.Document {
+		defer client.Close()
+		return s.readAgain(ctx, address).Doc
+	}
 	return result, nil
 }
 
@@ -76,7 +81,7 @@ func (s *site) crawl(ctx context.Context, start string) (source.Result, error) {
 	if err != nil {
 		return source.Result{}, err
 	}
-	w := newWalk(s, landing)
+	w := newWalk(ctx, s, landing)
 
 	var workers sync.WaitGroup
 	workCtx, dismiss := context.WithCancel(ctx)

@@ -16,7 +16,7 @@ import (
 const (
 	allowance    = 500    // the requests that an account starts with, and the most that it holds
 	reward       = 50     // the requests that a new page earns
-	echoPrice    = 5      // of a link from a page that is the same as the one before it
+	echoPrice    = 5      // of a link from a page that echoes others, or to a path that repeats a name
 	mostSteps    = 5      // see accountKey
 	mostAccounts = 40     // beyond which new sections share theirs
 	maxGrowth    = 20_000 // requests without an end in sight, which is all that tells a trap with new words on every page
@@ -37,7 +37,7 @@ type accountKey struct {
 
 type traps struct {
 	*site
-	gists   map[uint64]bool
+	*novelty
 	terms   map[string]bool // of the queries so far
 	spent   map[accountKey]int
 	waiting []*node
@@ -45,20 +45,19 @@ type traps struct {
 	looming bool // a trap may be under way, so fetching ahead would be wasted
 }
 
-// judge weighs a page that has been taken in, and that leads to no new URL if it is an end.
-func (t *traps) judge(n *node, isCopy, isEnd bool) {
+// judge weighs a page whose text has come so many times before. An end leads to no new URL.
+func (t *traps) judge(n *node, copies int, isEnd bool) {
+	isNew := t.isNew(n.page)
 	if n.page.Gist == 0 || n.parent == nil { // nothing was read, or no link led to it
-		t.gists[n.page.Gist] = true
 		return
 	}
-	n.isFilter, n.isEcho = t.isFilter(n.page), isCopy && n.parent.page.Text.Text() == n.page.Text.Text()
-	isNew := !t.gists[n.page.Gist] && !n.isFilter
-	t.gists[n.page.Gist] = true
-	if isNew && isEnd {
+	n.isFilter = t.isFilter(n.page)
+	n.isEcho = copies >= many || copies > 0 && n.parent.page.Text.Text() == n.page.Text.Text()
+	if isNew = isNew && !n.isFilter; isNew && isEnd {
 		t.growth = 0
 	}
 	// An item of a list is worth its request if only its numbers are new. A calendar's day is not.
-	isItem := isEnd && !isCopy && !isDated(t.scope.below(n.url)) && !samePath(n.url, n.parent.url)
+	isItem := isEnd && copies == 0 && !isDated(t.scope.below(n.url)) && !samePath(n.url, n.parent.url)
 	if n.dry = min(n.parent.dry+1, mostSteps); n.isFilter {
 		n.dry = mostSteps
 	}
@@ -97,7 +96,7 @@ func (t *traps) pay(n *node) *omission {
 		return &trapEmpty
 	case t.growth >= t.tuning.growth && t.options.MaxDepth == nil:
 		return &trapGrowth
-	case n.account.step > 0 && n.parent.isEcho:
+	case n.account.step > 0 && (n.parent.isEcho || repeats(t.scope.below(n.url)) > 0):
 		t.spent[n.account] += echoPrice
 	case n.account.step > 0:
 		t.spent[n.account]++
@@ -147,12 +146,14 @@ func (t *traps) isFilter(page *source.Page) bool {
 		}
 		terms := queryTerms(string(link))
 		for _, term := range terms {
-			isChange := len(terms) >= len(own) && !slices.Contains(own, term) && samePath(string(link), page.URL)
-			if key, _, _ := strings.Cut(term, "="); isChange && len(terms) == len(own) {
-				ways[key] = true // all the values of one key are one way, as in a row of page numbers
-			} else if isChange {
-				ways[term] = true
+			if len(terms) < len(own) || slices.Contains(own, term) || !samePath(string(link), page.URL) {
+				continue
 			}
+			// The values of one key are one way, as a month's days are, unless they pile up as tags do.
+			if key, _, _ := strings.Cut(term, "="); len(terms) == len(own) || !strings.Contains(page.URL, key+"=") {
+				term = key
+			}
+			ways[term] = true
 		}
 	}
 	return len(ways) >= several
@@ -165,16 +166,18 @@ func queryTerms(address string) []string {
 }
 
 // loops reports whether a name, which is an address below the scope, is one that only links which
-// pile up would make. Numbers may repeat, as in the chapter 1/1/1/1/1.
+// pile up would make.
 func loops(name string) bool {
 	const longest, mostFolders, mostRepeats = 2048, 40, 3
-	if len(name) > longest || folders(name) > mostFolders {
-		return true
-	}
+	return len(name) > longest || folders(name) > mostFolders || repeats(name) > mostRepeats
+}
+
+// repeats counts the folders that came earlier in a name too. Numbers may, as in the chapter 1/1/1/1.
+func repeats(name string) int {
 	parts := strings.Split(weburl.WithoutQuery(name), "/")
 	words := slices.DeleteFunc(parts, func(part string) bool { return strings.TrimFunc(part, isDigit) == "" })
 	slices.Sort(words)
-	return len(words)-len(slices.Compact(words)) > mostRepeats
+	return len(words) - len(slices.Compact(words))
 }
 
 // isDated reports whether a name holds a year and what may be a month, as a calendar's do.

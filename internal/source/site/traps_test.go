@@ -46,6 +46,13 @@ func TestTrapsEnd(t *testing.T) {
 		{"a counter", "trap", 1100, func(r *http.Request) string {
 			return linking(fmt.Sprint("Page ", number(r, "n")), fmt.Sprint("?n=", number(r, "n")+1))
 		}},
+		{"a counter with each request's id", "nothing new", 1100, func(r *http.Request) string {
+			return linking(fmt.Sprintf("Request 7a%x", rand.Int()), fmt.Sprint("?n=", number(r, "n")+1))
+		}},
+		{"a session in the path", "nothing new", 1500, func(r *http.Request) string {
+			session := fmt.Sprint("/trap/", rand.Int())
+			return linking("Hello "+r.URL.Path[len(r.URL.Path)-1:], session+"/a", session+"/b", session+"/c")
+		}},
 		{"echoed tokens", "nothing new", 1100, func(r *http.Request) string {
 			token := func() string { return fmt.Sprintf("?token=%x", rand.Int()) }
 			return linking("You asked for "+r.URL.RawQuery, token(), token(), token())
@@ -54,6 +61,13 @@ func TestTrapsEnd(t *testing.T) {
 			var hrefs []string
 			for _, key := range "abcdefgh" {
 				hrefs = append(hrefs, fmt.Sprintf("?%s&%c=1", r.URL.RawQuery, key))
+			}
+			return linking(fmt.Sprint("product", rand.Int()), hrefs...)
+		}},
+		{"tags that pile up", "nothing new", 2500, func(r *http.Request) string {
+			var hrefs []string
+			for _, tag := range "abcdefgh" {
+				hrefs = append(hrefs, fmt.Sprintf("?%s&tag=%c", r.URL.RawQuery, tag))
 			}
 			return linking(fmt.Sprint("product", rand.Int()), hrefs...)
 		}},
@@ -124,6 +138,9 @@ func TestLargeSitesAreNotTraps(t *testing.T) {
 		"pages of text": {size + 1, func(r *http.Request) string {
 			return linking(fmt.Sprint("story", number(r, "page")), fmt.Sprint("/?page=", min(number(r, "page")+1, size)))
 		}},
+		"a chain of pages that differ by a code": {size + 1, func(r *http.Request) string {
+			return linking(fmt.Sprintf("Part p%dx7q", number(r, "id")), fmt.Sprint("/?id=", min(number(r, "id")+1, size)))
+		}},
 		"a chain of pages that differ by a number": {size + 1, func(r *http.Request) string {
 			n, _ := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/p/"))
 			return linking(fmt.Sprint("Page ", n), fmt.Sprint("/p/", min(n+1, size)))
@@ -134,6 +151,17 @@ func TestLargeSitesAreNotTraps(t *testing.T) {
 				hrefs = append(hrefs, fmt.Sprint("/?id=", id))
 			}
 			return linking(fmt.Sprint("article", number(r, "id")), hrefs...)
+		}},
+		"an archive in a query": {1 + 2*(1+12*(1+28*4)), func(r *http.Request) string {
+			depth := strings.Count(r.URL.RawQuery, "=")
+			if depth == 4 {
+				return "A post on " + spelled(int(crc32.ChecksumIEEE([]byte(r.URL.RawQuery))))
+			}
+			var hrefs []string
+			for i := range []int{2, 12, 28, 3}[depth] {
+				hrefs = append(hrefs, fmt.Sprintf("?%s&%c=%d", r.URL.RawQuery, "ymdp"[depth], i))
+			}
+			return linking("Archive", hrefs...)
 		}},
 		"a list of articles on one path":          {3 * (size + 1), list("article%s", "/?id=")},
 		"a list of items that differ by a number": {3 * (size + 1), list("Item %s", "/item?id=")},

@@ -35,6 +35,13 @@ func (s *site) visit(ctx context.Context, address string) *source.Page {
 	return s.keep(ctx, got)
 }
 
+// readAgain requests a page to see whether it says the same twice, and saves nothing.
+func (s *site) readAgain(ctx context.Context, address string) remote.Reading {
+	got := s.host.Read(ctx, address, nil, s.scope.included(address))
+	got.Close()
+	return got
+}
+
 // canStand reports whether a page from an earlier run will do, if it has not changed. One that
 // was left out then, and that the globs ask for now, has no text in the index.
 func (s *site) canStand(page *source.Page) bool {
@@ -68,6 +75,7 @@ func (s *site) noteLinks(got remote.Reading) {
 
 // keep saves a reading, and returns its page as the index will hold it.
 func (s *site) keep(ctx context.Context, got remote.Reading) *source.Page {
+	defer got.Close()
 	page, d := got.Page, got.Doc
 	wanted := s.scope.unwanted(page.URL) == ""
 	switch {

@@ -30,7 +30,7 @@ type walk struct {
 	ahead   []*node // their links, to fetch while there is nothing else
 	guessed int     // URLs from ahead that the walk has not come to
 
-	texts     map[doc.ID]bool
+	texts     map[doc.ID]int // how many pages have each
 	maxPages  int
 	done      int
 	known     int
@@ -56,13 +56,14 @@ type queue struct {
 	started, taken int // how far along each has got
 }
 
-func newWalk(s *site, landing []*source.Page) *walk {
+func newWalk(ctx context.Context, s *site, landing []*source.Page) *walk {
+	gistNow := func(address string) uint64 { return s.readAgain(ctx, address).Page.Gist }
 	workers := s.connections + runtime.GOMAXPROCS(0) + spareWorkers
 	w := &walk{
-		site: s, nodes: make(map[string]*node, len(s.session.Previous)), texts: map[doc.ID]bool{},
+		site: s, nodes: make(map[string]*node, len(s.session.Previous)), texts: map[doc.ID]int{},
 		jobs: make(chan *node, workers), answers: make(chan answer, workers),
 		maxPages: cmp.Or(s.options.MaxPages, DefaultMaxPages),
-		traps:    &traps{site: s, gists: map[uint64]bool{}, terms: map[string]bool{}, spent: map[accountKey]int{}},
+		traps:    &traps{site: s, novelty: newNovelty(gistNow), terms: map[string]bool{}, spent: map[accountKey]int{}},
 		tooFar:   &omission{source.Limit, fmt.Sprint("more links from the start page than --max-depth ", *cmp.Or(s.options.MaxDepth, new(0)))},
 	}
 	var n *node
@@ -147,9 +148,9 @@ func (w *walk) take(n *node) {
 	n.state = taken
 	w.pending--
 	w.done++
-	isCopy := w.texts[page.Text.Text()]
+	copies := w.texts[page.Text.Text()]
 	if page.HasText() {
-		w.texts[page.Text.Text()] = true
+		w.texts[page.Text.Text()]++
 	}
 	if page.State == source.Failed && page.Cause != source.Gone && page.Gist == 0 && page.Target == "" { // never yet read
 		w.mayHaveMissedLinks = true
@@ -158,11 +159,11 @@ func (w *walk) take(n *node) {
 	if page.Target != "" && (page.State == source.Redirected || page.State == source.Failed && !page.HasText() && page.Gist == 0) {
 		w.followRedirect(n)
 	} else if !w.revisiting {
-		w.followLinks(n, isCopy)
+		w.followLinks(n, copies)
 	}
 }
 
-func (w *walk) followLinks(n *node, isCopy bool) {
+func (w *walk) followLinks(n *node, copies int) {
 	var found []*node
 	for link := range n.page.Links.All() {
 		target, seen := w.nodes[string(link)]
@@ -176,7 +177,7 @@ func (w *walk) followLinks(n *node, isCopy bool) {
 			}
 		}
 	}
-	w.traps.judge(n, isCopy, len(found) == 0)
+	w.traps.judge(n, copies, len(found) == 0)
 	for _, target := range found {
 		if w.tooDeep(n.depth + 1) {
 			target.omission = cmp.Or(target.omission, w.tooFar)

@@ -99,6 +99,10 @@ func resolve(page *Page, base *weburl.Base, href Href) (Target, []string) {
 	for i, url := range tries {
 		tries[i] = index.AddressKey(url)
 	}
+	// Obsidian writes a link to a note in any folder as its bare file name.
+	if strings.HasPrefix(url, "file:") && strings.HasSuffix(address, ".md") && !strings.Contains(address, "/") {
+		tries = append(tries, index.NameKey(doc.NameOf(address)))
+	}
 	return target, tries
 }
 

@@ -20,7 +20,7 @@ const labelPattern = `\s*=\s*["']?([\w.:-]+)`
 var (
 	inHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)charset` + labelPattern) })
 	inPage   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)<(?:\?xml\s[^<>]*encoding|meta\s[^<>]*charset)` + labelPattern)
+		return regexp.MustCompile(`(?is)<!--.*?-->|<(?:\?xml\s[^<>]*encoding|meta\s[^<>]*charset)` + labelPattern)
 	})
 )
 
@@ -71,11 +71,16 @@ func declaredOutside(body []byte, contentType string) string {
 	return nameIn(inHeader(), []byte(contentType))
 }
 
-func nameIn(pattern *regexp.Regexp, text []byte) (name string) {
-	if match := pattern.FindSubmatch(text); match != nil {
-		_, name = charset.Lookup(string(match[1]))
+// nameIn passes over the matches that have no label, which are comments.
+func nameIn(pattern *regexp.Regexp, text []byte) string {
+	for match := pattern.FindSubmatchIndex(text); match != nil; match = pattern.FindSubmatchIndex(text) {
+		if start, end := match[2], match[3]; start >= 0 {
+			_, name := charset.Lookup(string(text[start:end]))
+			return name
+		}
+		text = text[match[1]:]
 	}
-	return name
+	return ""
 }
 
 // convert holds the one guess of our own: text that declares nothing, or the Latin-1 that old

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -49,4 +50,11 @@ func FuzzHTML(f *testing.F) {
 			t.Errorf("not UTF-8: %q", text)
 		}
 	})
+}
+
+func TestADeclarationInACommentDoesNotCount(t *testing.T) {
+	text, warning := HTML([]byte("<!-- <meta charset=koi8-r>\n--><meta charset=windows-1251>\xf5\xeb\xe5\xe1"), "")
+	if !bytes.HasSuffix(text, []byte("хлеб")) || warning != "" {
+		t.Errorf("got %q, %q", text, warning)
+	}
 }

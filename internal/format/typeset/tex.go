@@ -26,7 +26,9 @@ const noHeading = -1
 
 // ReadTeX reads TeX or LaTeX in UTF-8.
 func ReadTeX(ctx context.Context, text []byte) (*doc.Document, error) {
-	r := texReader{sign: '\\', inFront: bytes.Contains(text, []byte(`\begin{document}`))}
+	front, _, begins := bytes.Cut(text, []byte(`\begin{document}`))
+	isExample := bytes.Contains(front, []byte(`\begin{verbatim}`)) || !bytes.Contains(front, []byte(`\documentclass`))
+	r := texReader{sign: '\\', inFront: begins && !isExample}
 	return r.read(ctx, text)
 }
 

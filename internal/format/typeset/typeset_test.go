@@ -73,6 +73,12 @@ func TestWordsAndOutlineAreKeptWithoutTheMarkup(t *testing.T) {
 	}
 }
 
+func TestAChapterThatMentionsTheStartOfADocumentKeepsItsText(t *testing.T) {
+	if got := doctest.Outline(mustRead(t, ReadTeX, "% \\begin{document}\nSteep it.").Blocks); got != "Steep it." {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOtherXMLIsNotDocBook(t *testing.T) {
 	if !IsDocBook([]byte(docBook)) || IsDocBook([]byte("<book><title>Tea</title><price>3</price></book>")) || IsDocBook([]byte("<a><para>")) {
 		t.Error("wrongly told apart")

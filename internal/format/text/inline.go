@@ -81,6 +81,9 @@ func (r *reader) markAt(text []byte, i int) mark {
 			return mark{start: i, end: i + len("---"), shown: []byte("—"), isPlain: true}
 		}
 	case '\\':
+		if at(text, i+1) == ' ' && (at(text, i+2) == ':' || at(text, i-1) == '`') { // joins a word to the markup after it
+			return mark{start: i, end: i + 2, isPlain: true}
+		}
 		if isPunctuation(at(text, i+1)) {
 			return mark{start: i, end: i + 2, shown: text[i+1 : i+2], isPlain: true}
 		}

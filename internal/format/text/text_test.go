@@ -142,3 +142,13 @@ func FuzzRead(f *testing.F) {
 		mustRead(t, strings.ToValidUTF8(text, ""), Syntax(syntax)%(Org+1))
 	})
 }
+
+func TestAnEscapedSpaceJoinsAWordToItsMarkup(t *testing.T) {
+	d, err := Read(t.Context(), []byte("Up to 2\\ :sup:`31` on the C:\\ drive."), RST)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := doctest.Outline(d.Blocks); got != `Up to 2<sup>^31</sup> on the C:\ drive.` {
+		t.Errorf("got %q", got)
+	}
+}

@@ -18,7 +18,7 @@ func rowByContent(f File, start []byte) *row {
 	isHTML := mediaType == "text/html" || mediaType == "text/xml" && bytes.Contains(start, []byte("<html")) ||
 		isText && isSavedQuery(name) && bytes.Contains(start, []byte("<"))
 	switch {
-	case isHTML && (isLikePage(name) || f.Served):
+	case isHTML && (mayBePage(name) || f.Served):
 		return rowNamed(doc.HTML)
 	case !isText && mediaType != "application/octet-stream":
 		return rowByMediaType(mediaType)

@@ -63,6 +63,8 @@ func TestFilesAreKnownByNameOrContent(t *testing.T) {
 		plain, asked   doc.Type // by default, and when the user asks for the file
 	}{
 		{"a.html A.HTM index.html?C=N page.php?id=1 page.php?v=1.5 ?p=3 about index.php", page, doc.HTML, doc.HTML},
+		{"list.do?id=1 view.aspx@id=1 index.html.1 index.html.fr", page, doc.HTML, doc.HTML},
+		{"app.js?ver=1", "steep(1)", "", doc.Text},
 		{"about", "\uFEFF" + page, doc.HTML, doc.HTML},
 		{"page.php?id=1", "<meta charset=utf-8>Steep it.", doc.HTML, doc.HTML},
 		{"a.md why?.md README.md", words, doc.Markdown, doc.Markdown},
@@ -77,7 +79,7 @@ func TestFilesAreKnownByNameOrContent(t *testing.T) {
 		{"a.ms a.me", ".pp\n.i Steep\nit.\n", doc.Text, doc.Text},
 		{"pom.xml view.mm NOTES.CSV Makefile", prose, "", doc.Text},
 		{"main.go install.sh History.java changelog.py app.log.1 credentials index.php", words, "", doc.Text},
-		{"form.tmpl", page, "", doc.Text},
+		{"form.tmpl form.html.erb", page, "", doc.Text},
 		{"configure", "#!/bin/sh\n" + prose, "", doc.Text},
 		{"Makefile", "# " + strings.ReplaceAll(prose, "\n", "\n# "), "", doc.Text},
 		{"libfoo.so.1 a.out ls a.txt", binary, "", ""},

@@ -53,7 +53,7 @@ func mayBeKnownByContent(f File) bool {
 	if f.Bulky || !isVague(fetch.MediaType(f.ContentType)) {
 		return f.AnyText
 	}
-	return f.AnyText || isLikePage(name) || hasNoType(name) || listed(docBookExtensions+" "+roffExtensions, extension(f))
+	return f.AnyText || mayBePage(name) || hasNoType(name) || listed(docBookExtensions+" "+roffExtensions, extension(f))
 }
 
 // hasNoType takes "notes", and names whose dot begins no extension: "v2.16-ReleaseNotes", "MORE.STUFF".
@@ -70,6 +70,15 @@ func isLikePage(name string) bool {
 	name, _, _ = strings.Cut(name, "?")
 	extension := strings.ToLower(path.Ext(name))
 	return extension == "" || listed(scriptExtensions, extension)
+}
+
+// mayBePage also takes the names that only the content can show to be a page's: "list.do?id=1",
+// "page.php@id=1" as wget writes it on Windows, and "index.html.1" or "index.html.fr".
+func mayBePage(name string) bool {
+	const longestSuffix = len("fr")
+	_, suffix, follows := strings.Cut(name, ".html.")
+	before, query, _ := strings.Cut(strings.Replace(name, "@", "?", 1), "?")
+	return isLikePage(name) || follows && len(suffix) <= longestSuffix || strings.Contains(query, "=") && !isMediaName(before)
 }
 
 // isSavedQuery reports whether a name can only be that of a server's answer.

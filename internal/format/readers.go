@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	proseExtensions   = ".txt .text .rst .adoc .asciidoc .org .pod .readme .changelog"
+	proseExtensions   = ".txt .text .rst .adoc .asciidoc .org .pod .rdoc .textile .readme .changelog"
 	texExtensions     = ".tex .ltx"
 	texinfoExtensions = ".texi .texinfo .txi"
 	docBookExtensions = ".xml .sgml .dbk .docbook"

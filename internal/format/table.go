@@ -46,7 +46,7 @@ var table = []row{
 	},
 	{
 		name: doc.Markdown, version: 1, limit: MaxSize, read: readMarkdown,
-		extensions: ".md .markdown .mdown .mkd .mdx",
+		extensions: ".md .markdown .mdown .mkd .mdx .rmd .qmd",
 		mediaTypes: "text/markdown text/x-markdown",
 	},
 	{

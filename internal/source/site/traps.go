@@ -14,11 +14,11 @@ import (
 // is paid back when they lead to a page that does. So an archive, whose bare lists lead to posts,
 // pays its way to the end, while a calendar runs out.
 const (
-	allowance    = 500    // the requests that an account starts with, and the most that it holds
+	allowance    = 1000   // the requests that an account starts with, and the most that it holds
 	reward       = 50     // the requests that a new page earns
-	echoPrice    = 5      // of a link from a page that echoes others, or to a path that repeats a name
+	echoPrice    = 10     // of a link from a page that echoes others, or to a path that repeats a name
 	mostSteps    = 5      // see accountKey
-	mostAccounts = 40     // beyond which new sections share theirs
+	mostAccounts = 25     // beyond which new sections share theirs
 	maxGrowth    = 20_000 // requests without an end in sight, which is all that tells a trap with new words on every page
 )
 

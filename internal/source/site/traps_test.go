@@ -53,7 +53,7 @@ func TestTrapsEnd(t *testing.T) {
 			session := fmt.Sprint("/trap/", rand.Int())
 			return linking("Hello "+r.URL.Path[len(r.URL.Path)-1:], session+"/a", session+"/b", session+"/c")
 		}},
-		{"echoed tokens", "nothing new", 1100, func(r *http.Request) string {
+		{"echoed tokens", "nothing new", 1400, func(r *http.Request) string {
 			token := func() string { return fmt.Sprintf("?token=%x", rand.Int()) }
 			return linking("You asked for "+r.URL.RawQuery, token(), token(), token())
 		}},
@@ -137,6 +137,9 @@ func TestLargeSitesAreNotTraps(t *testing.T) {
 	}{
 		"pages of text": {size + 1, func(r *http.Request) string {
 			return linking(fmt.Sprint("story", number(r, "page")), fmt.Sprint("/?page=", min(number(r, "page")+1, size)))
+		}},
+		"a short chain of queries that differ by a number": {901, func(r *http.Request) string {
+			return linking(fmt.Sprint("Page ", number(r, "id")), fmt.Sprint("/?id=", min(number(r, "id")+1, 900)))
 		}},
 		"a chain of pages that differ by a code": {size + 1, func(r *http.Request) string {
 			return linking(fmt.Sprintf("Part p%dx7q", number(r, "id")), fmt.Sprint("/?id=", min(number(r, "id")+1, size)))
@@ -281,16 +284,16 @@ func TestLongChainOfArticlesIsWhole(t *testing.T) {
 
 func TestNoTrapOrLimitRemovesALivePage(t *testing.T) {
 	w := newWeb(t, map[string]string{"/": linking("home", "?n=0")})
-	for n := range 700 {
-		w.page(fmt.Sprint("/?n=", n), linking(fmt.Sprint("Page ", n), fmt.Sprint("?n=", min(n+1, 699))))
+	for n := range 1100 {
+		w.page(fmt.Sprint("/?n=", n), linking(fmt.Sprint("Page ", n), fmt.Sprint("?n=", min(n+1, 1099))))
 	}
 	w.options.IgnoreTraps = true
 	w.crawl("/")
 	w.options.IgnoreTraps = false
-	w.handle("/?n=650", status(404))
+	w.handle("/?n=1050", status(404))
 	w.crawl("/")
-	if w.wantPage("/?n=650", source.Failed, "404"); len(w.indexed()) != 700 {
-		t.Errorf("%d pages, want 700", len(w.indexed()))
+	if w.wantPage("/?n=1050", source.Failed, "404"); len(w.indexed()) != 1100 {
+		t.Errorf("%d pages, want 1100", len(w.indexed()))
 	}
 
 	w = newWeb(t, map[string]string{"/": linking("home", "a"), "/hub": linking("hub", "a"), "/a": "a"})

@@ -72,6 +72,7 @@ func TestBookmarksAreFetchedAndOutliveTheirLinks(t *testing.T) {
 	for word, path := range map[string]string{"rivers": "/otter", "weasel": "/otter", "newt": "/moved", "dodo": "/gone"} {
 		c.run(true, `"url":"`+site+path+`"`, "search", "--json", word)
 	}
+	c.run(true, "404 Not Found; it is found by its bookmark's title", "status", file)
 	c.run(true, "robots.txt", "status", site+"/sly")
 	c.run(true, "only its bookmark's title", "status", site+"/gone")
 	if c.run(true, "0 added, 0 changed, 0 removed", "index"); downloads.Load() != 1 {

@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"websearch/internal/doc"
+	"websearch/internal/source"
 )
 
 type sourceJSON struct {
@@ -68,7 +68,8 @@ func (s sourceStatus) json() sourceJSON {
 	j.Notes, j.Skipped, j.Failed = append([]string{}, s.catalog.Notes...), skipGroups(tally), []failureJSON{}
 	for _, page := range tally.Failed {
 		cause, _ := describeCause(page.Cause)
-		j.Failed = append(j.Failed, failureJSON{page.URL, cause, page.Reason, page.Text != doc.ID{}, page.Referrer})
+		copyKept := page.HasText() && page.Reader != source.TitleOnly
+		j.Failed = append(j.Failed, failureJSON{page.URL, cause, page.Reason, copyKept, page.Referrer})
 	}
 	return j
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"websearch/internal/build"
-	"websearch/internal/doc"
 	"websearch/internal/printable"
 	"websearch/internal/source"
 )
@@ -39,7 +38,9 @@ func printDetails(out io.Writer, tally build.Tally, notes []string, brief bool) 
 			break
 		}
 		line := page.URL + ": " + page.Reason
-		if page.Text != (doc.ID{}) {
+		if page.Reader == source.TitleOnly && page.HasText() {
+			line += "; it is found by its bookmark's title"
+		} else if page.HasText() {
 			line += "; the earlier copy is kept"
 		}
 		if page.Referrer != "" {

@@ -26,6 +26,9 @@ func NameOf(address string) string {
 		len(ext) > 1 && unicode.IsLetter(rune(ext[1])) && !strings.ContainsAny(ext, "% ") {
 		name = strings.TrimSuffix(name, ext)
 	}
+	if ext := path.Ext(name); ext != name && (ext == ".rst" || ext == ".md" || ext == ".adoc" || ext == ".ipynb") {
+		name = strings.TrimSuffix(name, ext) // x.rst.txt and x.md.html were made from x
+	}
 	if name == "index" && file != name && folder != "" {
 		return cmp.Or(NameOf(folder), name)
 	}

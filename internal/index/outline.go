@@ -65,7 +65,7 @@ type Outline struct {
 type Head struct {
 	TitleEnd int32 // the position after the title
 	Words    int32 // of its own
-	Linked   int32 // of those, how many are the text of links
+	Linked   int32 // of those, how many are the text of links, or short entries that lead to one
 }
 
 const (

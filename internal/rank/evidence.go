@@ -68,6 +68,7 @@ type Evidence struct {
 	Outline   []byte      // see index.Outline
 	Mentions  [][]Mention // for each clause, in order, one for a position, up to MostMentions
 	Secondary bool
+	Lang      string
 }
 
 // A Verdict is what a Scorer makes of a page.
@@ -77,9 +78,18 @@ type Verdict struct {
 	// Section is a digest of its best section, which another page that repeats it shares; or 0.
 	Section       uint32
 	InDescription bool // some clause is
+	TitleHasAll   bool // of the typed words
 
 	bestSection int  // or -1, if only the page's names or frame match
-	titleHasAll bool // of the typed words
+	titleHasAny bool // of the typed words
+}
+
+// Shared returns the score of a page whose best section other pages have too, word for word.
+func (v Verdict) Shared() float32 {
+	if v.titleHasAny {
+		return v.Score
+	}
+	return v.Score * shared
 }
 
 // Lacks marks the typed clauses that a page does not have, those that no page has among them.

@@ -25,7 +25,7 @@ const enoughWords = 40
 func (s *Scorer) Excerpt(e *Evidence, v Verdict) Excerpt {
 	s.outline.Read(e.Outline)
 	sections := s.outline.Sections
-	excerpt := Excerpt{Heading: -1, IsLead: v.bestSection < 0 || v.titleHasAll}
+	excerpt := Excerpt{Heading: -1, IsLead: v.bestSection < 0 || v.TitleHasAll}
 	first, lead := v.bestSection, int32(-1)
 	if excerpt.IsLead {
 		first, lead = s.lead()

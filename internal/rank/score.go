@@ -18,7 +18,7 @@ type Scorer struct {
 	names               []nameTally // for each run before its blocks
 	gains               []float32   // for each section, over the names alone
 	leadEnd             int32       // the position after its first words of prose
-	inTitle             uint64
+	inTitle, asTyped    uint64      // the clauses that it has so
 	topicNorm, textNorm float32
 	topicWeight         float32
 	bodyWeight          float32
@@ -39,7 +39,7 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 			v.Score += s.scoreClause(n, mentions)
 		}
 	}
-	v.titleHasAll = s.inTitle&s.typed == s.typed
+	v.TitleHasAll, v.titleHasAny = s.inTitle&s.typed == s.typed, s.inTitle&s.typed != 0
 	var gain float32
 	for i, own := range s.gains {
 		if own > gain {
@@ -53,12 +53,19 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 	v.Score += float32(sectionSignal*gain) + float32(titleSignal*s.bestName()) + s.scorePairs(e.Mentions)
 
 	if s.words <= shortQuery {
-		for range bits.OnesCount64(s.typed &^ v.Has) {
+		has := v.Has
+		if e.Lang == "vi" { // where words have no endings, and other accents make another word
+			has = s.asTyped
+		}
+		for range bits.OnesCount64(s.typed &^ has) {
 			v.Score *= 1 - lacking/float32(max(s.words-1, 1))
 		}
 	}
 	for range bits.OnesCount64(s.signed &^ v.Has) {
 		v.Score *= unsigned
+	}
+	if s.bodyWeight != 1 && !v.titleHasAny {
+		v.Score *= pointing
 	}
 	if e.Secondary {
 		v.Score *= secondary
@@ -69,7 +76,8 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 // read turns the scorer to a page.
 func (s *Scorer) read(outline []byte) {
 	s.outline.Read(outline)
-	s.verdict, s.names, s.leadEnd, s.inTitle = Verdict{bestSection: -1}, s.names[:0], 0, 0
+	s.verdict, s.names, s.leadEnd = Verdict{bestSection: -1}, s.names[:0], 0
+	s.inTitle, s.asTyped = 0, 0
 	s.gains = append(s.gains[:0], make([]float32, len(s.outline.Sections))...)
 	var links int32
 	for r := range s.outline.Names {
@@ -140,6 +148,9 @@ func (s *Scorer) scoreClause(n int, mentions []Mention) float32 {
 		float32(float32(c.Count)*(float32(textSignal*textCurve.saturate(f.text*s.textNorm))+float32(sectionSignal*namesAlone)))
 	if !c.Small {
 		score += float32(exactSignal * topicCurve.saturate(f.exact))
+	}
+	if f.exact > 0 || c.Prefix {
+		s.asTyped |= 1 << n
 	}
 	if f.inLead || s.inTitle>>n&1 != 0 {
 		score += leadSignal

@@ -46,14 +46,6 @@ func digest(text string) uint32 {
 	return hash.Sum32()
 }
 
-// twinName is the same for x.html and x.rst.txt, whose Name has an extension left.
-func twinName(name string) uint32 {
-	if ext := path.Ext(name); strings.ContainsFunc(ext, func(r rune) bool { return r >= 'a' }) && len(ext) <= len(".adoc") {
-		name = strings.TrimSuffix(name, ext)
-	}
-	return digest(strings.ToLower(name))
-}
-
 // A Face is what tells whether two pages are twins, and which to show.
 type Face struct {
 	ID   doc.ID
@@ -65,33 +57,41 @@ type Face struct {
 // is the worse fault, so the less else they have in common, the more it takes.
 const (
 	renditionShare = 0.4  // of the shorter, for one name in two types of file
-	versionShare   = 0.65 // of both, for one name in two folders
-	copyShare      = 0.9  // of both, for one title under two names
+	versionShare   = 0.65 // of both, for one name and title in two folders
+	copyShare      = 0.9  // of both, for one title under two names, or one name under two titles
 
 	// Below this many words, pages made from one template would pass for copies.
 	shortestCopy = 100
-	// fewestSamples that agree rule out chance.
-	fewestSamples = 2
+	// So many samples must agree, to rule out chance. Two do in one pair of pages out of 150, which
+	// is enough only where their addresses say the same.
+	fewestSamples, fewestBeside = 4, 2
 )
 
-// AreTwins reports whether two pages should make one result. Twins always have the same Name, or
-// the same Title.
-func AreTwins(a, b *Face) bool {
-	if a.ID.Text() == b.ID.Text() {
+// AreTwins reports whether the pages at two URLs should make one result. Twins always have the same
+// Name, or the same Title. Two sources' pages with one URL are twins whatever they say.
+func AreTwins(a, b *Face, urlA, urlB string) bool {
+	if urlA == urlB || a.ID.Text() == b.ID.Text() {
 		return true
 	}
 	shorter, longer := float32(min(a.Words, b.Words)), float32(max(a.Words, b.Words))
-	var least float32
+	sameName, sameTitle := a.Name == b.Name, a.Title == b.Title
 	switch {
-	case a.Name == b.Name && a.Type != b.Type:
-		least = renditionShare * shorter / longer
-	case a.Name == b.Name && shorter >= versionShare*longer:
-		least = versionShare
-	case a.Title == b.Title && shorter >= max(shortestCopy, copyShare*longer):
-		least = copyShare
-	default:
-		return false
+	case a.Type != b.Type && areBeside(urlA, urlB):
+		// A source that is mostly instructions to include other files shares little with what it makes.
+		return sameTitle && a.Title != 0 || share(a, b, renditionShare*shorter/longer, fewestBeside)
+	case a.Type != b.Type && sameName:
+		return share(a, b, renditionShare*shorter/longer, fewestSamples)
+	case sameName && (sameTitle || a.Secondary || b.Secondary):
+		return shorter >= versionShare*longer && share(a, b, versionShare, fewestSamples)
+	case sameName || sameTitle && shorter >= shortestCopy:
+		return shorter >= copyShare*longer && share(a, b, copyShare, fewestSamples)
 	}
+	return false
+}
+
+// share reports whether two pages agree in a share of their samples, and in some number of them
+// unless they have fewer.
+func share(a, b *Face, least float32, fewest int) bool {
 	same, used := 0, 0
 	for i, sample := range a.Sketch {
 		if sample|b.Sketch[i] != 0 {
@@ -100,11 +100,27 @@ func AreTwins(a, b *Face) bool {
 			}
 		}
 	}
-	// A source that is mostly instructions to include other files shares little with what it makes.
-	if a.Type != b.Type && a.Name == b.Name && a.Title == b.Title && a.Title != 0 {
-		return true
+	return same >= min(fewest, max(used, 1)) && float32(same) >= least*float32(used)
+}
+
+// areBeside reports whether two URLs differ only in their extensions and in folders that one of them
+// adds, as lib/x.html and _sources/lib/x.rst.txt do.
+func areBeside(a, b string) bool {
+	folderA, fileA := path.Split(a)
+	folderB, fileB := path.Split(b)
+	if doc.NameOf(fileA) != doc.NameOf(fileB) {
+		return false
 	}
-	return same >= min(fewestSamples, max(used, 1)) && float32(same) >= least*float32(used)
+	short, long := strings.Split(folderA, "/"), strings.Split(folderB, "/")
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	for _, folder := range long {
+		if len(short) > 0 && folder == short[0] {
+			short = short[1:]
+		}
+	}
+	return len(short) == 0
 }
 
 // IsBetterTwin reports whether a is the one to show in place of b: the canonical one, and then a

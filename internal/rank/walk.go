@@ -20,6 +20,8 @@ const (
 	definitionWords = 30
 	// longestRowLabel has room for a function's signature, but not for a page laid out as a table.
 	longestRowLabel = 200
+	// entryWords is the most that an entry of a book's index has.
+	entryWords = 8
 	// languageSample is how many bytes of text are enough to guess a language.
 	languageSample = 1500
 )
@@ -83,7 +85,7 @@ func (w *Walker) Stem(spelling string) (word, stem string) {
 func (w *Walker) Walk(page Page, sink Sink) {
 	w.sink, w.position, w.section, w.inBody, w.sketch = sink, 0, -1, 0, sketcher{}
 	w.Outline = index.Outline{Runs: w.Outline.Runs[:0]}
-	w.walkTitle(page.Document)
+	title := w.walkTitle(page.Document)
 	w.Outline.TitleEnd = w.position
 	w.position++
 	w.lastRun().End++
@@ -108,19 +110,19 @@ func (w *Walker) Walk(page Page, sink Sink) {
 	for i := range page.Blocks {
 		w.walkBlock(page.Blocks, i)
 	}
-	w.Card = index.Card{Name: twinName(page.Name), Words: uint32(w.Outline.Words), Secondary: page.Secondary, Sketch: w.sketch.finish()}
+	w.Card = index.Card{Name: digest(strings.ToLower(page.Name)), Words: uint32(w.Outline.Words), Secondary: page.Secondary, Sketch: w.sketch.finish()}
 	if page.Title != "" {
-		w.Card.Title = digest(cmp.Or(w.Title, page.Title))
+		w.Card.Title = digest(title)
 	}
 }
 
 // walkTitle gives a site's name in a title no weight. A page whose title is nothing else goes by
-// its first heading.
-func (w *Walker) walkTitle(d *doc.Document) {
+// its first heading. It returns the page's own part of the title.
+func (w *Walker) walkTitle(d *doc.Document) (own string) {
 	w.Title = ""
 	if d.Title == "" {
 		w.addRun(index.Title, d.Name, 0)
-		return
+		return ""
 	}
 	isRepeated := func(part string) bool { return w.Boilerplate[Repeat{InTitle, part}] }
 	parts := TitleParts(d.Title)
@@ -138,8 +140,10 @@ func (w *Walker) walkTitle(d *doc.Document) {
 			w.addRun(index.Frame, part, 0)
 		} else {
 			w.addRun(index.Title, part, 0)
+			own += part
 		}
 	}
+	return cmp.Or(own, w.Title, d.Title)
 }
 
 func (w *Walker) addLabels(part index.Part, texts ...string) {
@@ -174,6 +178,9 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 	}
 	words := w.addRun(part, block.Text, gap)
 	if part != index.Frame {
+		if words <= entryWords && leadsToLink(blocks[i:]) {
+			linked = len(block.Text)
+		}
 		w.Outline.Linked += int32(int(words) * linked / len(block.Text))
 		if !isHeading {
 			w.inBody += words
@@ -187,6 +194,16 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 		w.lastRun().End, w.lastRun().ToBlock = run.End, run.ToBlock
 	}
 	w.Outline.Runs[w.section].Digest = uint16(w.sketch.section >> 48)
+}
+
+// leadsToLink reports whether the first of some blocks ends in a link, or has only links after it.
+// An entry of an index is as much about another page whether its words are the link or its number is.
+func leadsToLink(blocks []doc.Block) bool {
+	block := &blocks[0]
+	if linkedBytes(block) == 0 {
+		return len(blocks) > 1 && blocks[1].Text != "" && IsLinkList(&blocks[1])
+	}
+	return slices.ContainsFunc(block.Spans, func(s doc.Span) bool { return s.Style == doc.Hyper && int(s.End) == len(block.Text) })
 }
 
 func (w *Walker) partOf(block *doc.Block, linked int) index.Part {

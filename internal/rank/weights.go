@@ -81,6 +81,10 @@ const (
 	partOfName = 0.3
 	// indexPage is for the text of a page that is mostly links, as a back-of-book index is.
 	indexPage = 0.3
+	// pointing is for the whole score of such a page, unless its title has a word of the query.
+	pointing = 0.5
+	// shared is for a page that is found for a passage which several include, likewise.
+	shared = 0.85
 	// secondary is for a page that calls another of its name canonical.
 	secondary = 0.5
 	// unsigned is for a page that has the words of a flag or a tag, and not the flag or tag itself.

@@ -6,11 +6,13 @@ import (
 	"strings"
 	"sync"
 
+	"websearch/internal/doc"
 	"websearch/internal/rank"
 )
 
-// mostTwins bounds the search for enough different pages to score, among many versions of each.
-const mostTwins = 16
+// twinDepth bounds the search for enough different pages to score, among many versions of each,
+// and for the twin to show.
+const twinDepth = 16 * rank.Depth
 
 // A hit is a result: a page and its twins.
 type hit struct {
@@ -19,6 +21,7 @@ type hit struct {
 	verdict    rank.Verdict
 	score      float32
 	judged     bool
+	mixed      bool // it has twins of different types
 }
 
 // A ranking orders the matches of one query. The likeliest are scored in full, and the rest
@@ -27,6 +30,8 @@ type hit struct {
 type ranking struct {
 	Matches
 	scorer *rank.Scorer
+	// twinsLeft is set if some of the likeliest are twins, so that others may have one further down.
+	twinsLeft bool
 }
 
 var rankings = sync.Pool{New: func() any { return &ranking{scorer: new(rank.Scorer)} }}
@@ -48,16 +53,17 @@ func (r *ranking) best(count int) (hits []*hit, all bool, err error) {
 	for ; ; depth *= 2 {
 		if hits, all, err = r.fetch(depth); err != nil {
 			return nil, false, err
-		} else if all || len(hits) >= rank.Depth/2 || depth >= mostTwins*rank.Depth {
+		} else if all || len(hits) >= rank.Depth/2 || depth >= twinDepth {
 			break
 		}
 	}
 	head := hits
+	r.twinsLeft = !all && slices.ContainsFunc(head, func(h *hit) bool { return h.mixed || h.Secondary })
 	if err := r.judge(head); err != nil {
 		return nil, false, err
 	}
 	for _, h := range head {
-		h.score = max(h.score, h.verdict.Score)
+		h.score = h.verdict.Score
 	}
 	lowerRepeats(head)
 	slices.SortFunc(head, func(a, b *hit) int {
@@ -85,18 +91,26 @@ func (r *ranking) best(count int) (hits []*hit, all bool, err error) {
 // fetch makes hits of the likeliest candidates, and reports whether there are no others.
 func (r *ranking) fetch(depth int) (hits []*hit, all bool, err error) {
 	candidates, err := r.Best(depth)
+	return groupTwins(candidates), len(candidates) < depth, err
+}
+
+// groupTwins makes a hit of each group of twins. More candidates never change the order of the first hits.
+func groupTwins(candidates []*Candidate) []*hit {
 	twins, slab := newTwinSet(), make([]hit, len(candidates))
 	defer twins.release()
-	hits = make([]*hit, 0, len(candidates))
+	hits := make([]*hit, 0, len(candidates))
 	for _, c := range candidates {
 		if n := twins.add(&c.Face, c.URL); n == len(hits) {
 			slab[n] = hit{Candidate: c, likeliest: c}
 			hits = append(hits, &slab[n])
-		} else if h := hits[n]; isBetterTwin(c, h.Candidate) {
-			h.Candidate = c
+		} else {
+			h := hits[n]
+			if h.mixed = h.mixed || c.Type != h.Type; isBetterTwin(c, h.Candidate) {
+				h.Candidate = c
+			}
 		}
 	}
-	return hits, len(candidates) < depth, err
+	return hits
 }
 
 // isBetterTwin also chooses between two pages with the very same words: the shorter address wins.
@@ -119,6 +133,9 @@ func (r *ranking) judge(hits []*hit) error {
 	if err := r.Examine(candidates); err != nil {
 		return err
 	}
+	for _, c := range candidates {
+		c.Evidence.Lang = c.Lang
+	}
 	for _, h := range hits {
 		if h.judged {
 			continue
@@ -135,26 +152,70 @@ func (r *ranking) judge(hits []*hit) error {
 	return nil
 }
 
-// lowerRepeats puts a page that gathers others, such as a book's print page, just below the
-// page whose section it was found for.
+// showBetterTwins looks further down for the better twins of hits that have been judged. A page's
+// source is often far shorter than the page, and so among the likeliest when the page is not.
+func (r *ranking) showBetterTwins(hits []*hit) error {
+	if !r.twinsLeft || !slices.ContainsFunc(hits, func(h *hit) bool { return h.Type != doc.HTML || h.Secondary }) {
+		return nil
+	}
+	candidates, err := r.Best(twinDepth)
+	if err != nil {
+		return err
+	}
+	var changed []*hit
+	for _, group := range groupTwins(candidates) {
+		i := slices.IndexFunc(hits, func(h *hit) bool { return h.likeliest.Place == group.likeliest.Place })
+		if i >= 0 && rank.IsBetterTwin(&group.Face, &hits[i].Face) {
+			hits[i].Candidate, hits[i].judged = group.Candidate, false
+			changed = append(changed, hits[i])
+		}
+	}
+	return r.judge(changed)
+}
+
+// lowerRepeats orders the pages that were found for the very same section. One that gathers others,
+// such as a book's print page, goes just below the chapter, unless its title is what was asked for.
+// A text file that a web page includes goes just below that page.
 func lowerRepeats(hits []*hit) {
-	const timesLonger, justBelow = 2, 0.99
+	const justBelow = 0.99
+	for _, h := range hits {
+		if slices.ContainsFunc(hits, func(other *hit) bool { return other != h && other.repeats(h) && !other.gathers(h) }) {
+			h.score = h.verdict.Shared()
+		}
+	}
 	for _, whole := range hits {
 		for _, part := range hits {
-			if part.verdict.Section == whole.verdict.Section && part.verdict.Section != 0 && whole.Words > timesLonger*part.Words {
-				whole.score = min(whole.score, justBelow*part.verdict.Score)
+			switch {
+			case !whole.repeats(part) || !whole.gathers(part):
+			case whole.Type == doc.HTML && part.Type == doc.Text:
+				part.score = min(part.score, justBelow*whole.score)
+			case !whole.verdict.TitleHasAll || part.verdict.TitleHasAll:
+				whole.score = min(whole.score, justBelow*part.score)
 			}
 		}
 	}
 }
 
-// countResults counts the results as far as one past MaxCount.
-func countResults(m Matches) (count int, err error) {
-	twins := newTwinSet()
+// repeats reports whether two hits have the same best section.
+func (h *hit) repeats(other *hit) bool {
+	return h.verdict.Section == other.verdict.Section && h.verdict.Section != 0
+}
+
+// gathers reports whether a hit is long enough to hold another and more like it.
+func (h *hit) gathers(other *hit) bool { return h.Words > 2*other.Words }
+
+// count counts the results as far as one past MaxCount.
+func (r *ranking) count() (count int, err error) {
+	twins, pages := newTwinSet(), 0
 	defer twins.release()
-	err = m.Each(func(face *rank.Face, url string) bool {
-		count = max(count, twins.add(face, url)+1)
+	err = r.Each(func(face *rank.Face, url string) bool {
+		count, pages = max(count, twins.add(face, url)+1), pages+1
 		return count <= MaxCount
 	})
-	return count, err
+	if err != nil || count == pages || count > MaxCount {
+		return count, err
+	}
+	// A page may be the twin of two that are not twins, so only the order of the listing gives its count.
+	hits, _, err := r.fetch(pages)
+	return len(hits), err
 }

@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"websearch/internal/query"
 	"websearch/internal/rank"
@@ -58,6 +57,9 @@ func addResults(ctx context.Context, response *Response, m Matches, q *query.Que
 	if err := r.judge(shown); err != nil {
 		return false, err
 	}
+	if err := r.showBetterTwins(shown); err != nil {
+		return false, err
+	}
 	d := describer{Matches: m, typed: q, scorer: r.scorer}
 	for _, h := range shown {
 		result, err := d.describe(h)
@@ -71,7 +73,7 @@ func addResults(ctx context.Context, response *Response, m Matches, q *query.Que
 	if response.More = len(hits) > end; request.Count {
 		count := len(hits)
 		if !all {
-			count, err = countResults(m)
+			count, err = r.count()
 		}
 		response.Count, response.CountCut = min(count, MaxCount), count > MaxCount
 	}
@@ -126,35 +128,41 @@ func (e engine) explainFilters(ctx context.Context, response *Response, q *query
 }
 
 // labels returns the marked clauses as they were typed. In a script without spaces clauses
-// overlap, so they are joined, and text that an unmarked clause also covers is left out.
+// overlap, so those that do are joined.
 func labels(q *query.Query, clauses []rank.Clause, marked uint64) (texts []string) {
-	end := -1
+	var last Mark // where the last of the texts is in the query
 	for n, c := range clauses {
 		if marked>>n&1 == 0 {
 			continue
 		}
-		start, stop := c.Start, c.End
-		for i, other := range clauses {
-			if marked>>i&1 != 0 || other.Role == query.Optional || other.End <= start || other.Start >= stop {
-				continue
-			} else if other.Start <= start {
-				start = other.End
-			} else {
-				stop = other.Start
-			}
+		own := Mark{Start: c.Start, End: c.End}
+		if !c.Signed { // a page may have a flag's words and lack the flag
+			own = uncovered(own, clauses, marked)
 		}
 		switch {
-		case start >= stop:
-		case start < end && start > 0 && strings.HasSuffix(q.Text[:end], texts[len(texts)-1]):
-			texts[len(texts)-1] += q.Text[end:max(stop, end)]
-		case start == c.Start && stop == c.End:
-			texts = append(texts, c.Label())
+		case own.Start >= own.End:
+		case own.Start >= last.Start && own.Start < last.End:
+			last.End = max(last.End, own.End)
+			texts[len(texts)-1] = q.Text[last.Start:last.End]
+		case own.Start == c.Start && own.End == c.End:
+			texts, last = append(texts, c.Label()), own
 		default:
-			texts = append(texts, q.Text[start:stop])
-		}
-		if start < stop {
-			end = stop
+			texts, last = append(texts, q.Text[own.Start:own.End]), own
 		}
 	}
 	return texts
+}
+
+// uncovered trims from a stretch of the query what the typed clauses that are not marked cover.
+func uncovered(own Mark, clauses []rank.Clause, marked uint64) Mark {
+	for n, other := range clauses {
+		switch {
+		case marked>>n&1 != 0 || other.Role == query.Optional || other.End <= own.Start || other.Start >= own.End:
+		case other.Start <= own.Start:
+			own.Start = other.End
+		default:
+			own.End = other.Start
+		}
+	}
+	return own
 }

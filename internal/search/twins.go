@@ -48,7 +48,6 @@ func (s *twinSet) release() {
 }
 
 // add returns the number of a page's group, which is the next one if it has no twin yet.
-// Two sources' pages with one URL are twins whatever they say.
 func (s *twinSet) add(face *rank.Face, url string) int {
 	// Pages with no title are too many to compare, so one sample of their wording sorts them.
 	title := cmp.Or(face.Title, uint32(face.Sketch[0]))
@@ -57,7 +56,7 @@ func (s *twinSet) add(face *rank.Face, url string) int {
 		g.earlier[kind] = s.latest[kind][key%buckets]
 		for n, compared := g.earlier[kind], 0; n > 0 && compared < mostCompared; compared++ {
 			other := &s.groups[n-1]
-			if other.keys[kind] == key && (other.url == url || rank.AreTwins(&other.face, face)) {
+			if other.keys[kind] == key && rank.AreTwins(&other.face, face, other.url, url) {
 				return int(n - 1)
 			}
 			n = other.earlier[kind]

@@ -40,6 +40,7 @@ func readAround(path string, size int) ([]byte, error) {
 }
 
 func salvage(data []byte, found func(*doc.Document) error) error {
+	copy(data, store.RecordMark) // a segment begins with a record, whatever has become of its mark
 	for at := 0; ; at += len(store.RecordMark) {
 		skipped := bytes.Index(data[at:], []byte(store.RecordMark))
 		if skipped < 0 {

@@ -20,6 +20,7 @@ func record(texts ...string) []byte {
 
 func TestSalvageFindsTheRecordsAroundDamage(t *testing.T) {
 	data := slices.Concat(record("first"), record("second")[:20], []byte{0xff, 0x80}, record("third", "and more"), record("fourth")[:25])
+	data[0] ^= 0xff
 	var texts []string
 	must(t, salvage(data, func(d *doc.Document) error {
 		for _, block := range d.Blocks {
@@ -37,7 +38,7 @@ func FuzzSalvage(f *testing.F) {
 	f.Add(record("tea"))
 	f.Add(record(strings.Repeat("green tea ", 50)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		must(t, salvage(data, func(d *doc.Document) error {
+		must(t, salvage(slices.Clone(data), func(d *doc.Document) error {
 			store.Pack(d, "en", func(doc.ID) bool { return false })
 			return nil
 		}))

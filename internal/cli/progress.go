@@ -21,7 +21,7 @@ const (
 // Go lets the heap double between collections, which for a source of many pages wastes a gigabyte.
 const (
 	manyPages        = 250_000
-	thriftyGCPercent = 35
+	thriftyGCPercent = 25
 )
 
 // progress keeps one line of a terminal up to date. Anywhere else it adds a line now and then.

@@ -115,7 +115,11 @@ func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)
 	s.writeRecord()
 	s.endSection("docs", 0)
 	s.writeStems(analyze)
-	s.writeTable("keys", s.keys)
+	s.writeTable("keys", func(add func(string, []byte)) {
+		for _, key := range slices.Sorted(maps.Keys(s.keys)) {
+			add(key, s.keys[key])
+		}
+	})
 	s.writeSection("DOCS", s.docs.ends)
 	s.writeColumn("outl", s.outlines)
 	s.writeColumn("ttls", s.titles)
@@ -140,34 +144,37 @@ func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)
 }
 
 func (s *SegmentWriter) writeStems(analyze func(string) (word, stem string)) {
-	words := map[string][]byte{}
+	type stemmed struct{ word, stem string }
+	var words []stemmed
 	stemOf := func(spelling string) string {
 		word, stem := analyze(spelling)
 		if word != stem {
-			shared := codec.SharedPrefix(word, stem)
-			words[word] = append(codec.AppendNumber(nil, shared), stem[shared:]...)
+			words = append(words, stemmed{word, stem})
 		}
 		return stem
 	}
-	var stems terms.Writer
-	start := s.out.info.Size
-	s.Mentions.Finish(stemOf, func(stem string, list []byte) {
-		stems.Add(stem, len(list))
-		s.out.add(list)
+	s.writeTable("stem", func(add func(string, []byte)) { s.Mentions.Finish(stemOf, add) })
+
+	slices.SortFunc(words, func(a, b stemmed) int { return strings.Compare(a.word, b.word) })
+	s.writeTable("word", func(add func(string, []byte)) {
+		var value []byte
+		for _, w := range slices.Compact(words) {
+			shared := codec.SharedPrefix(w.word, w.stem)
+			value = append(codec.AppendNumber(value[:0], shared), w.stem[shared:]...)
+			add(w.word, value)
+		}
 	})
-	s.out.add(make([]byte, postings.Padding))
-	s.endSection("STEM", start)
-	s.writeSection("stem", stems.Finish())
-	s.writeTable("word", words)
 }
 
-func (s *SegmentWriter) writeTable(tag string, values map[string][]byte) {
+// writeTable writes the keys and values that fill adds, in order.
+func (s *SegmentWriter) writeTable(tag string, fill func(add func(key string, value []byte))) {
 	var keys terms.Writer
 	start := s.out.info.Size
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		keys.Add(key, len(values[key]))
-		s.out.add(values[key])
-	}
+	fill(func(key string, value []byte) {
+		keys.Add(key, len(value))
+		s.out.add(value)
+	})
+	s.out.add(make([]byte, postings.Padding))
 	s.endSection(strings.ToUpper(tag), start)
 	s.writeSection(tag, keys.Finish())
 }

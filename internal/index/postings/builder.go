@@ -64,6 +64,7 @@ func (b *Builder) EndPage(length Length) {
 
 // Finish passes each stem to emit, in order, with its list, whose bytes are then reused.
 func (b *Builder) Finish(stemOf func(spelling string) string, emit func(stem string, list []byte)) {
+	b.spellings.slots = nil // what follows is the peak of a build's memory
 	forms := b.formsByStem(stemOf)
 	// Each form learns its stem's number and its own, and each stem where its mentions begin.
 	type place struct{ stem, form uint32 }

@@ -113,9 +113,15 @@ func groupTwins(candidates []*Candidate) []*hit {
 	return hits
 }
 
-// isBetterTwin also chooses between two pages with the very same words: the shorter address wins.
+// isBetterTwin also chooses between two pages of one kind: the later version wins and, if they have
+// the very same words, the shorter address.
 func isBetterTwin(a, b *Candidate) bool {
-	return rank.IsBetterTwin(&a.Face, &b.Face) || a.ID.Text() == b.ID.Text() && a.Secondary == b.Secondary && len(a.URL) < len(b.URL)
+	if better := rank.IsBetterTwin(&a.Face, &b.Face); better || rank.IsBetterTwin(&b.Face, &a.Face) {
+		return better
+	} else if order := rank.CompareVersions(a.URL, b.URL); order != 0 {
+		return order > 0
+	}
+	return a.ID.Text() == b.ID.Text() && len(a.URL) < len(b.URL)
 }
 
 // judge scores hits in full. The better twin is shown unless it lacks a word that the other has,

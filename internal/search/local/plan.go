@@ -184,10 +184,22 @@ func (p *plan) commonestStems(c *query.Clause, limit int) map[string]bool {
 	if !c.Stemmed { // a word that is still being typed has no star of the user's
 		p.notes = append(p.notes, fmt.Sprintf("%s* matches %d words; the %d commonest were used.", c.Text, len(pages), limit))
 	}
-	stems := slices.SortedFunc(maps.Keys(pages), func(a, b string) int { return cmp.Or(pages[b]-pages[a], strings.Compare(a, b)) })
+	type counted struct {
+		stem  string
+		pages int
+	}
+	// Most stems are in a page or two, so finding the least count that is kept saves sorting them.
+	least := slices.Sorted(maps.Values(pages))[len(pages)-limit]
+	var commonest []counted
+	for stem, count := range pages {
+		if count >= least {
+			commonest = append(commonest, counted{stem, count})
+		}
+	}
+	slices.SortFunc(commonest, func(a, b counted) int { return cmp.Or(b.pages-a.pages, strings.Compare(a.stem, b.stem)) })
 	kept := make(map[string]bool, limit)
-	for _, stem := range stems[:limit] {
-		kept[stem] = true
+	for _, c := range commonest[:limit] {
+		kept[c.stem] = true
 	}
 	return kept
 }

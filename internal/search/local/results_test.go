@@ -205,3 +205,8 @@ func TestManyPrefixesShareALimit(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+func TestAPhraseIsFoundAfterAnyNumberOfItsWords(t *testing.T) {
+	l := newLibrary(t, map[string]string{"late.txt": strings.Repeat("heron stoat otter vole ", 40_000) + "heron otter"})
+	l.expect(map[string]string{`"heron otter"`: "late.txt", `"otter heron"`: ""})
+}

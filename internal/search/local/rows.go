@@ -108,6 +108,12 @@ func (w *workspace) appendMentions(mentions []rank.Mention, cursor *postings.Cur
 	if t.partial {
 		limit = postings.AllMentions // the first may all be of other forms
 	}
+	mentions, _ = w.appendAccepted(mentions, cursor, i, t, limit)
+	return mentions
+}
+
+// appendAccepted appends those of a page's first mentions that a term accepts, and reports whether the page has no others.
+func (w *workspace) appendAccepted(mentions []rank.Mention, cursor *postings.Cursor, i int, t *term, limit int) (_ []rank.Mention, whole bool) {
 	w.mentions = cursor.AppendMentions(w.mentions[:0], i, limit)
 	mentions = slices.Grow(mentions, len(w.mentions))
 	for _, m := range w.mentions {
@@ -115,5 +121,5 @@ func (w *workspace) appendMentions(mentions []rank.Mention, cursor *postings.Cur
 			mentions = append(mentions, f.mention.At(m.Position))
 		}
 	}
-	return mentions
+	return mentions, len(w.mentions) < limit
 }

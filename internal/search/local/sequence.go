@@ -25,7 +25,8 @@ type sequenceWord struct {
 	cursor   *postings.Cursor
 	place    int // of the page, in the cursor
 	mentions []rank.Mention
-	read     bool
+	limit    int  // how many of the page's mentions of the stem those were chosen from
+	whole    bool // the page has no more
 }
 
 func (w *workspace) sequence(ctx context.Context, c *query.Clause, m *match) *sequence {
@@ -50,7 +51,7 @@ func (s *sequence) seek(page int) (least postings.Counts, ok bool) {
 		if word.place, ok = word.cursor.Seek(page); !ok {
 			return least, false
 		}
-		word.read = false
+		word.mentions, word.limit, word.whole = word.mentions[:0], 0, false
 		for field, count := range word.cursor.Counts[word.place] {
 			if n == 0 || count < least[field] {
 				least[field] = count
@@ -60,12 +61,32 @@ func (s *sequence) seek(page int) (least postings.Counts, ok bool) {
 	return least, least != postings.Counts{}
 }
 
-func (s *sequence) mentions(slot int) []rank.Mention {
-	word := &s.words[s.wordOf[slot]]
-	if !word.read {
-		word.mentions, word.read = s.work.appendMentions(word.mentions[:0], word.cursor, word.place, word.term, postings.AllMentions), true
+// readMore adds to a word's mentions in the page, and reports whether there were any left to read.
+// A huge page that has the sequence early is not read to its end.
+func (s *sequence) readMore(word *sequenceWord) bool {
+	const firstRead, growth = 1 << 15, 8
+	if word.whole || word.limit > 0 && s.ctx.Err() != nil {
+		return false
 	}
-	return word.mentions
+	word.limit = max(firstRead, min(word.limit, postings.AllMentions/growth)*growth)
+	word.mentions, word.whole = s.work.appendAccepted(word.mentions[:0], word.cursor, word.place, word.term, word.limit)
+	return true
+}
+
+// reach moves a slot on to its first mention at or after a position, and returns where that is.
+func (s *sequence) reach(slot int, position int32) (found int32, ok bool) {
+	word, i := &s.words[s.wordOf[slot]], s.reached[slot]
+	for {
+		for mentions := word.mentions; i < len(mentions); i++ {
+			if found = mentions[i].Position(); found >= position {
+				s.reached[slot] = i
+				return found, true
+			}
+		}
+		if !s.readMore(word) {
+			return 0, false
+		}
+	}
 }
 
 // checkEvery is how many steps of lining up pass between two looks at the context.
@@ -75,31 +96,21 @@ const checkEvery = math.MaxUint16
 func (s *sequence) appendStarts(starts []rank.Mention, limit int) []rank.Mention {
 	clear(s.reached)
 	kind := rank.SequenceMention(s.clause)
-	steps, previous := 0, int32(-1)
+	steps := 0
 next:
-	for _, first := range s.mentions(0) {
-		start := first.Position()
-		if start == previous {
-			continue
-		}
+	for start, ok := s.reach(0, 0); ok && limit > 0; start, ok = s.reach(0, start+1) {
 		for slot := 1; slot < len(s.wordOf); slot++ {
 			if steps++; steps%checkEvery == 0 && s.ctx.Err() != nil {
 				return starts
 			}
-			mentions, i, wanted := s.mentions(slot), s.reached[slot], start+s.clause.Sequence[slot].Offset
-			for i < len(mentions) && mentions[i].Position() < wanted {
-				i++
-			}
-			if s.reached[slot] = i; i == len(mentions) {
+			wanted := start + s.clause.Sequence[slot].Offset
+			if found, ok := s.reach(slot, wanted); !ok {
 				return starts
-			} else if mentions[i].Position() != wanted {
+			} else if found != wanted {
 				continue next
 			}
 		}
-		starts, previous = append(starts, kind.At(start)), start
-		if limit--; limit == 0 {
-			break
-		}
+		starts, limit = append(starts, kind.At(start)), limit-1
 	}
 	return starts
 }

@@ -94,3 +94,14 @@ func TestAResultLacksAWholeFlagOrTag(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLatestVersionIsShown(t *testing.T) {
+	files := map[string]string{}
+	for i, version := range []string{"1.9", "1.10", "v1", "stable"} {
+		page := "<title>Birds — Guide " + version + "</title><p>" + prose(1, 200) + prose(uint64(10+i), 15) + strings.Repeat("heron ", 4-i)
+		if files[version+"/birds.html"] = page; version != "stable" {
+			files[version+"/beasts.html"] = "<title>Beasts " + version + "</title><p>otter " + prose(2, 200) + prose(uint64(20+i), 15)
+		}
+	}
+	newLibrary(t, files).expect(map[string]string{"heron": "stable/birds", "otter": "1.10/beasts", "otter site:h.test/1.9": "1.9/beasts"})
+}

@@ -90,7 +90,7 @@ func deleteIndex(name string) object { return object{"remove_index": object{"ind
 // discard deletes those of a publisher's indexes that are not live, and reports whether one is.
 func (c *Cluster) discard(ctx context.Context, publisher string, names []string) (live bool, err error) {
 	for _, name := range names {
-		if err := c.change(ctx, stopFilling(name)); err != nil && statusOf(err) != http.StatusNotFound {
+		if err := c.change(ctx, stopFilling(name)); err != nil && refused(err).status != http.StatusNotFound {
 			return false, err
 		}
 		now, err := c.list(ctx, publisher)

@@ -22,8 +22,6 @@ const (
 
 	// mostHits is how many hits one request asks for; the server allows 10,000 unless told otherwise.
 	mostHits = 1000
-	// mostBuckets is within the server's limits on the terms of a query and the buckets of a reply.
-	mostBuckets = 32_000
 
 	failedOnShards = "search_phase_execution_exception"
 )
@@ -36,19 +34,20 @@ type answer struct {
 	TimedOut bool `json:"timed_out"`
 	Shards   struct {
 		Total, Successful int
-		Failures          []struct{ Reason cause }
+		Failures          []struct{ Reason refusal }
 	} `json:"_shards"`
 	Hits struct {
 		Total struct{ Value int }
 		Hits  []hit
 	}
-	Aggregations json.RawMessage
+	Aggregations map[string]bucket
 	Suggest      map[string][]struct{ Options []struct{ Text string } }
 }
 
 type hit struct {
-	Score  float32 `json:"_score"`
-	Stored stored  `json:"_source"`
+	ID     string                `json:"_id"`
+	Score  float32               `json:"_score"`
+	Source struct{ Page stored } `json:"_source"`
 	Fields map[string][]string
 	Sort   json.RawMessage
 }
@@ -58,18 +57,23 @@ func (h *hit) place() search.Place {
 	return search.Place{URL: h.field("url"), Source: h.field("source")}
 }
 
-// buckets are an aggregation's, whose own are named "number" and "inner".
-type buckets struct {
-	Buckets []struct {
-		Key    string
-		Pages  int `json:"doc_count"`
-		Number struct{ Value float64 }
-		Inner  buckets
+// A bucket is the answer to an aggregation, or one group of pages in it.
+type bucket struct {
+	Key     string
+	Pages   int `json:"doc_count"`
+	Value   float64
+	Buckets []bucket
+
+	// The aggregations within it that have these names.
+	Plain, Repeating struct {
+		Pages int `json:"doc_count"`
 	}
+	Updated struct{ Value float64 }
+	Bases   struct{ Buckets []bucket }
 }
 
 // ask sends one search to the alias, and accepts only a whole answer.
-func (c *Cluster) ask(ctx context.Context, request object, aggregations any) (*answer, error) {
+func (c *Cluster) ask(ctx context.Context, request object) (*answer, error) {
 	a, path := &answer{}, "/"+c.alias+"/_search?allow_partial_search_results=false&timeout="+shardTimeout
 	if request["track_scores"] == true {
 		path += "&search_type=dfs_query_then_fetch" // or each shard would judge a word's rarity by itself
@@ -84,7 +88,7 @@ func (c *Cluster) ask(ctx context.Context, request object, aggregations any) (*a
 		return nil, fmt.Errorf("%w: %s", errPartial, c.safe(a.Shards.Failures[0].Reason.root().Reason))
 	case a.Shards.Successful < a.Shards.Total:
 		return nil, fmt.Errorf("%w: %d of %d shards answered", errPartial, a.Shards.Successful, a.Shards.Total)
-	case a.Shards.Total == 0, aggregations != nil && json.Unmarshal(a.Aggregations, aggregations) != nil:
+	case a.Shards.Total == 0:
 		return nil, c.notOpenSearch()
 	}
 	return a, nil
@@ -96,7 +100,7 @@ func (c *Cluster) scan(ctx context.Context, q object, batch int, yield func(*hit
 		// Any stored field, even _id, would make the server inflate each page.
 		"stored_fields": "_none_", "docvalue_fields": []string{"id", "url", "source", "lang", "type", "face", "keys"}}
 	for {
-		a, err := c.ask(ctx, request, nil)
+		a, err := c.ask(ctx, request)
 		if err != nil {
 			return err
 		}
@@ -113,25 +117,27 @@ func (c *Cluster) scan(ctx context.Context, q object, batch int, yield func(*hit
 
 // survey is asked before every search. Published indexes never change, so their shards answer
 // it from their caches.
-func (c *Cluster) survey(ctx context.Context) (rank.Stats, error) {
-	var found struct{ Readable struct{ Languages buckets } }
-	a, err := c.ask(ctx, object{"size": 0, "track_total_hits": true, "aggs": object{"readable": object{"filter": terms("format", format), "aggs": object{
-		"languages": object{"terms": object{"field": "lang", "size": mostHits}, "aggs": object{"number": object{"sum": object{"field": "length"}}}},
-	}}}}, &found)
-	stats := rank.Stats{Languages: map[string]int{}}
-	for _, b := range found.Readable.Languages.Buckets {
-		stats.Pages, stats.Words, stats.Languages[b.Key] = stats.Pages+b.Pages, stats.Words+b.Number.Value, b.Pages
-	}
-	r, _ := errors.AsType[*refusal](err)
-	switch {
-	case isMissingIndex(err) && r.index == c.alias, err == nil && a.Hits.Total.Value == 0:
-		err = fmt.Errorf("%w at %s yet; make one with `webSearch publish %[2]s`", index.ErrNoIndex, c)
-	case r != nil && r.kind == failedOnShards && r.status == http.StatusBadRequest, // our fields have other types there
-		err == nil && stats.Pages != a.Hits.Total.Value:
-		err = fmt.Errorf("%s holds documents that were not published by this release of webSearch; "+
+func (c *Cluster) survey(ctx context.Context) (stats rank.Stats, err error) {
+	a, err := c.ask(ctx, object{"size": 0, "track_total_hits": true, "aggs": object{
+		"readable":  object{"filter": terms("format", format)},
+		"languages": object{"terms": object{"field": "lang", "size": mostHits}},
+		"words":     object{"sum": object{"field": "length"}},
+	}})
+	switch r := refused(err); {
+	case isMissingIndex(err) && r.Index == c.alias, err == nil && a.Hits.Total.Value == 0:
+		return stats, fmt.Errorf("%w at %s yet; make one with `webSearch publish %[2]s`", index.ErrNoIndex, c)
+	case r.Type == failedOnShards && r.status == http.StatusBadRequest, // our fields have other types there
+		err == nil && a.Aggregations["readable"].Pages != a.Hits.Total.Value:
+		return stats, fmt.Errorf("%s holds documents that were not published by this release of webSearch; "+
 			"check the name, or have each of its publishers publish again with `webSearch publish %[1]s`", c)
+	case err != nil:
+		return stats, err
 	}
-	return stats, err
+	stats = rank.Stats{Pages: a.Hits.Total.Value, Words: a.Aggregations["words"].Value, Languages: map[string]int{}}
+	for _, b := range a.Aggregations["languages"].Buckets {
+		stats.Languages[b.Key] = b.Pages
+	}
+	return stats, nil
 }
 
 // read runs the requests of one search. If a publish or a busy cluster gets in the way, it runs
@@ -140,9 +146,8 @@ func (c *Cluster) read(ctx context.Context, run func(context.Context, rank.Stats
 	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
 	passing := func(err error) bool {
-		r, refused := errors.AsType[*refusal](err)
-		return isBusy(err) || isMissingIndex(err) || errors.Is(err, errPartial) ||
-			refused && r.kind == failedOnShards && r.status != http.StatusBadRequest
+		r := refused(err)
+		return isBusy(err) || isMissingIndex(err) || errors.Is(err, errPartial) || r.Type == failedOnShards && r.status != http.StatusBadRequest
 	}
 	return c.retry(ctx, searchAttempts, passing, func() error {
 		stats, err := c.survey(ctx)

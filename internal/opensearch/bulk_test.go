@@ -123,7 +123,7 @@ func wordyPages() map[string]string {
 	random, pages := rand.New(rand.NewPCG(1, 2)), map[string]string{}
 	for page := range 20 {
 		var text strings.Builder
-		for range 450 {
+		for range 700 {
 			fmt.Fprintf(&text, "%0100d ", random.Uint64())
 		}
 		pages[fmt.Sprintf("wordy%d.txt", page)] = "wordy\n\n" + text.String()
@@ -144,6 +144,20 @@ func TestOldServerIsRefusedBeforeAnythingIsSent(t *testing.T) {
 	})
 	_, err := c.Publish(t.Context(), newLibrary(t).put(orchard, fruit("apple")).job())
 	wantError(t, err, "OpenSearch 2.12 or later", "unknown field")
+}
+
+func TestALongPageIsSentAsLessThanTwiceItsText(t *testing.T) {
+	var text strings.Builder
+	words := rand.NewZipf(rand.New(rand.NewPCG(5, 6)), 1.2, 1, 2000)
+	for range 200_000 {
+		fmt.Fprintf(&text, "w%04d ", words.Uint64())
+	}
+	must(t, eachBatch(newLibrary(t).put(orchard, map[string]string{"book.txt": text.String()}).job(), func(batch []item) error {
+		if size := len(batch[0].lines); size > 2*text.Len() {
+			t.Errorf("%d bytes of text are sent as %d", text.Len(), size)
+		}
+		return nil
+	}))
 }
 
 func TestBatchesAreBoundedByBytes(t *testing.T) {

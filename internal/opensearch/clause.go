@@ -1,65 +1,57 @@
 package opensearch
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"websearch/internal/analyze"
-	"websearch/internal/index/postings"
 	"websearch/internal/query"
-	"websearch/internal/rank"
 )
 
 const (
-	// mostSlots is how many words of a sequence are scored, or nested in one another, which keeps
+	// mostSlots is how many words of a sequence are counted, or nested in one another, which keeps
 	// a query within the server's limits.
 	mostSlots = 8
-	// otherFields is how much a word's lesser fields add to its best. The cluster saturates each
-	// field by itself, so their plain sum would put one word in many fields above several words.
-	otherFields = 0.3
+	// otherWays is how much the lesser ways to match add to the best. Their plain sum would put one
+	// word in many fields above several words.
+	otherWays = 0.3
 )
 
-func terms[T any](field string, values ...T) object { return object{"terms": object{field: values}} }
-func allOf(queries ...object) object                { return object{"bool": object{"must": queries}} }
+// terms matches no page if there are no values, which the server wants as [] and not null.
+func terms[T any](field string, values ...T) object {
+	return object{"terms": object{field: append([]T{}, values...)}}
+}
+
+func allOf(queries ...object) object { return object{"bool": object{"must": queries}} }
 
 // anyOf matches no page if there are no queries.
 func anyOf(queries ...object) object {
-	return object{"dis_max": object{"queries": append(queries, object{"match_none": object{}}), "tie_breaker": otherFields}}
+	return object{"dis_max": object{"queries": append(queries, object{"match_none": object{}}), "tie_breaker": otherWays}}
 }
 
-func within(filter, scored object) object {
-	return object{"bool": object{"filter": filter, "must": scored}}
-}
-
-// forms applies ask to each term that a clause's Term stands for: itself, or its stem in each language.
-func (m *matches) forms(c query.Clause, ask func(term string) object) (ways []object) {
-	if !c.Stemmed {
-		return []object{ask(c.Term)}
-	}
-	languages := map[string][]string{}
-	for _, lang := range slices.Sorted(maps.Keys(m.stats.Languages)) {
-		stem := analyze.Stem(lang, c.Term)
-		languages[stem] = append(languages[stem], lang)
-	}
-	for _, stem := range slices.Sorted(maps.Keys(languages)) {
-		ways = append(ways, within(terms("lang", languages[stem]...), ask(stemMark+stem)))
-	}
-	return ways
-}
-
-// has matches the pages that have a clause in a field, or in their title if it asks for that.
-func (m *matches) has(c query.Clause, field string) object {
+// has matches the pages that have a clause in any of some fields, or in their title if it asks
+// for that. Its score is the cluster's BM25.
+func (m *matches) has(c query.Clause, fields ...string) object {
 	if c.Title {
-		field = "titled"
+		fields = []string{"titled"}
 	}
-	ways := m.forms(c, func(term string) object { return terms(field, term) })
-	if c.Prefix {
-		ways = append(ways, object{"prefix": object{field: c.Term}})
+	forms := []string{c.Term}
+	if c.Stemmed {
+		forms = nil
+		for _, lang := range slices.Sorted(maps.Keys(m.stats.Languages)) {
+			forms = append(forms, stemTerm(lang, analyze.Stem(lang, c.Term)))
+		}
 	}
-	if len(c.Sequence) > 0 {
-		ways = append(ways, sequence(c, field))
+	var ways []object
+	for _, field := range fields {
+		ways = append(ways, object{"match": object{field: strings.Join(forms, stacked)}}) // as synonyms
+		if c.Prefix {
+			ways = append(ways, object{"prefix": object{field: c.Term}})
+		}
+		if len(c.Sequence) > 0 {
+			ways = append(ways, sequence(c, field))
+		}
 	}
 	return anyOf(ways...)
 }
@@ -79,35 +71,6 @@ func sequence(c query.Clause, field string) object {
 		span = object{"span_containing": object{"big": span, "little": object{"span_term": object{field: slot.Term}}}}
 	}
 	return span
-}
-
-// score is the cluster's BM25 for a clause, with each field worth what rank gives for one mention there.
-func (m *matches) score(c rank.Clause) object {
-	usual := postings.NewLength(float32(m.stats.Words / float64(m.stats.Pages)))
-	inBody := m.query.Fit(postings.Counts{postings.Body: 1}, usual)
-	var ways []object
-	var fields []string
-	for field, name := range fieldNames {
-		var once postings.Counts
-		once[field] = 1
-		fit := m.query.Fit(once, usual)
-		if fields = append(fields, fmt.Sprintf("%s^%f", name, fit/inBody)); c.Prefix {
-			ways = append(ways, object{"constant_score": object{"filter": object{"prefix": object{name: c.Term}}, "boost": c.FindWeight() * fit}})
-		}
-	}
-	bm25 := func(words ...string) object {
-		return object{"multi_match": object{"query": strings.Join(words, " "), "fields": fields,
-			"tie_breaker": otherFields, "boost": float32(c.Count) / float32(len(words))}}
-	}
-	ways = append(ways, m.forms(c.Clause, func(term string) object { return bm25(term) })...)
-	if len(c.Sequence) > 0 {
-		var words []string
-		for _, slot := range c.Sequence[:min(len(c.Sequence), mostSlots)] {
-			words = append(words, slot.Term)
-		}
-		ways = append(ways, within(sequence(c.Clause, "text"), bm25(words...)))
-	}
-	return anyOf(ways...)
 }
 
 // onSites matches the pages that query.Site.Has does for any of the sites.

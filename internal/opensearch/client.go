@@ -123,15 +123,11 @@ func parseAddress(address string) (server *url.URL, alias string, err error) {
 }
 
 func readAuthority(path string) (*x509.CertPool, error) {
-	file, err := os.Open(path)
+	saved, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	pem, err := io.ReadAll(decode.Text(file))
-	if err != nil {
-		return nil, err
-	}
+	pem, _ := decode.Plain(saved, "")
 	roots := x509.NewCertPool()
 	if !roots.AppendCertsFromPEM(pem) {
 		return nil, fmt.Errorf("%s holds no PEM certificate", path)
@@ -157,25 +153,20 @@ func (c *Cluster) call(ctx context.Context, method, path string, body, reply any
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	data, isLines := body.([]byte)
-	contentType := "application/x-ndjson"
 	if !isLines && body != nil {
 		var err error
 		if data, err = json.Marshal(body); err != nil {
 			return err
 		}
-		contentType = "application/json"
 	}
 	request, err := http.NewRequestWithContext(ctx, method, c.server+path, bytes.NewReader(data))
 	if err != nil {
 		return err
 	}
 	request.Header.Set("User-Agent", fetch.UserAgent())
-	if body != nil {
-		request.Header.Set("Content-Type", contentType)
-	}
-	if isLines || strings.Contains(path, "/_search") {
-		request.Header["Idempotency-Key"] = nil // lets net/http try again when a kept connection has died
-	}
+	request.Header.Set("Content-Type", "application/json")
+	// Every request is safe to repeat, and this lets net/http do so when a kept connection has died.
+	request.Header["Idempotency-Key"] = nil
 	if c.username != "" {
 		request.Header.Set("Authorization", "Basic "+c.token())
 	}
@@ -190,7 +181,13 @@ func (c *Cluster) call(ctx context.Context, method, path string, body, reply any
 		return c.unreachable(ctx, err)
 	}
 	if response.StatusCode/100 != 2 {
-		return c.refusalOf(response, data)
+		var reply struct{ Error refusal }
+		_ = json.Unmarshal(data, &reply) // a gateway's errors are not JSON, and their status says enough
+		if to, err := response.Location(); err == nil && response.StatusCode/100 == 3 {
+			reply.Error.Reason = fmt.Sprintf("redirects are not followed; it leads to %s", &url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path})
+		}
+		reply.Error.wait, _ = time.ParseDuration(response.Header.Get("Retry-After") + "s")
+		return c.refuse(response.StatusCode, reply.Error)
 	}
 	if json.Unmarshal(data, reply) != nil {
 		return c.notOpenSearch()

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 type binary struct {
@@ -88,6 +90,10 @@ func TestClusterCommands(t *testing.T) {
 		t.Errorf("%v shards, want 3", shards)
 	}
 	b.checkServe(url)
+	for _, page := range []string{orchard + "guide.md", filepath.Join(l.folders[orchard], "guide.md")} {
+		b.run(0, b.run(0, "| June |", "show", "--index", l.dir, page), "show", "--index", url, page)
+	}
+	b.checkMCP(url)
 
 	b.run(2, "no index", "publish", "--index", l.dir+"-mistyped", url)
 	b.run(0, "as spare", "publish", "--index", newLibrary(t).put(orchard, fruit("fig")).dir, "--as", "spare", url)
@@ -108,6 +114,18 @@ func TestClusterCommands(t *testing.T) {
 	down.Close()
 	b.run(2, "no answer from", "search", "--index", down.URL+"/docs", "fruit")
 	b.run(2, "no answer from", "publish", "--index", l.put(market, nil).dir, down.URL+"/docs")
+}
+
+func (b binary) checkMCP(url string) {
+	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(b.t.Context(), &sdk.CommandTransport{Command: exec.Command(b.path, "mcp", "--index", url)}, nil)
+	must(b.t, err)
+	defer session.Close()
+	result, err := session.CallTool(b.t.Context(), &sdk.CallToolParams{Name: "search", Arguments: object{"query": "limes"}})
+	must(b.t, err)
+	if text := result.Content[0].(*sdk.TextContent).Text; result.IsError || !strings.Contains(text, market+"lime.txt") {
+		b.t.Errorf("the search tool gives %q", text)
+	}
 }
 
 func (b binary) checkServe(url string) {

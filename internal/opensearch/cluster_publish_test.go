@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -146,7 +147,9 @@ func TestClusterSwapWhoseReplyIsLost(t *testing.T) {
 	l.publish(c)
 	var lost atomic.Bool
 	l.put(orchard, fruit("fig")).publish(connect(t, gateway(t, c, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
-		if r.URL.Path == "/_aliases" && !lost.Swap(true) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if r.URL.Path == "/_aliases" && bytes.Contains(body, []byte(`"add"`)) && !lost.Swap(true) {
 			server.ServeHTTP(httptest.NewRecorder(), r)
 			panic(http.ErrAbortHandler)
 		}

@@ -81,7 +81,7 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 	for _, text := range []string{
 		"", "?!", "install", "installation", "write ahead log", `"write ahead log"`, `"ahead write"`, `"red fox"`, "red fox", `"installed"`,
 		"journal", `"journal of changes"`, "acme", "copyright", "the", "how do I install", "the xyzzyq", "fox xyzzyq", `fox "xyzzyq"`,
-		"instlal", "nistall", "isntaller", "comit lgo", "enc", "inst*", "installati*", "xyz*", "git_s*", "title:inst*",
+		"instlal", "nistall", "isntaller", "comit lgo", "enc", "inst*", "en*", "de*", "installati*", "xyz*", "git_s*", "title:inst*",
 		"log NOT fox", "NOT acme", "NOT journal", `NOT "red fox"`, `NOT "copyright acme"`, "NOT inst*", "NOT title:logs", "NOT xyzzyq", "NOT -i",
 		"title:log", `title:"log ahead"`, "title:fox", "title:flush", "title:logs", "title:tools", "title:c++",
 		"GIT_SSH_COMMAND", "ssh_command", "Writer.flushAll()", "flush", "element", "ElementById", "IdByWriter", "2.4.1", "std::map", "a|b", "~en~instal",
@@ -140,8 +140,8 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 		}
 		// Only words that pages have take much of the cluster's limit.
 		text := "NOT fox"
-		for i := range 100 {
-			text += fmt.Sprintf(" NOT absent%d", i)
+		for i := range 200 {
+			text += fmt.Sprintf(" NOT z%d*", i)
 		}
 		for _, word := range strings.Fields("installation getelementbyid copyright logging journal changes command flushed chevaux") {
 			for end := range len(word) - 1 {
@@ -200,7 +200,7 @@ func TestClusterPagesPastOneRequest(t *testing.T) {
 func TestClusterLinksLeadWhereTheLocalOnesDo(t *testing.T) {
 	c := realCluster(t)
 	hub := "# Hub\n\n[[Compost]] [[garden/Compost#Heat]] [[Nowhere]] [odd](caf%C3%A9%20au%20lait) [bytes](%FF.md) [up](garden/)\n\n"
-	for i := range mostBuckets / 5 { // each has several addresses to try
+	for i := range 15_000 { // each has several addresses to try, and the server's usual limit is 65,536
 		hub += fmt.Sprintf("[dead](dead%d) ", i)
 	}
 	l := newLibrary(t).put(orchard, map[string]string{
@@ -228,13 +228,11 @@ func TestClusterLinksLeadWhereTheLocalOnesDo(t *testing.T) {
 func TestClusterDamagedPageIsAnError(t *testing.T) {
 	c := realCluster(t)
 	newLibrary(t).put(orchard, fruit("apple")).publish(c)
-	for _, field := range []string{"mentions", "record"} {
-		damaged := connect(t, gateway(t, c, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
-			reply := httptest.NewRecorder()
-			server.ServeHTTP(reply, r)
-			fmt.Fprint(w, regexp.MustCompile(`"`+field+`":"[^"]*"`).ReplaceAllString(reply.Body.String(), `"`+field+`":"f39/"`))
-		}), os.Getenv)
-		_, err := search.New(damaged).Search(t.Context(), search.Request{Query: "fruit", Top: 1})
-		wantError(t, err, "damaged; publish it again")
-	}
+	damaged := connect(t, gateway(t, c, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		reply := httptest.NewRecorder()
+		server.ServeHTTP(reply, r)
+		fmt.Fprint(w, regexp.MustCompile(`"Record":"[^"]*"`).ReplaceAllString(reply.Body.String(), `"Record":"f39/"`))
+	}), os.Getenv)
+	_, err := search.New(damaged).Search(t.Context(), search.Request{Query: "fruit", Top: 1})
+	wantError(t, err, "damaged; publish it again")
 }

@@ -1,98 +1,29 @@
 package opensearch
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"maps"
-	"slices"
+	"strings"
 
 	"websearch/internal/build"
+	"websearch/internal/doc"
 	"websearch/internal/index"
-	"websearch/internal/index/codec"
 	"websearch/internal/index/postings"
 	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 )
 
-// A form is one spelling in a page, with its places there.
-type form struct {
-	spelling, word, stem string
-	mentions             []byte // each rank.Mention, as a number
-}
-
-type mention struct {
-	*form
-	field    postings.Field
-	position int32
-}
-
-// A pageWords is a rank.Sink for one page.
-type pageWords struct {
-	walker   *rank.Walker
-	forms    map[string]*form
-	mentions []mention
-}
-
-// Add implements rank.Sink.
-func (p *pageWords) Add(field postings.Field, spelling []byte, part bool, position int32) {
-	f := p.forms[string(spelling)]
-	if f == nil {
-		f = &form{spelling: string(spelling)}
-		f.word, f.stem = p.walker.Stem(f.spelling)
-		p.forms[f.spelling] = f
-	}
-	f.mentions = codec.AppendNumber(f.mentions, int(rank.NewMention(position, true, part)))
-	p.mentions = append(p.mentions, mention{f, field, position})
-}
-
-// field writes some of the mentions, which must be in order, as a field of words.
-func (p *pageWords) field(has func(mention) bool) string {
-	var text []byte
-	previous := int32(-1)
-	for _, m := range p.mentions {
-		switch {
-		case !has(m):
-			continue
-		case m.position == previous:
-			text = append(text, stacked...)
-		case m.position == previous+1:
-			text = append(text, ' ')
-		default:
-			text = append(text, " "+gap+" "...)
-		}
-		text, previous = append(text, m.word+stacked+stemMark+m.stem...), m.position
-	}
-	return string(text)
-}
-
-func (p *pageWords) repeated() (terms []string) {
-	counts := map[string]int{}
-	for _, m := range p.mentions {
-		for _, term := range []string{m.word, stemMark + m.stem} {
-			if m.field != postings.Link && m.field != postings.Frame {
-				if counts[term]++; counts[term] == 2 {
-					terms = append(terms, term)
-				}
-			}
-		}
-	}
-	return terms
-}
+// mostCounted is how many times a field lists a stem. More would add little to its BM25, and
+// would double the size of a long page.
+const mostCounted = 16
 
 // document returns a page as it is published; see definition.
 func document(id string, source *index.OpenSource, page build.Indexed) object {
-	w := page.Walker
-	words := &pageWords{walker: w, forms: map[string]*form{}}
-	w.Walk(page.Page, words)
-	slices.SortStableFunc(words.mentions, func(a, b mention) int { return cmp.Compare(a.position, b.position) })
-
-	var mentions []byte
+	w := walk(page.Walker, page.Page)
 	var spellings, keys []string
-	for f := range maps.Values(words.forms) {
-		mentions = codec.AppendString(codec.AppendString(codec.AppendString(mentions, f.spelling), f.stem), f.mentions)
+	for _, f := range w.forms {
 		spellings = append(spellings, f.word+" "+f.spelling)
 	}
 	for _, key := range append(page.Keys, index.AddressKey(page.URL)) {
@@ -103,13 +34,69 @@ func document(id string, source *index.OpenSource, page build.Indexed) object {
 		"format": format, "length": postings.NewLength(float32(w.Outline.Words)).Words(), "updated": source.Updated.UnixMilli(),
 		"id": id, "url": page.URL, "source": source.Location, "base_url": source.BaseURL, "lang": w.Lang, "type": page.Type,
 		"face": hex.EncodeToString(w.Card.Append(page.ID[:])), "keys": keys, "address": host + " " + path,
-		"titled": words.field(func(m mention) bool { return m.position < w.Outline.TitleEnd }), "repeated": words.repeated(), "spellings": spellings,
-		"listed_as": []byte(w.Title), "outline": w.Outline.Append(nil), "mentions": mentions, "record": store.AppendRecord(nil, page.Packed),
+		"titled": w.field(func(m mention) bool { return m.position < w.Outline.TitleEnd }), "repeated": w.repeated(), "spellings": spellings,
+		"page": stored{store.AppendRecord(nil, page.Packed), page.Name, w.Lang, page.OtherNames, page.LinkTexts, repeatsIn(page.Document, w.Boilerplate)},
 	}
 	for field, name := range fieldNames {
-		d[name] = words.field(func(m mention) bool { return m.field == postings.Field(field) })
+		d[name] = w.field(func(m mention) bool { return m.field == postings.Field(field) })
 	}
 	return d
+}
+
+// field writes some of the mentions as a field of words.
+func (w *walked) field(has func(mention) bool) string {
+	var text strings.Builder
+	previous, counts := int32(-1), map[string]int{}
+	for _, m := range w.mentions {
+		switch {
+		case !has(m):
+			continue
+		case m.position == previous:
+			text.WriteString(stacked + m.word)
+		case m.position == previous+1:
+			text.WriteString(" " + m.word)
+		default:
+			text.WriteString(" " + gap + " " + m.word)
+		}
+		if counts[m.stem]++; counts[m.stem] <= mostCounted {
+			text.WriteString(stacked + stemTerm(w.Lang, m.stem))
+		}
+		previous = m.position
+	}
+	return text.String()
+}
+
+func (w *walked) repeated() (terms []string) {
+	counts := map[string]int{}
+	for _, m := range w.mentions {
+		if m.field == postings.Link || m.field == postings.Frame {
+			continue
+		}
+		for _, term := range []string{m.word, stemTerm(w.Lang, m.stem)} {
+			if counts[term]++; counts[term] == 2 {
+				terms = append(terms, term)
+			}
+		}
+	}
+	return terms
+}
+
+// repeatsIn returns the part of a source's boilerplate that the walk of one document looks at.
+func repeatsIn(d *doc.Document, all rank.Boilerplate) (found []rank.Repeat) {
+	try := func(place rank.Place, texts ...string) {
+		for _, text := range texts {
+			if repeat := (rank.Repeat{Place: place, Text: text}); all[repeat] {
+				found = append(found, repeat)
+			}
+		}
+	}
+	try(rank.InTitle, rank.TitleParts(d.Title)...)
+	try(rank.InDescription, d.Description)
+	for _, block := range d.Blocks {
+		try(rank.Place(block.Kind), block.Text)
+		try(rank.InMenuLine, rank.MenuItems(&block)...)
+	}
+	return found
 }
 
 // digest names texts of any length, which need not be UTF-8, in a way that JSON and the server keep.

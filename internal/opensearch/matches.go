@@ -9,7 +9,6 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
-	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
@@ -28,14 +27,14 @@ type matches struct {
 
 	query   *rank.Query
 	request object
-	ids     []string           // of the candidates, by their Ref
-	pages   map[string]*stored // those that have been examined, by id
+	ids     []string                 // of the candidates, by their Ref
+	texts   map[string]*doc.Document // of those that have been examined, by id
 }
 
 // Match implements search.Backend.
 func (c *Cluster) Match(ctx context.Context, q *query.Query, source string, use func(search.Matches) error) error {
 	return c.read(ctx, func(ctx context.Context, stats rank.Stats) error {
-		m := &matches{Cluster: c, ctx: ctx, stats: stats, inSource: object{"match_all": object{}}, pages: map[string]*stored{}}
+		m := &matches{Cluster: c, ctx: ctx, stats: stats, inSource: object{"match_all": object{}}, texts: map[string]*doc.Document{}}
 		if source != "" {
 			m.inSource = terms("source", source)
 		}
@@ -46,7 +45,7 @@ func (c *Cluster) Match(ctx context.Context, q *query.Query, source string, use 
 			if err == nil {
 				err = use(m)
 			}
-			if !isTooManyClauses(err) {
+			if kind := refused(err).root().Type; kind != "too_many_clauses" && kind != "too_many_nested_clauses" {
 				return err
 			} else if words == 0 {
 				return fmt.Errorf("%w of the cluster", query.ErrTooLong)
@@ -96,19 +95,23 @@ func (m *matches) Examine(candidates []*search.Candidate) error {
 		for _, c := range batch {
 			ids = append(ids, m.ids[c.Ref])
 		}
-		a, err := m.ask(m.ctx, object{"query": terms("id", ids...), "size": len(ids)}, nil)
+		a, err := m.ask(m.ctx, object{"query": terms("id", ids...), "size": len(ids)})
 		if err != nil {
 			return err
 		}
-		for _, h := range a.Hits.Hits {
-			m.pages[h.Stored.ID] = &h.Stored
-		}
 		for i, c := range batch {
-			if m.pages[ids[i]] == nil {
+			n := slices.IndexFunc(a.Hits.Hits, func(h hit) bool { return h.ID == ids[i] })
+			if n < 0 {
 				return fmt.Errorf("%w: they were replaced during the search", errPartial)
 			}
-			c.Evidence = m.pages[ids[i]].evidence(m.query)
-			c.Evidence.Secondary = c.Secondary
+			d, w := a.Hits.Hits[n].Source.Page.open()
+			m.texts[ids[i]] = d
+			c.Evidence = &rank.Evidence{Outline: w.Outline.Append(nil), Mentions: make([][]rank.Mention, len(m.query.Clauses)), Secondary: c.Secondary}
+			for n, clause := range m.query.Clauses {
+				if clause.Weight > 0 {
+					c.Evidence.Mentions[n] = w.find(&clause.Clause)
+				}
+			}
 		}
 	}
 	return nil
@@ -116,10 +119,8 @@ func (m *matches) Examine(candidates []*search.Candidate) error {
 
 // Open needs no request, as a candidate is examined before it is shown.
 func (m *matches) Open(c *search.Candidate) (search.Text, error) {
-	page, reader := m.pages[m.ids[c.Ref]], new(store.BlockReader)
-	record := page.open()
-	reader.Reset(record)
-	return search.Text{Fields: page.listed(record.Fields), Blocks: reader.Blocks}, nil
+	d := m.texts[m.ids[c.Ref]]
+	return search.Text{Fields: d, Blocks: func(from, to int) []doc.Block { return d.Blocks[from:to] }}, nil
 }
 
 // Near asks for the words that are close to a typo, and then how the source spells them.
@@ -127,7 +128,7 @@ func (m *matches) Near(typo string) (words []search.Word, err error) {
 	const mostWords = 200
 	a, err := m.ask(m.ctx, object{"size": 0, "query": object{"match_none": object{}}, "suggest": object{"near": object{"text": typo, "term": object{
 		"field": "text", "suggest_mode": "always", "size": mostWords, "accuracy": 0, "prefix_length": 0, "min_word_length": 1,
-	}}}}, nil)
+	}}}})
 	if err != nil {
 		return nil, err
 	}
@@ -139,13 +140,15 @@ func (m *matches) Near(typo string) (words []search.Word, err error) {
 			}
 		}
 	}
-	var found struct{ Spellings buckets }
-	_, err = m.ask(m.ctx, object{"size": 0, "query": within(m.inSource, terms("text", near...)), "aggs": object{"spellings": object{
+	a, err = m.ask(m.ctx, object{"size": 0, "query": allOf(m.inSource, terms("text", near...)), "aggs": object{"spellings": object{
 		"terms": object{"field": "spellings", "size": mostWords, "include": `("` + strings.Join(near, `"|"`) + `") .*`},
-	}}}, &found)
-	for _, b := range found.Spellings.Buckets {
+	}}})
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range a.Aggregations["spellings"].Buckets {
 		_, spelling, _ := strings.Cut(b.Key, " ")
 		words = append(words, search.Word{Spelling: spelling, Pages: b.Pages})
 	}
-	return words, err
+	return words, nil
 }

@@ -2,13 +2,11 @@ package opensearch
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
-	"websearch/internal/build"
 	"websearch/internal/index"
 )
 
@@ -52,7 +50,7 @@ func (c *Cluster) Publish(ctx context.Context, job Job) (*Report, error) {
 
 	// A server that could make the swap says that there is no such index yet.
 	name, swapping := c.indexName(), false
-	if err := c.change(ctx, stopFilling(name)); statusOf(err) == http.StatusBadRequest {
+	if err := c.change(ctx, stopFilling(name)); refused(err).status == http.StatusBadRequest {
 		return nil, fmt.Errorf("publishing needs OpenSearch 2.12 or later, and nothing was sent: %w", err)
 	}
 	if _, err := c.discard(ctx, job.Publisher, before.unfinished); err != nil {
@@ -64,7 +62,7 @@ func (c *Cluster) Publish(ctx context.Context, job Job) (*Report, error) {
 	if err == nil {
 		return report, nil
 	}
-	if isMissingIndex(err) || statusOf(err) == http.StatusNotFound {
+	if isMissingIndex(err) || refused(err).status == http.StatusNotFound {
 		err = errors.New("the new index was deleted before it was full; another publish of the same pages has probably taken over")
 	}
 
@@ -86,8 +84,7 @@ func (c *Cluster) Publish(ctx context.Context, job Job) (*Report, error) {
 func (c *Cluster) fill(ctx context.Context, name string, job Job, total int) error {
 	create := definition(stamp{c.alias, job.Publisher, format}, job.Shards)
 	create["aliases"] = object{fillingAlias(name): object{}}
-	var created struct{ Index string }
-	if err := c.insist(ctx, http.MethodPut, "/"+name, create, &created); err != nil {
+	if err := c.insist(ctx, http.MethodPut, "/"+name, create, &object{}); err != nil {
 		return err
 	}
 
@@ -119,34 +116,4 @@ func (c *Cluster) fill(ctx context.Context, name string, job Job, total int) err
 		return fmt.Errorf("the cluster has %d of the %d pages that it accepted", counted.Count, total)
 	}
 	return nil
-}
-
-// eachBatch encodes the job's pages, and calls send with at most batchSize of them at a time.
-func eachBatch(job Job, send func([]item) error) error {
-	var batch []item
-	size := 0
-	for i := range job.Sources {
-		source := &job.Sources[i]
-		err := build.Pages(source, func(page build.Indexed) error {
-			// With an id, a page that is sent twice is kept once. This one is unique under the alias.
-			id := digest(job.Publisher, source.Location, page.URL, string(page.ID[:]))
-			body, err := json.Marshal(document(id, source, page))
-			if err != nil {
-				return err
-			}
-			lines := fmt.Appendf(nil, "{\"index\":{\"_id\":%q}}\n%s\n", id, body)
-			if size+len(lines) > batchSize && size > 0 {
-				if err := send(batch); err != nil {
-					return err
-				}
-				batch, size = nil, 0
-			}
-			batch, size = append(batch, item{page.URL, lines}), size+len(lines)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return send(batch)
 }

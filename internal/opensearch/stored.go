@@ -6,75 +6,92 @@ import (
 
 	"websearch/internal/analyze"
 	"websearch/internal/doc"
-	"websearch/internal/index"
 	"websearch/internal/index/codec"
+	"websearch/internal/index/postings"
 	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 )
 
-// stored is what the cluster gives back of a page. Read it under index.Guard.
+// stored is what the cluster keeps of a page: all that it takes to walk the page again.
 type stored struct {
-	ID, Lang string
-	ListedAs []byte       `json:"listed_as"` // its title, if that is not the document's own
-	Outline  []byte       // see index.Outline
-	Mentions codec.Cursor // three strings for each form: its spelling, stem and mentions
-	Record   []byte       // see store.Record
+	Record     []byte // see store.Record
+	Name, Lang string
+	OtherNames []string
+	LinkTexts  []rank.LinkText
+	Repeats    []rank.Repeat // the part of its source's boilerplate that it has
 }
 
-func (s *stored) open() store.Record {
-	return store.OpenRecord(codec.Of(s.Record), 0, len(s.Record), 0)
+// open walks a stored page, and returns it with the title that it is listed under. Call it under index.Guard.
+func (s *stored) open() (*doc.Document, *walked) {
+	d := store.OpenRecord(codec.Of(s.Record), 0, len(s.Record), 0).Packed().Unpack()
+	named := *d
+	named.Name = s.Name
+	w := walk(&rank.Walker{Lang: s.Lang, Boilerplate: rank.NewBoilerplate(s.Repeats)},
+		rank.Page{Document: &named, OtherNames: s.OtherNames, LinkTexts: s.LinkTexts})
+	d.Title = cmp.Or(w.Title, d.Title)
+	return d, w
 }
 
-// listed gives a document the title that the page is listed under.
-func (s *stored) listed(d *doc.Document) *doc.Document {
-	d.Title = cmp.Or(string(s.ListedAs), d.Title)
-	return d
+// A form is one spelling of a word.
+type form struct{ spelling, word, stem string }
+
+type mention struct {
+	*form
+	position int32
+	field    postings.Field
+	part     bool
 }
 
-// evidence finds the mentions of a query's clauses.
-func (s *stored) evidence(q *rank.Query) *rank.Evidence {
-	e := &rank.Evidence{Outline: s.Outline, Mentions: make([][]rank.Mention, len(q.Clauses))}
-	var forms []form
-	for rest := s.Mentions; len(rest) > 0; {
-		spelling := string(rest.Bytes())
-		forms = append(forms, form{spelling, analyze.Fold(spelling), string(rest.Bytes()), rest.Bytes()})
+// walked is the words of one page.
+type walked struct {
+	*rank.Walker
+	forms    map[string]*form
+	mentions []mention // by position
+}
+
+func walk(walker *rank.Walker, page rank.Page) *walked {
+	w := &walked{Walker: walker, forms: map[string]*form{}}
+	walker.Walk(page, w)
+	slices.SortStableFunc(w.mentions, func(a, b mention) int { return cmp.Compare(a.position, b.position) })
+	return w
+}
+
+// Add implements rank.Sink.
+func (w *walked) Add(field postings.Field, spelling []byte, part bool, position int32) {
+	f := w.forms[string(spelling)]
+	if f == nil {
+		f = &form{spelling: string(spelling)}
+		f.word, f.stem = w.Stem(f.spelling)
+		w.forms[f.spelling] = f
 	}
-	var outline index.Outline
-	outline.Read(s.Outline)
-	for n, c := range q.Clauses {
-		if c.Weight > 0 {
-			found := append(termMentions(forms, &c.Clause, analyze.Stem(s.Lang, c.Term)), sequenceStarts(forms, &c.Clause)...)
-			e.Mentions[n] = rank.InScope(rank.FirstMentions(found), &outline, &c.Clause)
-		}
-	}
-	return e
+	w.mentions = append(w.mentions, mention{f, position, field, part})
 }
 
-func termMentions(forms []form, c *query.Clause, stem string) (found []rank.Mention) {
-	for _, f := range forms {
-		if c.Term == "" || !c.Accepts(f.word) && (!c.Stemmed || f.stem != stem) {
-			continue
+// find returns the mentions of a clause, as rank.Evidence has them.
+func (w *walked) find(c *query.Clause) (found []rank.Mention) {
+	stem := analyze.Stem(w.Lang, c.Term)
+	for _, m := range w.mentions {
+		if c.Term != "" && (c.Accepts(m.word) || c.Stemmed && m.stem == stem) {
+			found = append(found, rank.NewMention(m.position, m.spelling == c.Spelling, m.part))
 		}
-		for rest := codec.Cursor(f.mentions); len(rest) > 0; {
-			found = append(found, rank.Mention(rest.Number())|rank.NewMention(0, f.spelling == c.Spelling, false))
+		if len(c.Sequence) > 0 && m.word == c.Sequence[0].Term && w.linesUp(c.Sequence[1:], m.position) {
+			found = append(found, rank.SequenceMention(c).At(m.position))
 		}
 	}
-	return found
+	return rank.InScope(rank.FirstMentions(found), &w.Outline, c)
 }
 
-func sequenceStarts(forms []form, c *query.Clause) (starts []rank.Mention) {
-	for n, slot := range c.Sequence {
-		fitting := map[rank.Mention]bool{}
-		for _, m := range termMentions(forms, &query.Clause{Term: slot.Term}, "") {
-			start := rank.SequenceMention(c).At(m.Position() - slot.Offset)
-			if fitting[start] = true; n == 0 {
-				starts = append(starts, start)
-			}
-		}
-		if starts = slices.DeleteFunc(starts, func(start rank.Mention) bool { return !fitting[start] }); len(starts) == 0 {
-			break
+func (w *walked) linesUp(slots []query.Slot, start int32) bool {
+	from := func(position int32) int {
+		i, _ := slices.BinarySearchFunc(w.mentions, position, func(m mention, p int32) int { return cmp.Compare(m.position, p) })
+		return i
+	}
+	for _, slot := range slots {
+		there := w.mentions[from(start+slot.Offset):from(start+slot.Offset+1)]
+		if !slices.ContainsFunc(there, func(m mention) bool { return m.word == slot.Term }) {
+			return false
 		}
 	}
-	return starts
+	return true
 }

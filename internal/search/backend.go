@@ -39,6 +39,7 @@ type Matches interface {
 	// Open returns a candidate's text, which is valid until the next call.
 	Open(c *Candidate) (Text, error)
 	// Near returns the words of the source, or of the index, that are within Slips of a folded word.
+	// If that is a word itself, it need return no other.
 	Near(term string) ([]Word, error)
 }
 

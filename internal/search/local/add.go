@@ -2,6 +2,7 @@ package local
 
 import (
 	"websearch/internal/index/postings"
+	"websearch/internal/query"
 	"websearch/internal/rank"
 )
 
@@ -13,6 +14,48 @@ type partial struct {
 
 // rounding keeps a sum that was worked out in another order from passing for too low.
 const rounding = 1.0001
+
+// A step adds one list to the scores of a segment's pages.
+type step struct {
+	list     *postings.List
+	rows     *rows // in its place
+	weight   float32
+	most     float32 // that it adds to any page
+	admits   bool    // a page that had none of the earlier steps may be a result for this one
+	required bool
+}
+
+// steps returns the lists to add up in a segment, and whether any page there can be a result.
+func (p *plan) steps(i int) (steps []step, possible bool) {
+	required, admitting := false, false
+	for _, n := range p.order {
+		c, m := &p.query.Clauses[n], &p.matches[n][i]
+		s := step{weight: c.FindWeight(), required: c.Role == query.Required}
+		s.admits = !required && (c.Role != query.Optional || !admitting)
+		required, admitting = required || s.required, admitting || c.Role != query.Optional
+		switch {
+		case isPhrase(&c.Clause) && m.slots != nil:
+			// Its rarest word finds it and stands for it. The filter looks for the rest.
+			s.list = &m.slots[m.rarest].list
+			steps = append(steps, s)
+		case m.rows != nil:
+			s.rows = m.rows
+			steps = append(steps, s)
+		case len(m.terms) > 0:
+			s.list = &m.terms[0].list
+			steps = append(steps, s)
+		case s.required:
+			return nil, false
+		}
+	}
+	for n := range steps {
+		s := &steps[n]
+		if s.most = s.weight; s.list != nil {
+			s.most *= p.query.BestFit(s.list.Bounds())
+		}
+	}
+	return steps, true
+}
 
 // addUp returns, in ascending order, the pages of a segment that may reach floor, and their scores.
 //

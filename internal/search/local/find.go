@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"websearch/internal/index"
-	"websearch/internal/index/postings"
 	"websearch/internal/parallel"
 	"websearch/internal/query"
 	"websearch/internal/rank"
@@ -43,6 +43,24 @@ func (p *plan) chooseOrder() {
 	})
 }
 
+// eachSegment calls work for the segments from one number up to another.
+func (p *plan) eachSegment(from, to int, work func(w *workspace, i int)) error {
+	if p.postings < parallelPostings {
+		for i := from; i < to && p.ctx.Err() == nil; i++ {
+			work(p.work, i)
+		}
+		return p.ctx.Err()
+	}
+	return parallel.Each(p.ctx, to-from, func(n int) error {
+		w := newWorkspace()
+		defer w.release()
+		return index.Guard(func() error {
+			work(w, from+n)
+			return p.ctx.Err()
+		})
+	})
+}
+
 // A fit is a page and its rough score.
 type fit struct {
 	score         float32
@@ -72,22 +90,7 @@ func (p *plan) Best(n int) ([]*search.Candidate, error) {
 		slices.SortFunc(best, p.compare)
 		best = best[:min(len(best), n)]
 	}
-	var err error
-	if p.postings < parallelPostings {
-		for i := 0; i < len(p.segments) && err == nil; i++ {
-			searchSegment(p.work, i)
-			err = p.ctx.Err()
-		}
-	} else {
-		err = parallel.Each(p.ctx, len(p.segments), func(i int) error {
-			w := newWorkspace()
-			defer w.release()
-			return index.Guard(func() error {
-				searchSegment(w, i)
-				return p.ctx.Err()
-			})
-		})
-	}
+	err := p.eachSegment(0, len(p.segments), searchSegment)
 	if err != nil {
 		return nil, err
 	}
@@ -119,21 +122,30 @@ func (p *plan) compare(a, b fit) int {
 	return cmp.Or(bytes.Compare(x.URL(a.page), y.URL(b.page)), strings.Compare(x.source, y.source))
 }
 
-// Each implements search.Matches.
+// Each implements search.Matches. The first segment most often has enough. After it, every core
+// takes one, and their pages are passed on in order, so that a count never depends on timing.
 func (p *plan) Each(yield func(*rank.Face, string) bool) error {
 	var face rank.Face
-	for i, seg := range p.segments {
-		pages := p.addUp(p.work, i, 0, 0)
-		passes := p.filter(p.work, i, len(pages))
-		for _, found := range pages {
-			if page := int(found.page); passes(page) {
-				if face = faceOf(seg, page); !yield(&face, string(seg.URL(page))) {
+	found := make([][]uint16, len(p.segments))
+	for from, to := 0, 1; from < len(p.segments); from, to = to, min(to+runtime.GOMAXPROCS(0), len(p.segments)) {
+		err := p.eachSegment(from, to, func(w *workspace, i int) {
+			pages := p.addUp(w, i, 0, 0)
+			passes := p.filter(w, i, len(pages))
+			for _, partial := range pages {
+				if passes(int(partial.page)) {
+					found[i] = append(found[i], partial.page)
+				}
+			}
+		})
+		if err != nil {
+			return err
+		}
+		for i := from; i < to; i++ {
+			for _, page := range found[i] {
+				if face = faceOf(p.segments[i], int(page)); !yield(&face, string(p.segments[i].URL(int(page)))) {
 					return nil
 				}
 			}
-		}
-		if err := p.ctx.Err(); err != nil {
-			return err
 		}
 	}
 	return nil
@@ -178,91 +190,3 @@ func newRankKey(score float32, page uint16) rankKey {
 func (k rankKey) score() float32 { return math.Float32frombits(^uint32(k >> 32)) }
 
 func (k rankKey) page() int { return int(uint16(k)) }
-
-func (p *plan) hasFilters() bool {
-	q := p.typed
-	return len(p.exclusions)+len(q.Sites)+len(q.NotSites)+len(q.Types)+len(q.NotTypes) > 0 ||
-		slices.ContainsFunc(p.query.Clauses, func(c rank.Clause) bool { return isPhrase(&c.Clause) })
-}
-
-// filter returns the test of what scores do not settle, for up to some pages of a segment, in
-// ascending order. It is tried only on those that score well enough.
-func (p *plan) filter(w *workspace, i, pages int) func(page int) bool {
-	seg, q := p.segments[i], p.typed
-	if pages == 0 || !p.hasFilters() {
-		return func(page int) bool { return !seg.IsDeleted(page) }
-	}
-	excluded := make([]bool, seg.Pages)
-	for n := 0; n < len(p.exclusions) && p.ctx.Err() == nil; n++ {
-		c := &p.exclusions[n]
-		m := w.match(seg, c, stemmer{}, nil)
-		for _, page := range w.gather(p.ctx, seg, c, &m).pages {
-			excluded[page] = true
-		}
-	}
-	var phrases []*sequence
-	for n := range p.query.Clauses {
-		if c := &p.query.Clauses[n].Clause; isPhrase(c) {
-			phrases = append(phrases, w.sequence(p.ctx, c, &p.matches[n][i]))
-		}
-	}
-	return func(page int) bool {
-		if seg.IsDeleted(page) || excluded[page] || len(q.Types)+len(q.NotTypes) > 0 && !q.AllowsType(seg.Type(page)) ||
-			len(q.Sites)+len(q.NotSites) > 0 && !q.Allows(string(seg.URL(page))) {
-			return false
-		}
-		for _, phrase := range phrases {
-			if _, ok := phrase.seek(page); !ok {
-				return false
-			}
-			if w.found = phrase.appendStarts(w.found[:0], 1); len(w.found) == 0 {
-				return false
-			}
-		}
-		return true
-	}
-}
-
-// A step adds one list to the scores of a segment's pages.
-type step struct {
-	list     *postings.List
-	rows     *rows // in its place
-	weight   float32
-	most     float32 // that it adds to any page
-	admits   bool    // a page that had none of the earlier steps may be a result for this one
-	required bool
-}
-
-// steps returns the lists to add up in a segment, and whether any page there can be a result.
-func (p *plan) steps(i int) (steps []step, possible bool) {
-	required, admitting := false, false
-	for _, n := range p.order {
-		c, m := &p.query.Clauses[n], &p.matches[n][i]
-		s := step{weight: c.FindWeight(), required: c.Role == query.Required}
-		s.admits = !required && (c.Role != query.Optional || !admitting)
-		required, admitting = required || s.required, admitting || c.Role != query.Optional
-		switch {
-		case isPhrase(&c.Clause) && m.slots != nil:
-			s.weight /= float32(len(m.slots))
-			for slot := range m.slots {
-				s.list = &m.slots[slot].list
-				steps, s.admits = append(steps, s), false
-			}
-		case m.rows != nil:
-			s.rows = m.rows
-			steps = append(steps, s)
-		case len(m.terms) > 0:
-			s.list = &m.terms[0].list
-			steps = append(steps, s)
-		case s.required:
-			return nil, false
-		}
-	}
-	for n := range steps {
-		s := &steps[n]
-		if s.most = s.weight; s.list != nil {
-			s.most *= p.query.BestFit(s.list.Bounds())
-		}
-	}
-	return steps, true
-}

@@ -1,6 +1,8 @@
 package local
 
 import (
+	"slices"
+
 	"websearch/internal/analyze"
 	"websearch/internal/index/postings"
 	"websearch/internal/search"
@@ -17,6 +19,15 @@ func (p *plan) Near(typo string) ([]search.Word, error) {
 	}
 	var words []search.Word
 	slips, stems := search.NewSlips(typo), stemmer{}
+	for _, seg := range p.segments { // most words of a phrase that no page has are no typos
+		if !p.searches(seg) {
+			continue
+		}
+		own := p.work.appendNear(nil, seg, stems.stem(seg.Lang, typo), slips)
+		if slices.ContainsFunc(own, func(w search.Word) bool { return w.Pages > 0 && analyze.Fold(w.Spelling) == typo }) {
+			return own, nil
+		}
+	}
 	for _, seg := range p.segments {
 		if err := p.ctx.Err(); err != nil {
 			return nil, err

@@ -38,9 +38,10 @@ type plan struct {
 
 // A match is what a clause comes to in one segment.
 type match struct {
-	terms []term // any of which will do
-	slots []term // of the clause's sequence, if the segment has them all
-	rows  *rows  // the pages that have it, once those have been worked out
+	terms  []term // any of which will do
+	slots  []term // of the clause's sequence, if the segment has them all
+	rarest int    // of a phrase, the slot that the fewest pages of the whole index have
+	rows   *rows  // the pages that have it, once those have been worked out
 }
 
 // A term is a stem's list, and which of its forms a clause accepts.
@@ -226,6 +227,9 @@ func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
 			}
 		}
 		h.Census = slices.MinFunc(slots, func(a, b postings.Census) int { return a.Pages - b.Pages })
+		for i := range matches {
+			matches[i].rarest = slices.Index(slots, h.Census)
+		}
 		return h
 	}
 	for i, seg := range p.segments {

@@ -70,8 +70,7 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 	}
 	if m.slots != nil {
 		s := w.sequence(ctx, c, m)
-		rarest := slices.MinFunc(m.slots, func(a, b term) int { return a.list.Pages - b.list.Pages })
-		w.cursor.Reset(&rarest.list)
+		w.cursor.Reset(&s.words[0].term.list)
 		for block := 0; block < w.cursor.Blocks() && ctx.Err() == nil; block++ {
 			w.cursor.Load(block)
 			for _, page := range w.cursor.Pages {

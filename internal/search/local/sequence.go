@@ -15,7 +15,7 @@ type sequence struct {
 	ctx     context.Context
 	work    *workspace
 	clause  *query.Clause
-	words   []sequenceWord // a word that is repeated is read once
+	words   []sequenceWord // the rarest first; one that is repeated is read once
 	wordOf  []int          // for each slot
 	reached []int          // for each slot, how far through its word's mentions
 }
@@ -31,14 +31,20 @@ type sequenceWord struct {
 
 func (w *workspace) sequence(ctx context.Context, c *query.Clause, m *match) *sequence {
 	s := &sequence{ctx: ctx, work: w, clause: c, reached: make([]int, len(m.slots))}
-	for n, slot := range c.Sequence {
-		if first := slices.IndexFunc(c.Sequence, func(other query.Slot) bool { return other.Term == slot.Term }); first < n {
-			s.wordOf = append(s.wordOf, s.wordOf[first])
-			continue
+	s.wordOf = make([]int, len(m.slots))
+	order := make([]int, len(m.slots))
+	for n := range order {
+		order[n] = n
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return m.slots[a].list.Pages - m.slots[b].list.Pages })
+	known := map[string]int{}
+	for _, n := range order {
+		if _, repeated := known[c.Sequence[n].Term]; !repeated {
+			word := sequenceWord{term: &m.slots[n], cursor: new(postings.Cursor)}
+			word.cursor.Reset(&word.term.list)
+			known[c.Sequence[n].Term], s.words = len(s.words), append(s.words, word)
 		}
-		word := sequenceWord{term: &m.slots[n], cursor: new(postings.Cursor)}
-		word.cursor.Reset(&word.term.list)
-		s.wordOf, s.words = append(s.wordOf, len(s.words)), append(s.words, word)
+		s.wordOf[n] = known[c.Sequence[n].Term]
 	}
 	return s
 }
@@ -51,6 +57,9 @@ func (s *sequence) seek(page int) (least postings.Counts, ok bool) {
 		if word.place, ok = word.cursor.Seek(page); !ok {
 			return least, false
 		}
+	}
+	for n := range s.words {
+		word := &s.words[n]
 		word.mentions, word.limit, word.whole = word.mentions[:0], 0, false
 		for field, count := range word.cursor.Counts[word.place] {
 			if n == 0 || count < least[field] {

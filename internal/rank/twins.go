@@ -57,7 +57,8 @@ type Face struct {
 // is the worse fault, so the less else they have in common, the more it takes.
 const (
 	renditionShare = 0.4  // of the shorter, for one name in two types of file
-	versionShare   = 0.65 // of both, for one name in two versions of a folder
+	versionShare   = 0.5  // of both, for one name in two versions of a folder
+	namesakeShare  = 0.65 // of both, for one name and title in two folders
 	copyShare      = 0.9  // of both, for one title under two names, or one name under two titles
 
 	// Below this many words, pages made from one template would pass for copies.
@@ -81,8 +82,10 @@ func AreTwins(a, b *Face, urlA, urlB string) bool {
 		return sameTitle && a.Title != 0 || share(a, b, renditionShare*shorter/longer, fewestBeside)
 	case a.Type != b.Type && sameName:
 		return share(a, b, renditionShare*shorter/longer, fewestSamples)
-	case sameName && (sameTitle || a.Secondary || b.Secondary || CompareVersions(urlA, urlB) != 0):
+	case sameName && (a.Secondary || b.Secondary || CompareVersions(urlA, urlB) != 0):
 		return shorter >= versionShare*longer && share(a, b, versionShare, fewestSamples)
+	case sameName && sameTitle:
+		return shorter >= namesakeShare*longer && share(a, b, namesakeShare, fewestSamples)
 	case sameName || sameTitle && shorter >= shortestCopy:
 		return shorter >= copyShare*longer && share(a, b, copyShare, fewestSamples)
 	}

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -140,8 +141,10 @@ func (w *workspace) match(seg segment, c *query.Clause, stems stemmer, kept map[
 
 func stemsOfPrefix(seg segment, c *query.Clause, own string, kept map[string]bool) []string {
 	stems := []string{own}
-	for _, stem := range seg.Words(c.Term) {
-		if kept == nil || kept[string(stem)] {
+	prefix := []byte(c.Term)
+	for word, stem := range seg.Words(c.Term) {
+		listedAlready := !bytes.Equal(word, stem) && bytes.HasPrefix(stem, prefix)
+		if !listedAlready && (kept == nil || kept[string(stem)]) {
 			stems = append(stems, string(stem))
 		}
 	}

@@ -17,6 +17,7 @@ type Scorer struct {
 	verdict             Verdict
 	names               []nameTally // for each run before its blocks
 	gains               []float32   // for each section, over the names alone
+	defining            int         // the best section that defines what the query names, or -1
 	leadEnd             int32       // the position after its first words of prose
 	inTitle, asTyped    uint64      // the clauses that it has so
 	topicNorm, textNorm float32
@@ -50,6 +51,9 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 		words := s.readSection(v.bestSection)
 		v.Section = uint32(words)<<16 | uint32(s.runs[0].Digest)
 	}
+	if s.defining >= 0 { // others may mention a name more often, but its reader wants its definition
+		v.bestSection = s.defining
+	}
 	v.Score += float32(sectionSignal*gain) + float32(titleSignal*s.bestName()) + s.scorePairs(e.Mentions)
 
 	if s.words <= shortQuery {
@@ -77,7 +81,7 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 func (s *Scorer) read(outline []byte) {
 	s.outline.Read(outline)
 	s.verdict, s.names, s.leadEnd = Verdict{bestSection: -1}, s.names[:0], 0
-	s.inTitle, s.asTyped = 0, 0
+	s.inTitle, s.asTyped, s.defining = 0, 0, -1
 	s.gains = append(s.gains[:0], make([]float32, len(s.outline.Sections))...)
 	var links int32
 	for r := range s.outline.Names {
@@ -132,15 +136,19 @@ func (s *Scorer) scoreClause(n int, mentions []Mention) float32 {
 		if mentions[0].Position() >= s.outline.Sections[i].End {
 			continue
 		}
-		words := s.readSection(i)
+		words, defined := s.readSection(i), false
 		for r := 0; r < len(s.runs) && len(mentions) > 0; r++ {
 			if run := &s.runs[r]; mentions[0].Position() < run.End {
+				defined = defined || defines(run, mentions[0])
 				mentions = s.addRun(&f, n, run, nil, mentions)
 			}
 		}
 		own := float32(f.section * sectionCurve.norm(float32(words), usualSection))
 		s.gains[i] += float32(c.FindWeight() * (sectionCurve.saturate(own+f.names) - namesAlone))
 		f.section = 0
+		if defined && s.isName(c) && (s.defining < 0 || s.gains[i] > s.gains[s.defining]) {
+			s.defining = i
+		}
 	}
 
 	// A word that the query repeats counts again for the text, but says no more about the topic.
@@ -159,6 +167,19 @@ func (s *Scorer) scoreClause(n int, mentions []Mention) float32 {
 		score += definedSignal * c.Weight / s.rarest
 	}
 	return float32(c.Weight * score)
+}
+
+// isName reports whether a clause is all of the query: its one word, or a flag and its words.
+func (s *Scorer) isName(c *Clause) bool {
+	if c.Signed {
+		return c.Start == s.Clauses[0].Start && c.End >= s.Clauses[len(s.Clauses)-1].End
+	}
+	return s.words == 1 && s.signed == 0
+}
+
+// defines reports whether a term is a mention as typed, perhaps after a word such as "class" or "-n".
+func defines(run *index.Run, first Mention) bool {
+	return run.Part == index.Term && (first == Mention(0).At(run.Start) || first == Mention(0).At(run.Start+1))
 }
 
 // addRun adds the first mentions of clause n, which are in a run, and returns the rest. Only a run

@@ -210,3 +210,13 @@ func TestAPhraseIsFoundAfterAnyNumberOfItsWords(t *testing.T) {
 	l := newLibrary(t, map[string]string{"late.txt": strings.Repeat("heron stoat otter vole ", 40_000) + "heron otter"})
 	l.expect(map[string]string{`"heron otter"`: "late.txt", `"otter heron"`: ""})
 }
+
+func TestANameLeadsToItsDefinition(t *testing.T) {
+	l := newLibrary(t, map[string]string{"api.html": "<title>Reference</title><h2>Remarks</h2><p>" + strings.Repeat("Call clock.parse with --dry-run. ", 9) +
+		`<h2>Methods</h2><dl><dt id=parse>classmethod clock.parse(text)<dd>` + prose(1, 50) + `<dt id=dry>-n, --dry-run<dd>` + prose(2, 50)})
+	for text, fragment := range map[string]string{"clock.parse": "#parse", "--dry-run": "#dry"} {
+		if link := l.search(text).Results[0].Link; !strings.HasSuffix(link, fragment) {
+			t.Errorf("%s leads to %s", text, link)
+		}
+	}
+}

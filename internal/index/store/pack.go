@@ -151,8 +151,8 @@ func appendEnded(out []byte, text string) []byte {
 }
 
 func (p *packer) appendShape(b *doc.Block, previousPage int32) {
-	flags := len(p.shapes)
-	out := append(p.shapes, byte(b.Kind))
+	flags, out := len(p.shapes), p.shapes
+	out = append(out, byte(b.Kind))
 	traits := b.Level | byte(b.Role)<<roleShift
 	if b.Hidden {
 		traits |= isHidden

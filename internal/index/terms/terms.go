@@ -13,6 +13,7 @@ package terms
 import (
 	"encoding/binary"
 	"iter"
+	"slices"
 	"sort"
 
 	"websearch/internal/index/codec"
@@ -54,8 +55,8 @@ func (w *Writer) Add(key string, size int) {
 
 // Finish returns the table.
 func (w *Writer) Finish() []byte {
-	table := append(w.blocks, codec.AppendOffset(w.starts, len(w.blocks))...)
-	return codec.AppendOffset(append(table, w.heads...), len(w.heads)/headSize)
+	starts := codec.AppendOffset(w.starts, len(w.blocks))
+	return slices.Concat(w.blocks, starts, w.heads, codec.AppendOffset(nil, len(w.heads)/headSize))
 }
 
 // A Table reads what a Writer made.

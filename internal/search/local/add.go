@@ -191,7 +191,8 @@ func (a *adder) update(pages []uint16, counts []postings.Counts) {
 		}
 		if i == len(pages) {
 			break
-		} else if pages[i] == p.page {
+		}
+		if pages[i] == p.page {
 			p.score += a.gain(p.page, counts[i])
 		} else if a.required {
 			continue

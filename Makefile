@@ -3,7 +3,8 @@ VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' internal/version/versi
 PACKAGES ?= ./...
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-BUILD = CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w -X websearch/internal/version.Number=$(VERSION)'
+# The profile tells the compiler what to inline. It is not named default.pgo, or the tests would compile everything twice.
+BUILD = CGO_ENABLED=0 $(GO) build -trimpath -pgo cmd/webSearch/cpu.pprof -ldflags '-s -w -X websearch/internal/version.Number=$(VERSION)'
 
 # webSearch is phony too: go build knows best what is out of date.
 .PHONY: webSearch demo test test-opensearch mcp-client lint bench-classic dist clean

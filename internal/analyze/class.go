@@ -51,7 +51,7 @@ func (s *Splitter) classAt(at int) (class, int) {
 
 func runeClass(r rune) class {
 	switch {
-	case isCommonHan(r):
+	case isCommonHan(r), r >= 'ぁ' && r <= 'ゖ', r >= '가' && r <= '힣':
 		return unspaced
 	case r >= 'А' && r <= 'я', r >= 'à' && r <= 'ö': // the commonest letters need no table
 		return lower

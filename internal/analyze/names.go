@@ -81,6 +81,9 @@ func (s *Splitter) joinerAt(at int) string {
 func (s *Splitter) word(start int) int {
 	end, letters, capitals := start, 0, 0
 	for {
+		for end < len(s.text) && s.text[end]-'a' < 26 { // as most letters are
+			end, letters = end+1, letters+1
+		}
 		class, size := s.classAt(end)
 		if class == other || class == underscore || class == unspaced {
 			break

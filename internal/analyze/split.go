@@ -110,7 +110,14 @@ func (s *Splitter) emit(kind Kind, position int32, start, end, from int) {
 		}
 		to = from + cutAt(s.spellings[from:])
 	}
-	s.tokens = append(s.tokens, Token{kind, position, int32(start), int32(end), int32(from), int32(to)})
+	s.addToken(kind, position, start, end, from, to)
+}
+
+// addToken fills the token in where it lies. Copying one that was just written stalls the processor.
+func (s *Splitter) addToken(kind Kind, position int32, start, end, from, to int) {
+	s.tokens = append(s.tokens, Token{})
+	t := &s.tokens[len(s.tokens)-1]
+	t.Kind, t.Position, t.Start, t.End, t.from, t.to = kind, position, int32(start), int32(end), int32(from), int32(to)
 }
 
 const wordBytes = 8 // of the processor
@@ -139,7 +146,7 @@ func (s *Splitter) plainWord(start int) int {
 		}
 	}
 	s.spellings[start] |= 0x20 // digits have this bit already
-	s.tokens = append(s.tokens, Token{Word, s.position, int32(start), int32(end), int32(start), int32(min(end, start+MaxTerm))})
+	s.addToken(Word, s.position, start, end, start, min(end, start+MaxTerm))
 	s.position++
 	return end
 }

@@ -116,13 +116,12 @@ func (s *textStore) Save(page *source.Page, d *doc.Document) error {
 }
 
 func (s *textStore) append(page *source.Page, text store.Packed) error {
-	record := make([]byte, recordHead, 512+len(page.Links)+len(text))
+	record := []byte(text) // a journal that is never replayed needs no more
 	if s.resumable {
-		record = appendPage(record, page)
+		record = append(appendPage(make([]byte, recordHead, 512+len(page.Links)+len(text)), page), text...)
+		binary.LittleEndian.PutUint32(record, uint32(len(record)-recordHead))
+		binary.LittleEndian.PutUint32(record[4:], crc32.ChecksumIEEE(record[recordHead:]))
 	}
-	record = append(record, text...)
-	binary.LittleEndian.PutUint32(record, uint32(len(record)-recordHead))
-	binary.LittleEndian.PutUint32(record[4:], crc32.ChecksumIEEE(record[recordHead:]))
 
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -19,6 +19,10 @@ const (
 	largestSegment = 32 << 20
 	// smallestSegment is the least that is worth a core, and a file for every search to open.
 	smallestSegment = 2 << 20
+
+	// Segments that are written side by side take turns at stripes of this many pages or bytes. Some
+	// folders are far more work for their size than others, as Chinese is, and would hold one core up.
+	stripe, stripeSize = 256, 512 << 10
 )
 
 // An update works out which pages to index, and indexes them.
@@ -97,14 +101,28 @@ func (u *update) batches() []batch {
 	}
 	for _, lang := range slices.Sorted(maps.Keys(byLanguage)) {
 		pages := byLanguage[lang]
-		left := u.sizeOfAll(pages)
-		count := max(1, min(cores*(left/(cores*largestSegment)+1), left/smallestSegment))
-		for ; len(pages) > 0; count = max(1, count-1) {
-			b := batch{lang: lang}
-			for n := 0; n < min(len(pages), index.MaxSegmentPages) && b.size*count < left; n++ {
-				b.pages, b.size = pages[:n+1], b.size+u.size(pages[n])
+		size := u.sizeOfAll(pages)
+		rounds := max(size/(cores*largestSegment), len(pages)/(cores*index.MaxSegmentPages)) + 1
+		width := min(max(size/smallestSegment, len(pages)/index.MaxSegmentPages+1), cores)
+		for ; len(pages) > 0; rounds = max(1, rounds-1) {
+			round := make([]batch, width)
+			for goal := size / rounds; len(pages) > 0 && goal > 0; {
+				b := &round[0]
+				for i := range round {
+					if round[i].size < b.size {
+						b = &round[i]
+					}
+				}
+				if len(b.pages)+stripe > index.MaxSegmentPages {
+					break
+				}
+				taken := 0
+				for n := 0; n < stripe && taken < stripeSize && len(pages) > 0; n++ {
+					b.pages, taken, pages = append(b.pages, pages[0]), taken+u.size(pages[0]), pages[1:]
+				}
+				b.lang, b.size, goal, size = lang, b.size+taken, goal-taken, size-taken
 			}
-			batches, pages, left = append(batches, b), pages[len(b.pages):], left-b.size
+			batches = append(batches, slices.DeleteFunc(round, func(b batch) bool { return b.size == 0 })...)
 		}
 	}
 	slices.SortStableFunc(batches, func(a, b batch) int { return cmp.Compare(b.size, a.size) })

@@ -24,6 +24,10 @@ const (
 	thriftyGCPercent = 25
 )
 
+// headroom makes Go's collector wait for more garbage. Reading pages makes much and keeps little, so
+// it would otherwise be collecting all the time. It is never touched, and so takes no memory itself.
+var headroom = sync.OnceValue(func() []byte { return make([]byte, 48<<20) })
+
 // progress keeps one line of a terminal up to date. Anywhere else it adds a line now and then.
 type progress struct {
 	out     io.Writer
@@ -46,6 +50,7 @@ func (s Streams) meter() io.Writer {
 }
 
 func startProgress(out io.Writer) *progress {
+	headroom()
 	p := &progress{out: out, start: time.Now(), stopped: make(chan struct{})}
 	if understandsEscapes(out) {
 		p.drawing.Go(p.draw)

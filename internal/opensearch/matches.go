@@ -9,6 +9,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
@@ -118,7 +119,7 @@ func (m *matches) Examine(candidates []*search.Candidate) error {
 }
 
 // Open needs no request, as a candidate is examined before it is shown.
-func (m *matches) Open(c *search.Candidate) (search.Text, error) {
+func (m *matches) Open(c *search.Candidate, _ *store.BlockReader) (search.Text, error) {
 	d := m.texts[m.ids[c.Ref]]
 	return search.Text{Fields: d, Blocks: func(from, to int) []doc.Block { return d.Blocks[from:to] }}, nil
 }

@@ -245,8 +245,9 @@ func (w *Walker) addRun(part index.Part, text string, gap int32) int32 {
 	tokens, words := w.splitter.Split(text)
 	run, field := index.Run{Part: part, Start: w.position}, fieldOf[part]
 	isLabel, isOwnBlock := part.IsLabel(), w.section >= 0 && part != index.Frame
-	for _, token := range tokens {
-		spelling := w.splitter.Spelling(token)
+	for i := range tokens {
+		token := &tokens[i]
+		spelling := w.splitter.Spelling(*token)
 		w.sink.Add(field, spelling, token.Kind == analyze.Piece || token.Kind == analyze.Hump, w.position+token.Position)
 		if !token.TakesPosition() {
 			continue
@@ -255,7 +256,7 @@ func (w *Walker) addRun(part index.Part, text string, gap int32) int32 {
 			w.sketch.add(spelling)
 		}
 		if isLabel {
-			if term := string(w.splitter.Term(token)); !isNumber(term) && !analyze.IsSmallWord(w.Lang, term) {
+			if term := string(w.splitter.Term(*token)); !isNumber(term) && !analyze.IsSmallWord(w.Lang, term) {
 				run.Telling++
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"websearch/internal/doc"
+	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 )
@@ -36,8 +37,9 @@ type Matches interface {
 	Each(yield func(face *rank.Face, url string) bool) error
 	// Examine fills in the Evidence of candidates.
 	Examine(candidates []*Candidate) error
-	// Open returns a candidate's text, which is valid until the next call.
-	Open(c *Candidate) (Text, error)
+	// Open returns the text of a candidate that has been examined, which is valid while the reader
+	// is put to no other use. Unlike the other methods it may be called concurrently.
+	Open(c *Candidate, reader *store.BlockReader) (Text, error)
 	// Near returns the words of the source, or of the index, that are within Slips of a folded word.
 	// If that is a word itself, it need return no other.
 	Near(term string) ([]Word, error)

@@ -2,9 +2,9 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"websearch/internal/doc"
 	"websearch/internal/rank"
@@ -29,22 +29,9 @@ type hit struct {
 // so pages of results agree with each other.
 type ranking struct {
 	Matches
-	scorer *rank.Scorer
+	ctx context.Context
 	// twinsLeft is set if some of the likeliest are twins, so that others may have one further down.
 	twinsLeft bool
-}
-
-var rankings = sync.Pool{New: func() any { return &ranking{scorer: new(rank.Scorer)} }}
-
-func newRanking(m Matches) *ranking {
-	r, _ := rankings.Get().(*ranking)
-	r.Matches, r.scorer.Query = m, m.Query()
-	return r
-}
-
-func (r *ranking) release() {
-	r.Matches, r.scorer.Query = nil, nil
-	rankings.Put(r)
 }
 
 // best returns at least count hits in order, or else all that there are, and reports which.
@@ -127,11 +114,9 @@ func isBetterTwin(a, b *Candidate) bool {
 // judge scores hits in full. The better twin is shown unless it lacks a word that the other has,
 // and in the head of the ranking it takes the higher score of the two.
 func (r *ranking) judge(hits []*hit) error {
+	hits = slices.DeleteFunc(slices.Clone(hits), func(h *hit) bool { return h.judged })
 	candidates := make([]*Candidate, 0, len(hits))
 	for _, h := range hits {
-		if h.judged {
-			continue
-		}
 		if candidates = append(candidates, h.Candidate); h.likeliest != h.Candidate {
 			candidates = append(candidates, h.likeliest)
 		}
@@ -142,20 +127,18 @@ func (r *ranking) judge(hits []*hit) error {
 	for _, c := range candidates {
 		c.Evidence.Lang = c.Lang
 	}
-	for _, h := range hits {
-		if h.judged {
-			continue
-		}
-		if h.verdict, h.judged = r.scorer.Score(h.Evidence), true; h.likeliest != h.Candidate {
-			other := r.scorer.Score(h.likeliest.Evidence)
+	return eachHit(r.ctx, r.Query(), len(hits), func(w *worker, i int) error {
+		h := hits[i]
+		if h.verdict, h.judged = w.scorer.Score(h.Evidence), true; h.likeliest != h.Candidate {
+			other := w.scorer.Score(h.likeliest.Evidence)
 			best := max(other.Score, h.verdict.Score)
-			if r.scorer.Lacks(h.verdict)&^r.scorer.Lacks(other) != 0 {
+			if w.scorer.Lacks(h.verdict)&^w.scorer.Lacks(other) != 0 {
 				h.Candidate, h.verdict = h.likeliest, other
 			}
 			h.verdict.Score = best
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // showBetterTwins looks further down for the better twins of hits that have been judged. A page's

@@ -47,8 +47,7 @@ func (e engine) Search(ctx context.Context, request Request) (*Response, error) 
 func addResults(ctx context.Context, response *Response, m Matches, q *query.Query, request Request) (bool, error) {
 	start := min(max(request.Offset, 0), mostResults)
 	end := start + min(max(request.Top, 0), mostResults)
-	r := newRanking(m)
-	defer r.release()
+	r := &ranking{Matches: m, ctx: ctx}
 	hits, all, err := r.best(end + 1)
 	if err != nil {
 		return false, err
@@ -60,15 +59,13 @@ func addResults(ctx context.Context, response *Response, m Matches, q *query.Que
 	if err := r.showBetterTwins(shown); err != nil {
 		return false, err
 	}
-	d := describer{Matches: m, typed: q, scorer: r.scorer}
-	for _, h := range shown {
-		result, err := d.describe(h)
-		if err != nil {
-			return false, err
-		} else if err := ctx.Err(); err != nil {
-			return false, err
-		}
-		response.Results = append(response.Results, result)
+	response.Results = make([]Result, len(shown))
+	err = eachHit(ctx, m.Query(), len(shown), func(w *worker, i int) (err error) {
+		response.Results[i], err = w.describe(m, q, shown[i])
+		return err
+	})
+	if err != nil {
+		return false, err
 	}
 	if response.More = len(hits) > end; request.Count {
 		count := len(hits)

@@ -20,7 +20,7 @@ func (b *bench) htmlBuild() error {
 		return err
 	}
 	xapian := pages + ".xapian"
-	c, err := inTurns(b.runs, b.building(pages), func() (cost, error) { return buildXapian(pages, xapian) })
+	c, err := inTurns(b.runs, cached(pages, b.building(pages)), cached(pages, func() (cost, error) { return buildXapian(pages, xapian) }))
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(xapian))
 	}

@@ -83,6 +83,23 @@ func percentile(times []time.Duration, percent int) time.Duration {
 	return slices.Sorted(slices.Values(times))[len(times)*percent/100]
 }
 
+// cached makes a job begin with its input in the system's cache. Some systems drop
+// what has not been read for a few seconds.
+func cached(input string, timed job) job {
+	return func() (cost, error) {
+		err := filepath.WalkDir(input, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				_, err = os.ReadFile(path)
+			}
+			return err
+		})
+		if err != nil {
+			return cost{}, err
+		}
+		return timed()
+	}
+}
+
 // contents counts the files at or below a path, and their bytes.
 func contents(path string) (files int, size int64) {
 	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, _ error) error {

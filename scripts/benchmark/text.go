@@ -34,7 +34,7 @@ func (b *bench) textBuild() error {
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(index))
 	}
-	c, err := inTurns(b.runs, b.building(pages), buildLucene)
+	c, err := inTurns(b.runs, cached(pages, b.building(pages)), cached(feed, buildLucene))
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(index))
 	}

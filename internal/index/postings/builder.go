@@ -36,7 +36,12 @@ type Builder struct {
 }
 
 // NewBuilder makes room for about this many mentions, which saves copying as it grows.
-func NewBuilder(mentions int) *Builder { return &Builder{log: make([]uint32, 0, mentions)} }
+func NewBuilder(mentions int) *Builder {
+	const mentionsPerSpelling = 64 // or fewer, in real text
+	b := &Builder{log: make([]uint32, 0, mentions)}
+	b.spellings.reserve(mentions / mentionsPerSpelling)
+	return b
+}
 
 // Add adds a mention to the current page. The spelling has 1 to 255 bytes.
 func (b *Builder) Add(field Field, spelling []byte, part bool, position int32) {

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 )
 
 // A spellingTable numbers spellings in the order that they are met. A build looks up every word of every
@@ -44,7 +45,7 @@ func headOf(key []byte) (low uint64, high uint32) {
 // id returns the number of a key of 1 to 255 bytes.
 func (t *spellingTable) id(key []byte) int32 {
 	if 2*len(t.keys) >= len(t.slots) {
-		t.grow()
+		t.reserve(2 * len(t.keys))
 	}
 	id := t.find(key, int32(len(t.keys)))
 	if int(id) == len(t.keys) {
@@ -72,8 +73,10 @@ func (t *spellingTable) find(key []byte, next int32) int32 {
 	}
 }
 
-func (t *spellingTable) grow() {
-	t.slots, t.seed, t.mixer = make([]slot, max(1<<10, 4*len(t.keys))), maphash.MakeSeed(), [2]uint64{rand.Uint64(), rand.Uint64()}
+// reserve makes room for at least this many keys.
+func (t *spellingTable) reserve(keys int) {
+	t.keys = slices.Grow(t.keys, keys-len(t.keys))
+	t.slots, t.seed, t.mixer = make([]slot, 1<<bits.Len(uint(max(2*keys, 1<<10)-1))), maphash.MakeSeed(), [2]uint64{rand.Uint64(), rand.Uint64()}
 	var key []byte
 	for id := range t.keys {
 		key = append(key[:0], t.keys[id]...)

@@ -53,20 +53,24 @@ const hasSizes = 128
 // Packed is a document as bytes, not yet compressed.
 type Packed []byte
 
-type packer struct{ texts, names, shapes, chunks []byte }
+type packer struct {
+	texts, names, shapes, chunks []byte
+	kept                         []doc.Block
+}
 
 var packers = sync.Pool{New: func() any { return new(packer) }}
 
 // Pack returns a document's identity and, unless have knows that, the document. Its words are
 // stemmed in lang. Menus are left out. A document with no text has the zero identity.
 func Pack(d *doc.Document, lang string, have func(doc.ID) bool) (doc.ID, Packed) {
-	blocks := withoutMenus(d.Blocks)
+	p, _ := packers.Get().(*packer)
+	defer packers.Put(p)
+	blocks := p.withoutMenus(d.Blocks)
+	defer clear(p.kept) // or the pool would keep the document's text
 	if d.Title == "" && len(d.Aliases)+len(d.Keywords) == 0 && d.Description == "" &&
 		!slices.ContainsFunc(blocks, func(b doc.Block) bool { return b.Text != "" }) {
 		return doc.ID{}, nil
 	}
-	p, _ := packers.Get().(*packer)
-	defer packers.Put(p)
 
 	head := appendFields(codec.AppendString(nil, lang), d)
 	words := sha256.New()
@@ -99,7 +103,8 @@ func appendFields(out []byte, d *doc.Document) []byte {
 }
 
 // withoutMenus leaves a page's menus out, unless they are what the page is for.
-func withoutMenus(blocks []doc.Block) []doc.Block {
+func (p *packer) withoutMenus(blocks []doc.Block) []doc.Block {
+	p.kept = p.kept[:0]
 	has := func(role doc.Role) bool {
 		return slices.ContainsFunc(blocks, func(b doc.Block) bool { return b.Role == role && b.Text != "" })
 	}
@@ -115,7 +120,6 @@ func withoutMenus(blocks []doc.Block) []doc.Block {
 		}
 		return blocks
 	}
-	var kept []doc.Block
 	var open []doc.Container
 	written := 0 // how many of open the last kept block was inside
 	for _, block := range blocks {
@@ -126,9 +130,9 @@ func withoutMenus(blocks []doc.Block) []doc.Block {
 		if written != int(block.Depth) {
 			block.Depth, block.Opens = uint8(written), slices.Clone(open[written:])
 		}
-		kept, written = append(kept, block), len(open)
+		p.kept, written = append(p.kept, block), len(open)
 	}
-	return kept
+	return p.kept
 }
 
 // addChunk makes a chunk of the first blocks, and returns how many it took.

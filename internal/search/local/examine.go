@@ -3,6 +3,7 @@ package local
 import (
 	"slices"
 
+	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
@@ -63,12 +64,12 @@ func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Claus
 }
 
 // Open implements search.Matches.
-func (p *plan) Open(c *search.Candidate) (search.Text, error) {
+func (p *plan) Open(c *search.Candidate, reader *store.BlockReader) (search.Text, error) {
 	seg := p.segments[segmentOf(c)]
 	record := seg.Record(pageOf(c))
 	if title := seg.Title(pageOf(c)); len(title) > 0 {
 		record.Fields.Title = string(title)
 	}
-	p.work.reader.Reset(record)
-	return search.Text{Fields: record.Fields, Blocks: p.work.reader.Blocks}, nil
+	reader.Reset(record)
+	return search.Text{Fields: record.Fields, Blocks: reader.Blocks}, nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"websearch/internal/index"
 	"websearch/internal/index/postings"
-	"websearch/internal/index/store"
 	"websearch/internal/rank"
 )
 
@@ -23,7 +22,6 @@ type workspace struct {
 
 	evidence []*rank.Evidence
 	examined int // how many of those are in use
-	reader   store.BlockReader
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}

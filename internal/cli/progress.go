@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -17,16 +16,6 @@ const (
 	// firstLogLine is when a log first hears of a run. Each later line waits twice as long.
 	firstLogLine = 5 * time.Second
 )
-
-// Go lets the heap double between collections, which for a source of many pages wastes a gigabyte.
-const (
-	manyPages        = 250_000
-	thriftyGCPercent = 25
-)
-
-// headroom makes Go's collector wait for more garbage. Reading pages makes much and keeps little, so
-// it would otherwise be collecting all the time. It is never touched, and so takes no memory itself.
-var headroom = sync.OnceValue(func() []byte { return make([]byte, 48<<20) })
 
 // progress keeps one line of a terminal up to date. Anywhere else it adds a line now and then.
 type progress struct {
@@ -50,7 +39,6 @@ func (s Streams) meter() io.Writer {
 }
 
 func startProgress(out io.Writer) *progress {
-	headroom()
 	p := &progress{out: out, start: time.Now(), stopped: make(chan struct{})}
 	if understandsEscapes(out) {
 		p.drawing.Go(p.draw)
@@ -63,8 +51,8 @@ func startProgress(out io.Writer) *progress {
 func (p *progress) update(step build.Step, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if total >= manyPages && p.total < manyPages {
-		debug.SetGCPercent(thriftyGCPercent)
+	if step != p.step || total != p.total {
+		paceCollector(step, total)
 	}
 	p.step, p.done, p.total = step, done, total
 }

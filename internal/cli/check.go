@@ -59,7 +59,7 @@ func newCheckCommand(streams Streams) *cobra.Command {
 	flags.StringVar(&options.dialect, "dialect", os.Getenv("WEBSEARCH_DIALECT"),
 		"accept only python2, python3 or browser (default: either of the first two); also $WEBSEARCH_DIALECT")
 	flags.DurationVar(&options.timeout, "timeout", 0, "time allowed for each case (default: 10s, and a second more for each step of the walk)")
-	flags.StringVar(&options.dir, "dir", "", "the `folder` to run the program in (default: its own)")
+	flags.StringVar(&options.dir, "dir", "", "the `folder` to run the program in (default: the program's own, or the current one if it has arguments)")
 	flags.StringVar(&options.save, "save", "", "write each failure's whole outputs and trace below this `folder`")
 	return cmd
 }

@@ -34,10 +34,16 @@ func newIndexCommand(streams Streams) *cobra.Command {
 		Long: `Add each SOURCE to the saved index, or refresh it. A source is a folder, a file
 or the URL of a site. With no SOURCE, refresh them all.
 
-A source keeps the options that it was last given, but never its credentials.`,
+It reads web pages, Markdown, text, PDFs, office files, EPUB books, notebooks,
+man pages and web archives. A source keeps the options that it was last given,
+but never its credentials.
+
+Exit status: 0 if every source was indexed, even with some failed pages, 130
+after Ctrl-C, 2 on an error.`,
 		Example: `  webSearch index ~/manuals/postgres
   webSearch index https://docs.example.org/guide/
   webSearch index ~/notes --exclude drafts --exclude '*.txt'
+  webSearch index --bookmarks ~/bookmarks.html
   webSearch index
   webSearch index --watch`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -74,7 +80,7 @@ A source keeps the options that it was last given, but never its credentials.`,
 	addIndexFlag(cmd, &location)
 	flags.add(cmd.Flags())
 	watching.add(cmd.Flags())
-	cmd.Flags().BoolVar(&run.erase, "erase", false, "leave no trace of the earlier versions of changed pages")
+	cmd.Flags().BoolVar(&run.erase, "erase", false, "erase the earlier versions of changed pages from the index's files")
 	cmd.Flags().BoolVarP(&run.quiet, "quiet", "q", false, "print only errors and warnings")
 	return cmd
 }

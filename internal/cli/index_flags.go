@@ -40,7 +40,7 @@ func (f *sourceFlags) add(flags *pflag.FlagSet) {
 	flags.IntVar(&f.Concurrency, "concurrency", 0, "site, bookmarks: use at most `N` connections to a host")
 	flags.DurationVar(&f.Delay, "delay", 0, "site, bookmarks: wait this `TIME` between requests to a host, such as 500ms")
 	flags.BoolVar(&f.IgnoreTraps, "ignore-traps", false, "site: follow even the links that seem to have no end")
-	flags.StringArrayVar(&f.headers, "header", nil, "site: send this `'NAME: VALUE'` to it alone; never saved (may be repeated)")
+	flags.StringArrayVar(&f.headers, "header", nil, "site: send this `'NAME: VALUE'` header to that site only; it is never saved (may be repeated)")
 }
 
 // A sourceKind is a kind of source, as messages name it.

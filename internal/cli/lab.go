@@ -14,7 +14,7 @@ import (
 func newLabCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lab",
-		Short: "Run one of four companion classroom engines",
+		Short: "Run one of four other classroom search engines",
 		Args:  cobra.NoArgs, // so that a misspelt engine is an error
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -108,7 +108,7 @@ func newRelevanceCommand(streams Streams) *cobra.Command {
 	return withLoader(streams, &cobra.Command{
 		Use:     "relevance URLFILE",
 		Short:   "Rank listed pages by how often they have a query's words",
-		Long:    "Rank listed pages by how often they have a query's words. q ends it." + urlFileHelp,
+		Long:    "Rank listed pages by how often they have a query's words. Type q to quit." + urlFileHelp,
 		Example: "  webSearch lab relevance urls.txt",
 		Args:    labArguments(1, 1),
 	}, func(cmd *cobra.Command, args []string, loader lab.Loader) error {
@@ -124,7 +124,7 @@ func newCachedCommand(streams Streams) *cobra.Command {
 	return withLoader(streams, &cobra.Command{
 		Use:     "cached URLFILE IGNOREFILE",
 		Short:   "Rank listed pages, with an ignore list and a cache of results",
-		Long:    "Rank listed pages, leaving out the words of IGNOREFILE and caching results.\nquit ends it." + urlFileHelp,
+		Long:    "Rank listed pages, leaving out the words of IGNOREFILE and caching results.\nType quit to end it." + urlFileHelp,
 		Example: "  webSearch lab cached urls.txt ignore.txt",
 		Args:    labArguments(2, 2),
 	}, func(cmd *cobra.Command, args []string, loader lab.Loader) error {

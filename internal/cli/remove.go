@@ -15,7 +15,7 @@ func newRemoveCommand(streams Streams) *cobra.Command {
 	var location string
 	cmd := &cobra.Command{
 		Use:     "remove SOURCE...",
-		Short:   "Drop a folder or site from the saved index",
+		Short:   "Drop a source from the saved index",
 		Long:    "Drop each SOURCE from the saved index. The folder or site itself is not touched.",
 		Example: "  webSearch remove ~/manuals/postgres",
 		RunE: func(_ *cobra.Command, args []string) error {

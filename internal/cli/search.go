@@ -34,9 +34,11 @@ const searchHelp = `Search the saved index. With no QUERY, ask for queries, or r
   site:host/path      only pages below this address
   type:pdf            only files of this type, such as markdown, docx or man
 
-Anything else is text, including a dash word that is not a flag below, and
-everything after --. --source, --offset and --tsv are flags only before the
-query's first word. Exit status: 0 with results, 1 with none, 2 on an error.`
+Anything else is searched for, including a flag that is not listed below and
+all that follows "--". The flags --source, --offset and --tsv must come before
+the query's first word.
+
+Exit status: 0 with results, 1 with none, 2 on an error.`
 
 func newSearchCommand(streams Streams) *cobra.Command {
 	var location, source string
@@ -81,7 +83,7 @@ func newSearchCommand(streams Streams) *cobra.Command {
 	}
 	addEngineFlag(cmd, &location)
 	cmd.Flags().IntVar(&s.request.Top, "top", 10, "show `N` results")
-	cmd.Flags().IntVar(&s.request.Offset, "offset", 0, "pass over the first `N` results")
+	cmd.Flags().IntVar(&s.request.Offset, "offset", 0, "skip the first `N` results")
 	cmd.Flags().StringVar(&source, "source", "", "search only this `SOURCE`, by its name or its location")
 	cmd.Flags().BoolVar(&s.tsv, "tsv", false, "print one result a line: link, title, section, snippet and file, with tabs between")
 	cmd.Flags().BoolVar(&s.json, "json", false, "print one JSON object a line for each query")

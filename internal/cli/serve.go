@@ -58,7 +58,7 @@ the index, unless you give --public. By default it listens on this machine only.
 	}
 	addEngineFlag(cmd, &flags.location)
 	cmd.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:"+defaultPort, "listen on `ADDR`: HOST:PORT, HOST or PORT; port 0 is any free one")
-	cmd.Flags().StringVar(&flags.token, "token", "", "ask visitors for this `TOKEN` (default: $WEBSEARCH_TOKEN, which ps does not show, else one that is made and kept)")
+	cmd.Flags().StringVar(&flags.token, "token", "", "ask visitors for this `TOKEN` (default: $WEBSEARCH_TOKEN, which ps does not show, or else one that the server makes and keeps)")
 	cmd.Flags().BoolVar(&flags.public, "public", false, "let anyone who can reach the server read the whole index")
 	cmd.Flags().StringVar(&flags.url, "url", "", "the `URL` at which a proxy in front of the server is reached")
 	flags.watch.add(cmd.Flags())

@@ -21,13 +21,13 @@ func newStatusCommand(streams Streams) *cobra.Command {
 	var location string
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "status [URL]",
+		Use:   "status [PAGE | SOURCE]",
 		Short: "List what is indexed, or say why a page is not",
 		Long: `List the sources of the saved index, and check it for damage.
 
-Given a page's URL or path, say whether it is indexed (exit status 0) or why it
-is not (1). Given a source, also list its options, what was skipped and why,
-and the pages that failed.`,
+Given a PAGE, by its URL or its path, say whether it is indexed (exit status 0)
+or why it is not (exit status 1). Given a SOURCE, also list its options, what
+was skipped and why, and the pages that failed.`,
 		Example: `  webSearch status
   webSearch status https://docs.example.org/guide/old.html
   webSearch status --json ~/notes`,

@@ -32,7 +32,17 @@ func newWorkspace() *workspace {
 }
 
 func (w *workspace) release() {
-	w.examined = 0
+	// A busy server's pool never empties, so what one rare search needed would be held for good.
+	const mostKept = 1 << 16
+	kept := cap(w.mentions) + cap(w.found)
+	for _, e := range w.evidence[:w.examined] {
+		for _, mentions := range e.Mentions[:cap(e.Mentions)] {
+			kept += cap(mentions)
+		}
+	}
+	if w.examined = 0; kept > mostKept {
+		w.evidence, w.mentions, w.found = nil, nil, nil
+	}
 	workspaces.Put(w)
 }
 

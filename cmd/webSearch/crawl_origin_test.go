@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -64,6 +65,17 @@ func TestCredentialsAreNeverKept(t *testing.T) {
 			t.Errorf("%s is in the index or the output", secret)
 		}
 	}
+}
+
+func TestStoredLinksHaveNoSessionOrPassword(t *testing.T) {
+	var visits atomic.Int32
+	site := serveHTML(t, func(_ http.ResponseWriter, r *http.Request) string {
+		return fmt.Sprintf("<p>Page %s. <a href='http://ann:secret@%s/?id=2&PHPSESSID=s%d#top'>next</a>", r.FormValue("id"), r.Host, visits.Add(1))
+	}).URL
+	c := newCrawler(t)
+	c.run(true, "2 pages", "index", site)
+	c.run(true, "[next]("+site+"/?id=2#top)", "show", site)
+	c.run(true, "0 added, 0 changed", "index")
 }
 
 // Host names need a proxy to stay on loopback.

@@ -5,7 +5,7 @@ import "errors"
 // The ways in which a file that is not damaged may still give no document. A reader wraps them to
 // add its details.
 var (
-	ErrUnknownType = errors.New("a type of file that is not read")
+	ErrUnknownType = errors.New("it is of a type that is not read")
 	ErrBinary      = errors.New("holds binary data, not text")
 	ErrNoText      = errors.New("has no text")
 	ErrLocked      = errors.New("needs a password")

@@ -75,7 +75,7 @@ func Pack(d *doc.Document, lang string, have func(doc.ID) bool) (doc.ID, Packed)
 	head := appendFields(codec.AppendString(nil, lang), d)
 	words := sha256.New()
 	words.Write(head)
-	head = codec.AppendString(codec.AppendString(head, d.Lang), d.Base)
+	head = codec.AppendString(codec.AppendString(head, d.Lang), withoutCredentials(d.Base))
 	for p.chunks = p.chunks[:0]; len(blocks) > 0; {
 		before := len(p.chunks)
 		count := p.addChunk(blocks)
@@ -187,7 +187,7 @@ func (p *packer) appendShape(b *doc.Block, previousPage int32) {
 			s.Start = max(s.Start, start)
 			out = codec.AppendNumber(codec.AppendNumber(append(out, byte(s.Style)), s.Start-start), max(s.End-s.Start, 0))
 			if start = s.Start; isLink(s.Style) {
-				p.names = appendEnded(p.names, s.Href)
+				p.names = appendEnded(p.names, withoutCredentials(s.Href))
 			}
 		}
 	}
@@ -203,6 +203,20 @@ func (p *packer) appendShape(b *doc.Block, previousPage int32) {
 		out = codec.AppendNumber(out, max(b.Page, 0))
 	}
 	p.shapes = out
+}
+
+// withoutCredentials drops the user and password from an address. A private site's links may repeat
+// the ones that it was crawled with, and those are never saved.
+func withoutCredentials(href string) string {
+	scheme, rest, _ := strings.Cut(href, "//")
+	host := rest
+	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
+		host = rest[:end]
+	}
+	if at := strings.LastIndexByte(host, '@'); at >= 0 && !strings.ContainsAny(scheme, "/?#") {
+		return scheme + "//" + rest[at+1:]
+	}
+	return href
 }
 
 func isLink(style doc.Style) bool { return style == doc.Hyper || style == doc.NameLink }

@@ -105,3 +105,15 @@ func TestMenusAreLeftOutAndNestingKept(t *testing.T) {
 		}
 	}
 }
+
+func TestAddressesAreStoredWithoutCredentials(t *testing.T) {
+	for href, want := range map[string]string{
+		"https://user:p@ss@h.test/a@b": "https://h.test/a@b", "//user:pass@h.test": "//h.test",
+		"mailto:desk@h.test": "mailto:desk@h.test", "/to?url=//a@b": "/to?url=//a@b", "https://h.test/@name": "https://h.test/@name",
+	} {
+		_, packed := Pack(&doc.Document{Base: href, Blocks: []doc.Block{{Text: "a", Spans: []doc.Span{{Style: doc.Hyper, End: 1, Href: href}}}}}, "en", never)
+		if d := packed.Unpack(); d.Base != want || d.Blocks[0].Spans[0].Href != want {
+			t.Errorf("%s is stored as %+v", href, d)
+		}
+	}
+}

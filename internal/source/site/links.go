@@ -71,6 +71,18 @@ func withoutTracking(address string) string {
 	return path + "?" + strings.Join(kept, "&")
 }
 
+// dropTracking does that to the links of a document, which may be nil, so that they lead to stored
+// copies, and so that a new session is no change to the page.
+func dropTracking(d *doc.Document) {
+	for i := 0; d != nil && i < len(d.Blocks); i++ {
+		for n, span := range d.Blocks[i].Spans {
+			if address, _, _ := strings.Cut(span.Href, "#"); span.Style == doc.Hyper {
+				d.Blocks[i].Spans[n].Href = withoutTracking(address) + span.Href[len(address):]
+			}
+		}
+	}
+}
+
 // maxLinkBytes bounds the URLs of one page, which a long base address would multiply. It has
 // room for half a million usual links.
 const maxLinkBytes = 32 << 20

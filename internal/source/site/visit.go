@@ -93,6 +93,7 @@ func (s *site) keep(ctx context.Context, got remote.Reading) *source.Page {
 		s.applyOptions(page)
 	}
 	if got.Doc != nil || time.Since(s.began) >= s.tuning.quick {
+		dropTracking(d)
 		if err := remote.Save(&s.session, page, d); err != nil {
 			s.stop(err)
 		}

@@ -136,6 +136,9 @@ const (
 	NameLink Style = 8 // a link to the page named Href, in any folder: [[Compost#Heat]], printf(3)
 )
 
+// IsLink reports whether a span of this style has an Href.
+func (s Style) IsLink() bool { return s == Hyper || s == NameLink }
+
 // A Span is a styled part of a block's text.
 type Span struct {
 	Style      Style

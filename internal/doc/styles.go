@@ -35,7 +35,7 @@ type openStyle struct {
 
 // Push begins a style, which lasts until its Pop, through as many blocks as that takes.
 func (b *Builder) Push(style Style, href string) {
-	if style == Hyper || style == NameLink {
+	if style.IsLink() {
 		b.PushLink(Link{Href: href, ByName: style == NameLink})
 	} else {
 		b.push(style, cleanAddress(href))

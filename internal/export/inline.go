@@ -89,7 +89,7 @@ func (c *cutter) add(end int, style run) {
 // with adds a span's style to those around it, unless that would say nothing.
 func (c *cutter) with(style run, span doc.Span) run {
 	m := mark{style: span.Style}
-	if span.Style == doc.Hyper || span.Style == doc.NameLink {
+	if span.Style.IsLink() {
 		m = mark{doc.Hyper, c.address(span)}
 	}
 	switch {

@@ -87,7 +87,7 @@ func mostlyLinks(linked, size int) bool { return linked*5 >= size*4 }
 // linkedBytes counts the text of a block's links, but for one that leads to the block itself.
 func linkedBytes(block *doc.Block) (linked int) {
 	for _, span := range block.Spans {
-		if span.Style != doc.Hyper && span.Style != doc.NameLink {
+		if !span.Style.IsLink() {
 			continue
 		}
 		if anchor, inPage := strings.CutPrefix(span.Href, "#"); !inPage || len(block.Anchors) == 0 || anchor != block.Anchors[0] {

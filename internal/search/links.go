@@ -28,7 +28,7 @@ func (e engine) targets(ctx context.Context, page *Page) (map[Href]Target, error
 	for _, block := range page.Blocks {
 		for _, span := range block.Spans {
 			href := Href{span.Style, span.Href}
-			if _, done := targets[href]; done || span.Style != doc.Hyper && span.Style != doc.NameLink {
+			if _, done := targets[href]; done || !span.Style.IsLink() {
 				continue
 			}
 			target, tries := resolve(page, base, href)

@@ -7,6 +7,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/codec"
 	"websearch/internal/rank"
 )
 
@@ -55,10 +56,7 @@ func (e engine) Page(ctx context.Context, request PageRequest) (*Page, error) {
 // nearest returns the place in the same source as another, and then the one whose URL is most like its.
 func nearest(places []Place, to Place) Place {
 	likeness := func(p Place) int {
-		shared := 0
-		for shared < min(len(p.URL), len(to.URL)) && p.URL[shared] == to.URL[shared] {
-			shared++
-		}
+		shared := codec.SharedPrefix(p.URL, to.URL)
 		if p.Source == to.Source {
 			shared += len(to.URL) + 1
 		}

@@ -98,7 +98,7 @@ func isProse(block *doc.Block) bool {
 	}
 	unlinked, from := "", int32(0)
 	for _, span := range block.Spans {
-		if span.Start >= from && (span.Style == doc.Image || span.Style == doc.Hyper || span.Style == doc.NameLink) {
+		if span.Start >= from && (span.Style == doc.Image || span.Style.IsLink()) {
 			unlinked, from = unlinked+block.Text[from:span.Start]+" ", span.End
 		}
 	}

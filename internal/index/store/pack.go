@@ -186,7 +186,7 @@ func (p *packer) appendShape(b *doc.Block, previousPage int32) {
 		for _, s := range b.Spans {
 			s.Start = max(s.Start, start)
 			out = codec.AppendNumber(codec.AppendNumber(append(out, byte(s.Style)), s.Start-start), max(s.End-s.Start, 0))
-			if start = s.Start; isLink(s.Style) {
+			if start = s.Start; s.Style.IsLink() {
 				p.names = appendEnded(p.names, withoutCredentials(s.Href))
 			}
 		}
@@ -218,5 +218,3 @@ func withoutCredentials(href string) string {
 	}
 	return href
 }
-
-func isLink(style doc.Style) bool { return style == doc.Hyper || style == doc.NameLink }

@@ -24,7 +24,7 @@ func randomDocument(random *rand.Rand, events int) *doc.Document {
 		case 2:
 			b.Close()
 		case 3:
-			if style := doc.Style(random.IntN(9)); isLink(style) {
+			if style := doc.Style(random.IntN(9)); style.IsLink() {
 				b.Push(style, "to.html#"+strings.Repeat("x", random.IntN(9)))
 			} else {
 				b.Push(style, "")

@@ -159,7 +159,7 @@ func (u *Unpacker) readSpans(chunk *codec.Cursor, names *ended, size int) []doc.
 		style := doc.Style(chunk.Byte())
 		start = min(start+chunk.Number(), size)
 		span := doc.Span{Style: style, Start: int32(start), End: int32(min(start+chunk.Number(), size))}
-		if isLink(style) {
+		if style.IsLink() {
 			span.Href = names.next()
 		}
 		u.spans = append(u.spans, span)

@@ -47,7 +47,6 @@ type match struct {
 
 // A term is a stem's list, and which of its forms a clause accepts.
 type term struct {
-	stem    string
 	list    postings.List
 	forms   []form
 	partial bool // some forms are not accepted
@@ -158,7 +157,7 @@ func (w *workspace) term(seg segment, stem string, c *query.Clause, anyForm bool
 		return t, false
 	}
 	w.forms = t.list.AppendForms(w.forms[:0], stem)
-	t.stem, t.forms, ok = stem, make([]form, len(w.forms)), false
+	t.forms, ok = make([]form, len(w.forms)), false
 	for i, f := range w.forms {
 		accepted := anyForm || c.Accepts(analyze.Fold(f.Spelling))
 		t.forms[i] = form{accepted, rank.NewMention(0, f.Spelling == c.Spelling, f.Part)}

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -98,7 +97,7 @@ func (m *Marker) find(matches []match, text string, shift int) []match {
 }
 
 func (m *Marker) accepts(t *target, term []byte) bool {
-	if string(term) == t.Term || t.Prefix && strings.HasPrefix(string(term), t.Term) {
+	if t.Accepts(string(term)) {
 		return true
 	}
 	if t.stem == "" || !analyze.MayHaveStem(term, t.stem) {

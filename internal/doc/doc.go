@@ -14,6 +14,8 @@
 //	d     0
 package doc
 
+import "time"
+
 // A Document is what one page says.
 type Document struct {
 	// Name is the file's name without its folders and extensions. It comes from the page's
@@ -41,6 +43,11 @@ type Hints struct {
 	NoFollow  bool
 	Encoding  string // in which a browser would send the queries of its links; empty for UTF-8
 	Warning   string // why its text may be wrong, such as an encoding that had to be guessed
+	Partial   string // why some of its text could not be read, such as damaged pages; empty if it is whole
+
+	// Date is the date that it gives itself: when it was written, sent or last revised. It is zero if there
+	// is none. Its day is the one in its own zone, and a date with no time of day is midnight in UTC.
+	Date time.Time
 }
 
 // A Link is an address as the page wrote it.

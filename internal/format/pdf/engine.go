@@ -10,11 +10,12 @@ import (
 
 	"github.com/klippa-app/go-pdfium"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
-	webassembly "github.com/klippa-app/go-pdfium/experimental/wazy"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/samyfodil/wazy"
-	"github.com/samyfodil/wazy/api"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 )
 
 const (
@@ -59,26 +60,36 @@ func newEngine() (*engine, error) {
 }
 
 func compile(cacheDir string) (pdfium.Pool, error) {
-	config := wazy.NewRuntimeConfig().
-		WithCoreFeatures(api.CoreFeaturesV2 | api.CoreFeatureExceptionHandling).
-		WithMemoryLimitPages(maxMemory / wasmPageSize).
-		WithMemoryCapacityFromMax(true) // or each growth would copy it
+	config := wazero.NewRuntimeConfig().
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		WithMemoryLimitPages(maxMemory / wasmPageSize)
 	if cacheDir != "" {
-		cache, err := wazy.NewCompilationCacheWithDir(cacheDir)
+		cache, err := wazero.NewCompilationCacheWithDir(cacheDir)
 		if err != nil {
 			return nil, err
 		}
 		config = config.WithCompilationCache(cache)
 	}
+	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(reserve))
 	return webassembly.Init(webassembly.Config{
-		Context:       api.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)),
+		Context:       ctx,
 		MaxTotal:      1,
 		RuntimeConfig: config,
-		FSConfig:      wazy.NewFSConfig(), // the default is the whole disk
+		FSConfig:      wazero.NewFSConfig(), // the default is the whole disk
 		Stdout:        io.Discard,
 		Stderr:        io.Discard,
 	})
 }
+
+// A reservation is the sandbox's memory at its largest, so that growing copies nothing. The system
+// provides only the pages that are touched.
+type reservation []byte
+
+func reserve(_, most uint64) experimental.LinearMemory { return make(reservation, most) }
+
+func (r reservation) Reallocate(size uint64) []byte { return r[:size] }
+func (r reservation) Free()                         {}
 
 func (e *engine) open(file *remoteFile) (reply, error) {
 	if err := e.close(); err != nil {

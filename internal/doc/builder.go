@@ -31,6 +31,8 @@ type Builder struct {
 	Hidden bool
 	Page   int32
 
+	RightToLeft bool
+
 	// The blocks share one text and one list of each kind of part, which saves an allocation
 	// or several for each of them.
 	drafts  []draft
@@ -59,6 +61,7 @@ type draft struct {
 	role                  Role
 	level, depth          uint8
 	hidden, continued     bool
+	rightToLeft           bool
 	page, start, end      int32
 	spans, opens, anchors int32
 }
@@ -81,6 +84,17 @@ func (b *Builder) Add(kind Kind, level int, text string) {
 	b.Start(kind, level)
 	b.Text(text)
 	b.End()
+}
+
+// Label begins the current block with a Label, if it is given one.
+func (b *Builder) Label(text string) {
+	if text == "" {
+		return
+	}
+	b.Push(Label, "")
+	b.Text(text)
+	b.Pop()
+	b.Text(" ")
 }
 
 // Text adds to the current block. Outside Code, white space is collapsed, line ends included.
@@ -138,6 +152,20 @@ func (b *Builder) OwnAnchor(id string) {
 	if own := b.anchors[b.firstAnchor:]; len(own) > 0 && own[len(own)-1] == id {
 		own[0], own[len(own)-1] = id, own[0]
 	}
+}
+
+// AnchorEarlier gives a fragment to a block that has ended. It takes time for each block since.
+func (b *Builder) AnchorEarlier(block int, id string) {
+	if block < 0 || block >= len(b.drafts) || b.IsFull() {
+		b.Anchor(id)
+		return
+	}
+	b.anchors = slices.Insert(b.anchors, int(b.drafts[block].anchors), Line(id))
+	for i := block; i < len(b.drafts); i++ {
+		b.drafts[i].anchors++
+	}
+	b.firstAnchor++
+	b.parts++
 }
 
 // hasAnchor looks at the current block's own anchor and its latest, which is where repeats are.
@@ -220,6 +248,7 @@ func (b *Builder) emit(start, end int, continued bool) {
 		spans: int32(len(b.spans)), opens: int32(len(b.opens)), anchors: int32(len(b.anchors))}
 	if !b.IsFull() {
 		d.role, d.hidden = b.Role, b.Hidden
+		d.rightToLeft = b.RightToLeft && b.kind != Code
 	}
 	b.drafts = append(b.drafts, d)
 	b.parts += 1 + len(b.open) - b.written
@@ -244,6 +273,7 @@ func (b *Builder) Finish() []Block {
 		block := &blocks[i]
 		block.Kind, block.Level, block.Role, block.Hidden = d.kind, d.level, d.role, d.hidden
 		block.Continued, block.Depth, block.Page = d.continued, d.depth, d.page
+		block.RightToLeft = d.rightToLeft
 		block.Text = text[d.start:d.end]
 		block.Spans = share(spans, last.spans, d.spans)
 		block.Opens = share(opens, last.opens, d.opens)

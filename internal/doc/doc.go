@@ -89,6 +89,8 @@ type Block struct {
 	Hidden    bool // not shown until the reader asks, like a closed tab
 	Continued bool // the rest of a block that was too long to keep in one piece
 
+	RightToLeft bool // the document says so; otherwise a view goes by the text
+
 	Depth uint8       // how many of the previous block's containers it is inside
 	Opens []Container // those that begin with it, the outermost first
 
@@ -138,12 +140,18 @@ const (
 	Superscript Style = 4
 	Subscript   Style = 5
 
-	Image    Style = 6 // the text is an image's description
+	Image    Style = 6 // the text describes a picture, a diagram or a film; a note's has its address in Href
 	Hyper    Style = 7 // a link to Href
 	NameLink Style = 8 // a link to the page named Href, in any folder: [[Compost#Heat]], printf(3)
+
+	Embed Style = 9  // wraps a link whose target the original shows in its place: ![[Compost#Heat]]
+	Label Style = 10 // what the original's program puts before a block: "(a)", "Article 1", "Warning:"
 )
 
-// IsLink reports whether a span of this style has an Href.
+// PictureSign is the text of an Image that has neither a description nor a name.
+const PictureSign = "▣"
+
+// IsLink reports whether a span of this style leads to its Href.
 func (s Style) IsLink() bool { return s == Hyper || s == NameLink }
 
 // A Span is a styled part of a block's text.
@@ -151,6 +159,19 @@ type Span struct {
 	Style      Style
 	Start, End int32  // bytes of the block's text
 	Href       string // as the page wrote it
+}
+
+// Label returns the text of the Label that a block begins with, or "".
+func (b *Block) Label() string {
+	for _, span := range b.Spans {
+		if span.Start > 0 {
+			break
+		}
+		if span.Style == Label {
+			return b.Text[:span.End]
+		}
+	}
+	return ""
 }
 
 // An ID is a digest of a stored document. Zero means none.

@@ -11,12 +11,13 @@ import (
 	"websearch/internal/doc"
 	"websearch/internal/doc/layout"
 	"websearch/internal/search"
+	"websearch/internal/weburl"
 )
 
 // A mark is a style as it is written.
 type mark struct {
 	style   doc.Style
-	address string // of a link
+	address string // of a link or a picture
 }
 
 // A run is text that has the same styles all through.
@@ -49,13 +50,15 @@ func (w *writer) inline(from, to int) string {
 	switch {
 	case block.Kind == doc.Code:
 		style.code = true
-	case (block.Kind == doc.Term || block.Kind == doc.Caption) && len(block.Spans) == 0:
+	case (block.Kind == doc.Term || block.Kind == doc.Caption) && !slices.ContainsFunc(block.Spans, isStyled):
 		style.marks = []mark{{style: doc.Strong}}
 	}
 	c := cutter{writer: w, text: block.Text, spans: block.Spans}
 	c.cutUpTo(len(block.Text), style)
 	return writeRuns(c.runs, 0)
 }
+
+func isStyled(span doc.Span) bool { return span.Style != doc.Label }
 
 // A cutter cuts a block's text into runs.
 type cutter struct {
@@ -91,8 +94,11 @@ func (c *cutter) with(style run, span doc.Span) run {
 	m := mark{style: span.Style}
 	if span.Style.IsLink() {
 		m = mark{doc.Hyper, c.address(span)}
+	} else if span.Style == doc.Image {
+		m.address = c.pictureAddress(span)
 	}
 	switch {
+	case m.style == doc.Label, m.style == doc.Embed: // the label is text, and the embedded note a link
 	case slices.ContainsFunc(style.marks, func(outer mark) bool { return outer.style == m.style || outer.style == doc.Image }):
 	case m.style == doc.Hyper && m.address == "":
 	case m.style == doc.InlineCode:
@@ -117,6 +123,22 @@ func (w *writer) address(span doc.Span) string {
 		return "" // some pages link each heading back to a menu, which is not stored
 	}
 	return escapeAddress(target.URL + "#" + (&url.URL{Fragment: target.Fragment}).EscapedFragment())
+}
+
+// pictureAddress returns the file of a note's own picture. One on another host is left out, since
+// whatever shows the Markdown would request it.
+func (w *writer) pictureAddress(span doc.Span) string {
+	if span.Href == "" {
+		return ""
+	}
+	address := w.Targets[search.Href{Style: span.Style, Text: span.Href}].URL
+	if address == "" {
+		address, _ = weburl.NewBase(w.URL, "").Resolve(span.Href)
+	}
+	if !strings.HasPrefix(address, "file:///") {
+		return ""
+	}
+	return escapeAddress(address)
 }
 
 // writeRuns writes runs that share their first depth marks, without those.
@@ -200,7 +222,7 @@ func writeMarked(out *bytes.Buffer, m mark, text string, after rune) {
 		}
 		out.WriteString("[" + inner + "](" + m.address + ")")
 	case m.style == doc.Image:
-		out.WriteString("![" + inner + "]()") // the picture itself is not stored
+		out.WriteString("![" + inner + "](" + m.address + ")")
 	case sign != "" && canStandBetween(before, firstRune(inner)) && canStandBetween(after, lastRune(inner)):
 		out.WriteString(sign + inner + sign)
 	default:

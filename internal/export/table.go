@@ -121,7 +121,7 @@ func (w *writer) cellLines(n *layout.Node, whole bool) (lines []string) {
 	case len(lines) == 0:
 	case n.Numbered:
 		lines[0] = strconv.Itoa(int(n.Number)) + ". " + lines[0]
-	case n.Is(doc.Item):
+	case n.Is(doc.Item) && w.Blocks[n.First].Label() == "":
 		lines[0] = "• " + lines[0]
 	}
 	return lines

@@ -48,6 +48,9 @@ func blockLabel(block doc.Block) string {
 	if block.Hidden {
 		label += "hidden "
 	}
+	if block.RightToLeft {
+		label += "rtl "
+	}
 	label += [...]string{"", fmt.Sprint("h", block.Level), "code", "term", "caption", "rule"}[block.Kind]
 	label = strings.TrimSpace(label)
 	for _, anchor := range block.Anchors {
@@ -60,7 +63,7 @@ func blockLabel(block doc.Block) string {
 func writeSpans(out *strings.Builder, text string, at, end int32, spans []doc.Span) []doc.Span {
 	for len(spans) > 0 && spans[0].Start < end {
 		span := spans[0]
-		tag := [...]string{"i", "b", "code", "s", "sup", "sub", "img", "a", "name"}[span.Style]
+		tag := [...]string{"i", "b", "code", "s", "sup", "sub", "img", "a", "name", "embed", "label"}[span.Style]
 		fmt.Fprintf(out, "%s<%s>", text[at:span.Start], strings.TrimSpace(tag+" "+span.Href))
 		spans, at = writeSpans(out, text, span.Start, span.End, spans[1:]), span.End
 		fmt.Fprintf(out, "</%s>", tag)

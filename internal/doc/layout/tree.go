@@ -18,7 +18,7 @@ type Node struct {
 	Pieces     int // of a block, how many it is stored in; 0 for a container
 
 	// These are true of a container if they are true of all the blocks in it.
-	Hidden, Frame bool
+	Hidden, Frame, RightToLeft bool
 }
 
 // NewTree nests a document's blocks.
@@ -38,7 +38,7 @@ func NewTree(blocks []doc.Block) *Node {
 			open[len(open)-1].adopt(child, block.Kind)
 			open = append(open, child)
 		}
-		last = &Node{First: i, Pieces: 1, Hidden: block.Hidden, Frame: block.Role != doc.Content}
+		last = &Node{First: i, Pieces: 1, Hidden: block.Hidden, Frame: block.Role != doc.Content, RightToLeft: block.RightToLeft}
 		open[len(open)-1].adopt(last, block.Kind)
 	}
 	root.summarize()
@@ -92,10 +92,11 @@ func (n *Node) summarize() {
 		n.End = n.First + n.Pieces
 		return
 	}
-	n.Hidden, n.Frame = true, true
+	n.Hidden, n.Frame, n.RightToLeft = true, true, true
 	for _, child := range n.Children {
 		child.summarize()
 		n.End = child.End
 		n.Hidden, n.Frame = n.Hidden && child.Hidden, n.Frame && child.Frame
+		n.RightToLeft = n.RightToLeft && child.RightToLeft
 	}
 }

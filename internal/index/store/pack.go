@@ -40,15 +40,19 @@ const (
 
 // A block's traits are its level, and these.
 const (
-	levelMask   = 7
-	roleShift   = 3
-	roleMask    = 3
-	isHidden    = 32
-	isContinued = 64
+	levelMask     = 7
+	roleShift     = 3
+	roleMask      = 3
+	isHidden      = 32
+	isContinued   = 64
+	isRightToLeft = 128
 )
 
 // A container is its shape, with this added if its number and spans follow.
 const hasSizes = 128
+
+// A span is its style, with this added if it is no link and yet has an address among the names.
+const hasAddress = 128
 
 // Packed is a document as bytes, not yet compressed.
 type Packed []byte
@@ -164,6 +168,9 @@ func (p *packer) appendShape(b *doc.Block, previousPage int32) {
 	if b.Continued {
 		traits |= isContinued
 	}
+	if b.RightToLeft {
+		traits |= isRightToLeft
+	}
 	if traits != 0 {
 		out[flags] |= hasTraits
 		out = append(out, traits)
@@ -185,8 +192,14 @@ func (p *packer) appendShape(b *doc.Block, previousPage int32) {
 		start := int32(0)
 		for _, s := range b.Spans {
 			s.Start = max(s.Start, start)
-			out = codec.AppendNumber(codec.AppendNumber(append(out, byte(s.Style)), s.Start-start), max(s.End-s.Start, 0))
-			if start = s.Start; s.Style.IsLink() {
+			code := byte(s.Style)
+			if s.Href != "" && !s.Style.IsLink() {
+				code |= hasAddress
+			}
+			out = codec.AppendNumber(append(out, code), s.Start-start)
+			out = codec.AppendNumber(out, max(s.End-s.Start, 0))
+			start = s.Start
+			if s.Href != "" || s.Style.IsLink() {
 				p.names = appendEnded(p.names, withoutCredentials(s.Href))
 			}
 		}

@@ -111,6 +111,7 @@ func (u *Unpacker) addBlocks(chunk codec.Cursor, from, to int) {
 			traits := chunk.Byte()
 			b.Level, b.Role = traits&levelMask, doc.Role(traits>>roleShift&roleMask)
 			b.Hidden, b.Continued = traits&isHidden != 0, traits&isContinued != 0
+			b.RightToLeft = traits&isRightToLeft != 0
 		}
 		if flags&hasNesting != 0 {
 			b.Depth, b.Opens = chunk.Byte(), u.readContainers(&chunk)
@@ -156,10 +157,11 @@ func (u *Unpacker) readContainers(chunk *codec.Cursor) []doc.Container {
 func (u *Unpacker) readSpans(chunk *codec.Cursor, names *ended, size int) []doc.Span {
 	first, start := len(u.spans), 0
 	for range chunk.Number() {
-		style := doc.Style(chunk.Byte())
+		code := chunk.Byte()
+		style := doc.Style(code &^ hasAddress)
 		start = min(start+chunk.Number(), size)
 		span := doc.Span{Style: style, Start: int32(start), End: int32(min(start+chunk.Number(), size))}
-		if style.IsLink() {
+		if style.IsLink() || code&hasAddress != 0 {
 			span.Href = names.next()
 		}
 		u.spans = append(u.spans, span)

@@ -75,7 +75,7 @@ func seamsOf(block *doc.Block, isPlainFile bool) []seam {
 	for _, span := range block.Spans {
 		start, end := int(span.Start), int(span.End)
 		switch {
-		case span.Style == doc.Image:
+		case span.Style == doc.Image, span.Style == doc.Label:
 			seams = append(seams, seam{Mark: Mark{start, end}})
 		case isPlainFile:
 			seams = append(seams, seam{Mark: Mark{start, start}}, seam{Mark: Mark{end, end}})

@@ -62,7 +62,7 @@ func findBoilerplate(sample []doc.ID, texts *textStore) ([]rank.Repeat, error) {
 			}
 		}
 		d := unpacker.Unpack(text)
-		if d.Title != "" {
+		if d.Title != "" && d.Mail == nil { // a thread repeats its subject, which is no site's name
 			parts := rank.TitleParts(d.Title)
 			for _, part := range parts {
 				count(rank.Repeat{Place: rank.InTitle, Text: part}, len(parts) > 1 || len(sample) > 2)
@@ -71,7 +71,7 @@ func findBoilerplate(sample []doc.ID, texts *textStore) ([]rank.Repeat, error) {
 		if d.Description != "" {
 			count(rank.Repeat{Place: rank.InDescription, Text: d.Description}, true)
 		}
-		blocks := slices.DeleteFunc(d.Blocks, func(b doc.Block) bool { return b.Text == "" })
+		blocks := slices.DeleteFunc(d.Blocks, func(b doc.Block) bool { return b.Text == "" || b.Role == doc.Quoted })
 		for j := range blocks {
 			block := &blocks[j]
 			atEdge := len(blocks) > 2 && (j < edge || j >= len(blocks)-edge)

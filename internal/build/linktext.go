@@ -183,6 +183,9 @@ func (in incoming) describe(url string, d *doc.Document) (page rank.Page, keys [
 			keys = append(keys, index.NameKey(name))
 		}
 	}
+	if d.Mail != nil && d.Mail.ID != "" {
+		keys = append(keys, index.MessageKey(d.Mail.ID))
+	}
 	slices.Sort(keys)
 	return page, slices.Compact(keys)
 }

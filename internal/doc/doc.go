@@ -29,6 +29,7 @@ type Document struct {
 	Description string
 	Keywords    []string // a note's tags keep their "#"
 	Base        string   // what its links are relative to, if not its own address
+	Mail        *Mail    // set for a message
 	Blocks      []Block
 
 	Hints
@@ -79,7 +80,11 @@ const (
 	Content Role = 0
 	Frame   Role = 1 // the site's header, footer or breadcrumbs: found, but kept out of the way
 	Menu    Role = 2 // marked as navigation: stored only if the page has nothing else
+	Quoted  Role = 3 // what a reply repeats of an earlier message: shown in place, but it counts for little
 )
+
+// IsFrame reports whether a view keeps a block of this role out of the way.
+func (r Role) IsFrame() bool { return r == Frame || r == Menu }
 
 // A Block is a run of text that is set apart from its neighbours.
 type Block struct {

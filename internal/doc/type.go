@@ -23,12 +23,14 @@ const (
 	EPUB     Type = "epub"
 	Notebook Type = "notebook"
 	Man      Type = "man"
+	Message  Type = "mail"
+	Zip      Type = "zip"
 )
 
 // TypeNamed returns the type that a user means by a word, and whether the word names one.
 func TypeNamed(word string) (Type, bool) {
 	switch t := Type(strings.ToLower(word)); t {
-	case HTML, Markdown, Text, PDF, DOCX, ODT, PPTX, ODP, XLSX, ODS, EPUB, Notebook, Man:
+	case HTML, Markdown, Text, PDF, DOCX, ODT, PPTX, ODP, XLSX, ODS, EPUB, Notebook, Message, Zip, Man:
 		return t, true
 	case "htm":
 		return HTML, true
@@ -36,6 +38,8 @@ func TypeNamed(word string) (Type, bool) {
 		return Markdown, true
 	case "txt":
 		return Text, true
+	case "email", "eml", "emlx", "mbox":
+		return Message, true
 	case "ipynb":
 		return Notebook, true
 	}

@@ -51,7 +51,7 @@ func (e Excerpt) Parts(size int) (parts []Excerpt, focus int) {
 	sizes := make([]int, len(e.Blocks)+1) // of all that comes before each block
 	frameSize := 0
 	for i := e.from; i < e.to; i++ {
-		if sizes[i+1] = sizes[i]; e.Blocks[i].Role == doc.Content || showsFrame {
+		if sizes[i+1] = sizes[i]; !e.Blocks[i].Role.IsFrame() || showsFrame {
 			sizes[i+1] += e.sizeOf(&e.Blocks[i])
 		} else {
 			frameSize += e.sizeOf(&e.Blocks[i])
@@ -112,7 +112,7 @@ func (e Excerpt) sizeOf(block *doc.Block) int {
 
 // isAllFrame reports whether there would be nothing to show without the site's header, footer and menus.
 func (e Excerpt) isAllFrame() bool {
-	return !slices.ContainsFunc(e.Blocks[e.from:e.to], func(b doc.Block) bool { return b.Role == doc.Content })
+	return !slices.ContainsFunc(e.Blocks[e.from:e.to], func(b doc.Block) bool { return !b.Role.IsFrame() })
 }
 
 // overlaps reports whether any of a node's blocks is in the excerpt.

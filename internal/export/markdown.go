@@ -70,6 +70,9 @@ func (w *writer) title() {
 	} else {
 		w.heading(1, escape(w.Heading(), false))
 	}
+	if w.Mail != nil {
+		w.mailHeader()
+	}
 	for _, field := range [][2]string{
 		{"Description", w.Description},
 		{"Also called", strings.Join(w.Aliases, ", ")},

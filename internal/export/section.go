@@ -75,8 +75,8 @@ func findPage(blocks []doc.Block, name string) (from, to int) {
 // around returns the section that a block begins or lies in.
 func (e Excerpt) around(block int) Excerpt {
 	e.focus = block
-	if e.Blocks[block].Role != doc.Content {
-		return e.narrowed(e.stretch(block, func(b *doc.Block) bool { return b.Role == doc.Content }))
+	if e.Blocks[block].Role.IsFrame() {
+		return e.narrowed(e.stretch(block, func(b *doc.Block) bool { return !b.Role.IsFrame() }))
 	}
 	if e.Blocks[block].Kind == doc.Heading {
 		return e.narrowed(block, e.endOfHeading(block))

@@ -26,6 +26,7 @@ const (
 	Code        Part = 11
 	LinkList    Part = 12 // little but link text, as in a table of contents
 	Frame       Part = 13 // a menu, a footer, or whatever else its source repeats
+	Quoted      Part = 14 // what a reply repeats of an earlier message, and a message's recipients
 
 	Parts = 16
 )

@@ -107,6 +107,11 @@ func (w *Walker) Walk(page Page, sink Sink) {
 	if page.Description != "" && !w.Boilerplate[Repeat{InDescription, page.Description}] {
 		w.addLabels(index.Description, page.Description)
 	}
+	if page.Mail != nil {
+		w.addLabels(index.Description, page.Mail.From)
+		w.addLabels(index.Quoted, page.Mail.To...)
+		w.addLabels(index.Quoted, page.Mail.Cc...)
+	}
 	for i := range page.Blocks {
 		w.walkBlock(page.Blocks, i)
 	}
@@ -181,7 +186,9 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 		if words <= entryWords && leadsToLink(blocks[i:]) {
 			linked = len(block.Text)
 		}
-		w.Outline.Linked += int32(int(words) * linked / len(block.Text))
+		if part != index.Quoted {
+			w.Outline.Linked += int32(int(words) * linked / len(block.Text))
+		}
 		if !isHeading {
 			w.inBody += words
 		}
@@ -209,6 +216,8 @@ func leadsToLink(blocks []doc.Block) bool {
 func (w *Walker) partOf(block *doc.Block, linked int) index.Part {
 	opens := len(block.Opens)
 	switch {
+	case block.Role == doc.Quoted:
+		return index.Quoted
 	case block.Role != doc.Content || w.Boilerplate.has(block):
 		return index.Frame
 	case block.Kind == doc.Code:
@@ -230,7 +239,7 @@ var fieldOf = [index.Parts]postings.Field{
 	index.Title: postings.Title, index.Alias: postings.Title,
 	index.FileName: postings.Heading, index.Keyword: postings.Heading, index.Heading: postings.Heading, index.Term: postings.Heading,
 	index.LinkText: postings.Link,
-	index.MenuLink: postings.Frame, index.Frame: postings.Frame,
+	index.MenuLink: postings.Frame, index.Frame: postings.Frame, index.Quoted: postings.Frame,
 }
 
 // IsOwn reports whether a position is in a page's own words, and not in its frame or in a link to it.
@@ -244,7 +253,7 @@ func IsOwn(outline *index.Outline, position int32) bool {
 func (w *Walker) addRun(part index.Part, text string, gap int32) int32 {
 	tokens, words := w.splitter.Split(text)
 	run, field := index.Run{Part: part, Start: w.position}, fieldOf[part]
-	isLabel, isOwnBlock := part.IsLabel(), w.section >= 0 && part != index.Frame
+	isLabel, isOwnBlock := part.IsLabel(), w.section >= 0 && field != postings.Frame
 	for i := range tokens {
 		token := &tokens[i]
 		spelling := w.splitter.Spelling(*token)

@@ -47,8 +47,9 @@ var worth = [index.Parts]struct{ topic, text, section float32 }{
 	index.Term:        {5, 1, 2},
 	index.RowLabel:    {3, 1, 1},
 	index.Prose:       {1, 1, 1},
-	index.Code:        {0.3, 0.3, 0.3}, // examples repeat names without explaining them
-	index.LinkList:    {0.3, 0.3, 0.1}, // a table of contents is about other pages
+	index.Code:        {0.3, 0.3, 0.3},    // examples repeat names without explaining them
+	index.LinkList:    {0.3, 0.3, 0.1},    // a table of contents is about other pages
+	index.Quoted:      {0.05, 0.05, 0.05}, // the message that said it comes first
 }
 
 // The full score is a sum of signals, each of which gives a word up to its weight times this.

@@ -25,7 +25,11 @@ func (e engine) targets(ctx context.Context, page *Page) (map[Href]Target, error
 	var keys []string
 	numbers, targets := map[string]int{}, map[Href]Target{}
 	base := weburl.NewBase(page.URL, page.Base[:min(len(page.Base), longestAddress)])
-	for _, block := range page.Blocks {
+	blocks := page.Blocks
+	if parent := page.Mail.Parent(); parent != "" {
+		blocks = append(slices.Clip(blocks), doc.Block{Spans: []doc.Span{{Style: doc.Hyper, Href: parent}}})
+	}
+	for _, block := range blocks {
 		for _, span := range block.Spans {
 			href := Href{span.Style, span.Href}
 			if _, done := targets[href]; done || !span.Style.IsLink() {
@@ -73,6 +77,12 @@ func resolve(page *Page, base *weburl.Base, href Href) (Target, []string) {
 	if href.Style == doc.NameLink {
 		name := path.Base(address)
 		return target, []string{index.NameKey(name), index.NameKey(doc.NameOf(name))}
+	}
+	if id, ok := strings.CutPrefix(address, doc.MessageScheme); ok {
+		return target, []string{index.MessageKey(weburl.Unescape(id))}
+	}
+	if name, ok := strings.CutPrefix(address, doc.AttachmentScheme); ok {
+		return target, []string{index.AddressKey(page.URL + "/" + name)}
 	}
 	url, ok := base.Resolve(address)
 	if !ok {

@@ -44,7 +44,7 @@ func containerLabel(c doc.Container) string {
 }
 
 func blockLabel(block doc.Block) string {
-	label := [...]string{"", "frame ", "menu "}[block.Role]
+	label := [...]string{"", "frame ", "menu ", "quoted "}[block.Role]
 	if block.Hidden {
 		label += "hidden "
 	}

@@ -38,7 +38,7 @@ func NewTree(blocks []doc.Block) *Node {
 			open[len(open)-1].adopt(child, block.Kind)
 			open = append(open, child)
 		}
-		last = &Node{First: i, Pieces: 1, Hidden: block.Hidden, Frame: block.Role != doc.Content, RightToLeft: block.RightToLeft}
+		last = &Node{First: i, Pieces: 1, Hidden: block.Hidden, Frame: block.Role.IsFrame(), RightToLeft: block.RightToLeft}
 		open[len(open)-1].adopt(last, block.Kind)
 	}
 	root.summarize()

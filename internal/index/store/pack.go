@@ -1,8 +1,8 @@
 // Package store turns documents into bytes and back.
 //
 // A document is a head, which is a string, and then its blocks in chunks that can be read alone.
-// The head has the stemmer's language, the document's fields, and for each chunk its number of
-// blocks and its size. A chunk has three parts, since like compresses best beside like:
+// The head has the stemmer's language, the document's fields, any tagged fields, and for each
+// chunk its number of blocks and its size. A chunk has three parts, since like compresses best beside like:
 //
 //	texts    a string: each block's text, ended by a NUL
 //	names    a string: each href and anchor, likewise
@@ -71,7 +71,7 @@ func Pack(d *doc.Document, lang string, have func(doc.ID) bool) (doc.ID, Packed)
 	defer packers.Put(p)
 	blocks := p.withoutMenus(d.Blocks)
 	defer clear(p.kept) // or the pool would keep the document's text
-	if d.Title == "" && len(d.Aliases)+len(d.Keywords) == 0 && d.Description == "" &&
+	if d.Title == "" && d.Mail == nil && len(d.Aliases)+len(d.Keywords) == 0 && d.Description == "" &&
 		!slices.ContainsFunc(blocks, func(b doc.Block) bool { return b.Text != "" }) {
 		return doc.ID{}, nil
 	}
@@ -80,6 +80,9 @@ func Pack(d *doc.Document, lang string, have func(doc.ID) bool) (doc.ID, Packed)
 	words := sha256.New()
 	words.Write(head)
 	head = codec.AppendString(codec.AppendString(head, d.Lang), withoutCredentials(d.Base))
+	untagged := len(head)
+	head = appendTagged(head, d)
+	words.Write(head[untagged:]) // the same words from another sender are another message
 	for p.chunks = p.chunks[:0]; len(blocks) > 0; {
 		before := len(p.chunks)
 		count := p.addChunk(blocks)

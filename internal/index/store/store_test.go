@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"websearch/internal/doc"
 	"websearch/internal/index/codec"
@@ -39,7 +40,12 @@ func randomDocument(random *rand.Rand, events int) *doc.Document {
 			b.Text(strings.Repeat("wörd ", 1<<random.IntN(10)))
 		}
 	}
-	return &doc.Document{Type: doc.PDF, Title: "T", Aliases: []string{"a", "b"}, Lang: "de-AT", Description: "D",
+	var mail *doc.Mail
+	if random.IntN(2) == 0 {
+		mail = &doc.Mail{From: "A <a@x>", To: []string{"b@x", "c@x"}, Cc: []string{"d@x"}, ID: "2@x", InReplyTo: "1@x",
+			Sent: time.Unix(random.Int64N(2e9), 0).In(time.FixedZone("", -1800))}
+	}
+	return &doc.Document{Type: doc.PDF, Mail: mail, Title: "T", Aliases: []string{"a", "b"}, Lang: "de-AT", Description: "D",
 		Keywords: []string{"#k"}, Base: "/b/", Blocks: b.Finish()}
 }
 
@@ -90,6 +96,16 @@ func TestIdentityTellsWordsFromMarkup(t *testing.T) {
 	}
 	if blank := id("", "a"); blank != (doc.ID{}) {
 		t.Errorf("a blank page is %x", blank)
+	}
+}
+
+func TestTheSameWordsFromTwoSendersAreTwoTexts(t *testing.T) {
+	id := func(from string) doc.ID {
+		id, _ := Pack(&doc.Document{Mail: &doc.Mail{From: from}}, "en", never)
+		return id.Text()
+	}
+	if a, b := id("a@x"), id("b@x"); a == b {
+		t.Errorf("both are %x", a)
 	}
 }
 

@@ -56,6 +56,9 @@ func readFields(head *codec.Cursor) *doc.Document {
 		}
 	}
 	d.Lang, d.Base = head.Text(), head.Text()
+	if fields, ok := takeTagged(head); ok {
+		d.Mail = readMail(fields)
+	}
 	return d
 }
 
@@ -70,6 +73,7 @@ func skipFields(head *codec.Cursor) {
 	skip(head.Number())
 	skip(head.Number())
 	skip(2) // the declared language and the base
+	takeTagged(head)
 }
 
 // ended is a run of strings that each end in a NUL.

@@ -14,8 +14,9 @@ var layers = [][]string{
 	{"classroom", "web", "mcp"},
 	{"export", "opensearch"},
 	{"search"},
-	{"build"},
+	{"indexer"},
 	{"rank"},
+	{"walk"},
 	{"index"},
 	{"source"},
 	{"format"},
@@ -29,8 +30,8 @@ var layers = [][]string{
 // only narrows that for the folders that must stay apart from some below them.
 var only = map[string][]string{
 	"index":     {"doc", "weburl"},
-	"rank":      {"index", "query", "analyze", "doc"},
-	"search":    {"rank", "index", "query", "analyze", "doc", "weburl", "parallel"},
+	"rank":      {"walk", "index", "query", "analyze", "doc"},
+	"search":    {"rank", "walk", "index", "query", "analyze", "doc", "weburl", "parallel"},
 	"classroom": {"source/site/robots", "fetch", "decode", "htmltoken", "weburl", "parallel", "printable", "version"},
 }
 

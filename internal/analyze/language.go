@@ -42,8 +42,9 @@ const (
 )
 
 type language struct {
-	code   string
-	script script
+	code    string
+	script  script
+	version int // see Version
 
 	snowball func(*snowballstem.Env) bool
 	// accented endings get back the accents that folding took, without which Snowball misses them.

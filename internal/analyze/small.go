@@ -89,3 +89,13 @@ func smallWords(lang string) string {
 	}
 	return ""
 }
+
+// IsNumber reports whether a term is nothing but digits.
+func IsNumber(term string) bool {
+	for i := range len(term) {
+		if term[i] < '0' || term[i] > '9' {
+			return false
+		}
+	}
+	return true
+}

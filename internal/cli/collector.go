@@ -4,7 +4,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"websearch/internal/build"
+	"websearch/internal/indexer"
 )
 
 // Go collects garbage whenever the heap has doubled, which suits neither end of the range of sources.
@@ -26,11 +26,11 @@ var collector struct {
 }
 
 // paceCollector is told how many pages a step of a run has.
-func paceCollector(step build.Step, pages int) {
+func paceCollector(step indexer.Step, pages int) {
 	collector.Lock()
 	defer collector.Unlock()
 	percent := readingPercent
-	if step == build.Indexing {
+	if step == indexer.Indexing {
 		percent = indexingPercent
 	}
 	if pages >= manyPages && percent != collector.percent {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"websearch/internal/build"
 	"websearch/internal/index"
+	"websearch/internal/indexer"
 	"websearch/internal/printable"
 )
 
@@ -64,7 +64,7 @@ after Ctrl-C, 2 on an error.`,
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
 			if !watching.on || len(jobs) > 0 || run.erase {
-				err = run.once(ctx, dir, func(saved []build.Spec) []build.Job { return flags.withSaved(cmd.Flags(), jobs, saved) })
+				err = run.once(ctx, dir, func(saved []indexer.Spec) []indexer.Job { return flags.withSaved(cmd.Flags(), jobs, saved) })
 			}
 			// A source that is in the index is tried again later, but a new one would be forgotten.
 			if watching.on && errors.Is(err, errSourceFailed) && areIndexed(dir, jobs) {
@@ -85,9 +85,9 @@ after Ctrl-C, 2 on an error.`,
 	return cmd
 }
 
-func areIndexed(dir string, jobs []build.Job) bool {
+func areIndexed(dir string, jobs []indexer.Job) bool {
 	sources, err := index.Sources(dir)
-	return err == nil && !slices.ContainsFunc(jobs, func(job build.Job) bool {
+	return err == nil && !slices.ContainsFunc(jobs, func(job indexer.Job) bool {
 		return !slices.ContainsFunc(sources, func(s index.Source) bool { return s.Location == job.Location })
 	})
 }
@@ -116,12 +116,12 @@ type indexRun struct {
 var errSourceFailed error = &exitError{status: statusError}
 
 // once locks the index, and runs the jobs that plan makes of its sources.
-func (r *indexRun) once(ctx context.Context, dir string, plan func(saved []build.Spec) []build.Job) error {
+func (r *indexRun) once(ctx context.Context, dir string, plan func(saved []indexer.Spec) []indexer.Job) error {
 	writer, err := openWriter(dir, r.Streams)
 	if err != nil {
 		return err
 	}
-	saved, err := build.Specs(writer.Sources())
+	saved, err := indexer.Specs(writer.Sources())
 	if err == nil {
 		err = r.all(ctx, writer, plan(saved))
 	}
@@ -129,7 +129,7 @@ func (r *indexRun) once(ctx context.Context, dir string, plan func(saved []build
 }
 
 // all runs every job, even after one has failed.
-func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []build.Job) (failure error) {
+func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []indexer.Job) (failure error) {
 	if len(jobs) == 0 {
 		return errors.New("no source to refresh; name one: `webSearch index FOLDER` or `webSearch index URL`")
 	}
@@ -140,7 +140,7 @@ func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []build.J
 	for _, job := range jobs {
 		start, progress := time.Now(), startProgress(meter)
 		job.Progress, job.Erase = progress.update, r.erase
-		report, err := build.Run(ctx, writer, job)
+		report, err := indexer.Run(ctx, writer, job)
 		progress.stop()
 		printRepair(r.Err, job.Location, report.Repair)
 		switch {
@@ -157,7 +157,7 @@ func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []build.J
 	return failure
 }
 
-func (r *indexRun) printFailure(location string, report *build.Report, err error) {
+func (r *indexRun) printFailure(location string, report *indexer.Report, err error) {
 	outcome := "nothing was changed"
 	if report.Repair != nil {
 		outcome = "it was repaired, but not refreshed"

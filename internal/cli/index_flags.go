@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/net/http/httpguts"
 
-	"websearch/internal/build"
+	"websearch/internal/indexer"
 	"websearch/internal/printable"
 	"websearch/internal/source"
 	"websearch/internal/source/site"
@@ -52,7 +52,7 @@ const (
 	bookmarksKind sourceKind = "file of bookmarks"
 )
 
-func kindOf(spec build.Spec) sourceKind {
+func kindOf(spec indexer.Spec) sourceKind {
 	switch {
 	case spec.Options.Bookmarks:
 		return bookmarksKind
@@ -76,12 +76,12 @@ func kindsFor(flag string) []sourceKind {
 }
 
 // jobs checks the arguments and flags, before the index is touched, and returns a job for each source.
-func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]build.Job, error) {
+func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]indexer.Job, error) {
 	header, err := f.check()
 	if err != nil {
 		return nil, err
 	}
-	var jobs []build.Job
+	var jobs []indexer.Job
 	var origins []string
 	for i, arg := range slices.Concat(args, f.bookmarks) {
 		job, err := newJob(arg, header, i >= len(args))
@@ -98,7 +98,7 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]build.Job, er
 		case isRunFlag(flag.Name):
 		case len(jobs) == 0:
 			err = fmt.Errorf("--%s needs the SOURCE that it is for", flag.Name)
-		case !slices.ContainsFunc(jobs, func(job build.Job) bool { return slices.Contains(kinds, kindOf(job.Spec)) }):
+		case !slices.ContainsFunc(jobs, func(job indexer.Job) bool { return slices.Contains(kinds, kindOf(job.Spec)) }):
 			err = fmt.Errorf("--%s is for a %s, and no %[2]s is named", flag.Name, kinds[0])
 		}
 	})
@@ -108,15 +108,15 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]build.Job, er
 	return jobs, err
 }
 
-func newJob(arg string, header http.Header, bookmarks bool) (build.Job, error) {
+func newJob(arg string, header http.Header, bookmarks bool) (indexer.Job, error) {
 	location, authorization, err := parseSource(arg)
-	job := build.Job{Spec: build.Spec{Location: location, Options: source.Options{Bookmarks: bookmarks}}}
+	job := indexer.Job{Spec: indexer.Spec{Location: location, Options: source.Options{Bookmarks: bookmarks}}}
 	switch {
 	case err != nil:
 		return job, err
-	case build.IsSite(location) && bookmarks:
+	case indexer.IsSite(location) && bookmarks:
 		return job, errors.New("--bookmarks takes a file that lists URLs, and not a URL")
-	case build.IsSite(location):
+	case indexer.IsSite(location):
 		if job.Header = header.Clone(); authorization != "" {
 			job.Header.Set("Authorization", authorization)
 		}
@@ -166,10 +166,10 @@ func (f *sourceFlags) check() (http.Header, error) {
 
 // withSaved gives each job the options that its source has, changed by the flags that were
 // given. With no job, it returns one for every source.
-func (f *sourceFlags) withSaved(flags *pflag.FlagSet, jobs []build.Job, saved []build.Spec) []build.Job {
+func (f *sourceFlags) withSaved(flags *pflag.FlagSet, jobs []indexer.Job, saved []indexer.Spec) []indexer.Job {
 	if len(jobs) == 0 {
 		for _, spec := range saved {
-			jobs = append(jobs, build.Job{Spec: spec})
+			jobs = append(jobs, indexer.Job{Spec: spec})
 		}
 		return jobs
 	}
@@ -178,7 +178,7 @@ func (f *sourceFlags) withSaved(flags *pflag.FlagSet, jobs []build.Job, saved []
 		job := &jobs[i]
 		job.AcceptLosses = f.acceptLosses
 		bookmarks := job.Options.Bookmarks
-		if at := slices.IndexFunc(saved, func(s build.Spec) bool { return s.Location == job.Location }); at >= 0 {
+		if at := slices.IndexFunc(saved, func(s indexer.Spec) bool { return s.Location == job.Location }); at >= 0 {
 			job.Spec = saved[at]
 		}
 		job.Options.Bookmarks = job.Options.Bookmarks || bookmarks

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"websearch/internal/build"
+	"websearch/internal/indexer"
 	"websearch/internal/opensearch"
 	"websearch/internal/search"
 	"websearch/internal/search/local"
@@ -82,7 +82,7 @@ func openEngine(flag string) (search.Engine, error) {
 	return search.New(cluster), nil
 }
 
-func isSiteArgument(arg string) bool { return build.IsSite(strings.ToLower(strings.TrimSpace(arg))) }
+func isSiteArgument(arg string) bool { return indexer.IsSite(strings.ToLower(strings.TrimSpace(arg))) }
 
 // parseSource turns a SOURCE argument into its location, and the Authorization header for any
 // credentials in it. Errors never repeat what may be a password.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"websearch/internal/build"
+	"websearch/internal/indexer"
 )
 
 const (
@@ -25,7 +25,7 @@ type progress struct {
 	drawing sync.WaitGroup
 
 	mu          sync.Mutex
-	step        build.Step
+	step        indexer.Step
 	done, total int
 }
 
@@ -48,7 +48,7 @@ func startProgress(out io.Writer) *progress {
 	return p
 }
 
-func (p *progress) update(step build.Step, done, total int) {
+func (p *progress) update(step indexer.Step, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if step != p.step || total != p.total {

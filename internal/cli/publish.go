@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"websearch/internal/build"
 	"websearch/internal/index"
+	"websearch/internal/indexer"
 	"websearch/internal/opensearch"
 )
 
@@ -92,7 +92,7 @@ func publish(ctx context.Context, cluster *opensearch.Cluster, job opensearch.Jo
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
 
 	start, progress := time.Now(), startProgress(streams.meter())
-	job.Progress = func(done, total int) { progress.update(build.Indexing, done, total) }
+	job.Progress = func(done, total int) { progress.update(indexer.Indexing, done, total) }
 	report, err := cluster.Publish(ctx, job)
 	progress.stop()
 	switch {

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/width"
 
 	"websearch/internal/printable"
-	"websearch/internal/rank"
 	"websearch/internal/search"
+	"websearch/internal/walk"
 )
 
 // The parameters of a terminal's "select graphic rendition".
@@ -105,7 +105,7 @@ func printResponse(out io.Writer, response *search.Response, offset int) error {
 		number := fmt.Sprintf("%d. ", offset+i+1)
 		indent := strings.Repeat(" ", len(number))
 		text.WriteString(number + s.link(result.Link, s.paint(blue, result.Title)))
-		if result.Section != "" && !slices.Contains(rank.TitleParts(result.Title), result.Section) && result.Section != result.Title {
+		if result.Section != "" && !slices.Contains(walk.TitleParts(result.Title), result.Section) && result.Section != result.Title {
 			text.WriteString(" › " + s.paint(bold, result.Section))
 		}
 		fmt.Fprintf(&text, "\n%s%s\n", indent, s.link(result.Link, s.paint(green, result.Link)))

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"websearch/internal/build"
 	"websearch/internal/index"
+	"websearch/internal/indexer"
 	"websearch/internal/printable"
 	"websearch/internal/source"
 )
@@ -68,13 +68,13 @@ type status struct {
 	dir         string
 	sources     []sourceStatus
 	page        string
-	explanation *build.Explanation
+	explanation *indexer.Explanation
 }
 
 type sourceStatus struct {
 	index.Source
 	damage  error
-	catalog *build.Catalog // of a source that was named
+	catalog *indexer.Catalog // of a source that was named
 }
 
 func (s *status) checkAll(reader *index.Reader) {
@@ -91,13 +91,13 @@ func (s *status) lookUp(reader *index.Reader, arg string) (err error) {
 		if open.Location != s.page {
 			continue
 		}
-		catalog, err := build.ReadCatalog(&open)
+		catalog, err := indexer.ReadCatalog(&open)
 		s.sources = []sourceStatus{{open.Source, cmp.Or(open.Verify(), err), catalog}}
-		if err != nil || !build.IsSite(s.page) {
+		if err != nil || !indexer.IsSite(s.page) {
 			return nil
 		}
 	}
-	explanation, err := build.Explain(reader, s.page)
+	explanation, err := indexer.Explain(reader, s.page)
 	s.explanation = &explanation
 	return err
 }

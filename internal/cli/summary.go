@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"websearch/internal/build"
+	"websearch/internal/indexer"
 	"websearch/internal/printable"
 	"websearch/internal/source"
 )
@@ -13,7 +13,7 @@ import (
 // failuresShown keeps a broken site from flooding a terminal. Other output gets them all.
 const failuresShown = 20
 
-func printReport(out io.Writer, location string, report *build.Report, took time.Duration) {
+func printReport(out io.Writer, location string, report *indexer.Report, took time.Duration) {
 	fmt.Fprintf(out, "Indexed %s: %s in %.1f s\n", printable.String(location), plural(report.Pages, "page"), took.Seconds())
 	fmt.Fprintf(out, "  %d added, %d changed, %d removed, %d skipped, %d failed\n",
 		report.Added, report.Changed, report.Removed, report.AllSkipped(), len(report.Failed))
@@ -21,7 +21,7 @@ func printReport(out io.Writer, location string, report *build.Report, took time
 }
 
 // printDetails says what a source left out, and why.
-func printDetails(out io.Writer, tally build.Tally, notes []string, brief bool) {
+func printDetails(out io.Writer, tally indexer.Tally, notes []string, brief bool) {
 	for _, group := range skipGroups(tally) {
 		line := fmt.Sprintf("skipped %d: %s", group.Count, group.Reason)
 		if group.Example != "" {
@@ -51,7 +51,7 @@ func printDetails(out io.Writer, tally build.Tally, notes []string, brief bool) 
 }
 
 // printRepair says exactly what damage has cost a source.
-func printRepair(out io.Writer, location string, repair *build.Repair) {
+func printRepair(out io.Writer, location string, repair *indexer.Repair) {
 	if repair == nil {
 		return
 	}
@@ -75,7 +75,7 @@ type skipGroup struct {
 	Example string `json:"example,omitempty"`
 }
 
-func skipGroups(tally build.Tally) []skipGroup {
+func skipGroups(tally indexer.Tally) []skipGroup {
 	groups := []skipGroup{}
 	for _, skips := range tally.Skipped {
 		name, words := describeCause(skips.Cause)

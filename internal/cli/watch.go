@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"websearch/internal/build"
-	"websearch/internal/build/watch"
+	"websearch/internal/indexer"
+	"websearch/internal/indexer/watch"
 	"websearch/internal/printable"
 )
 
@@ -37,7 +37,7 @@ func (f *watchFlags) check(flags *pflag.FlagSet) error {
 }
 
 // run keeps an index fresh until ctx ends. The jobs are those that were named, with their credentials.
-func (f *watchFlags) run(ctx context.Context, dir string, jobs []build.Job, r *indexRun) {
+func (f *watchFlags) run(ctx context.Context, dir string, jobs []indexer.Job, r *indexRun) {
 	headers := map[string]http.Header{}
 	for _, job := range jobs {
 		headers[job.Location] = job.Header

@@ -38,14 +38,19 @@ func splitCatalog(file *mappedFile, info File) (head []byte, rest int) {
 	return file.read(codec.OffsetSize, size), codec.OffsetSize + size
 }
 
-// ReadCatalogs passes read what was written to each catalog of the source, the oldest first.
-// The bytes are valid during the call.
-func (s *OpenSource) ReadCatalogs(read func(data []byte) error) error {
+// ReadCatalogs passes read what was written to each catalog of the source, the oldest first,
+// and the format that it was written in. The bytes are valid during the call.
+func (s *OpenSource) ReadCatalogs(read func(version int, data []byte) error) error {
 	return Guard(func() error {
 		err := s.catalogDamage
 		for i := 0; i < len(s.catalogs) && err == nil; i++ {
-			_, start := splitCatalog(s.catalogs[i], s.Catalogs[i])
-			err = read(s.catalogs[i].read(start, s.Catalogs[i].Size-start))
+			file, info := s.catalogs[i], s.Catalogs[i]
+			head, start := splitCatalog(file, info)
+			var manifest *Manifest
+			manifest, err = decodeManifest(file.path, head)
+			if err == nil {
+				err = read(manifest.Version, file.read(start, info.Size-start))
+			}
 		}
 		return err
 	})

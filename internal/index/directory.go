@@ -121,15 +121,21 @@ func (w *Writer) syncDir() error {
 	return errors.Join(dir.Sync(), dir.Close())
 }
 
-// sweep deletes the files that the manifest does not list, apart from recent journals.
-func (w *Writer) sweep() {
-	keep := slices.Concat(namesOf(w.manifest.Sources), w.manifest.tombstones)
-	for _, name := range filesWithSuffix(w.dir, journalSuffix) {
-		if info, err := os.Stat(filepath.Join(w.dir, name)); err == nil && info.Size() > 0 && time.Since(info.ModTime()) < journalLife {
+// sweep deletes the files that the manifest does not need.
+func (w *Writer) sweep() { w.SweepExcept(w.manifest.Files(w.dir)) }
+
+// Files names the files in dir that a manifest lists, and the recent journals of this format.
+func (m *Manifest) Files(dir string) []string {
+	keep := slices.Concat(namesOf(m.Sources), m.tombstones)
+	if m.Version != FormatVersion {
+		return keep
+	}
+	for _, name := range filesWithSuffix(dir, journalSuffix) {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Size() > 0 && time.Since(info.ModTime()) < journalLife {
 			keep = append(keep, name)
 		}
 	}
-	w.SweepExcept(keep)
+	return keep
 }
 
 // SweepExcept deletes every segment, catalog, journal and scratch file but those named.

@@ -20,10 +20,11 @@ import (
 )
 
 // FormatVersion is the version of every file that this release writes.
-const FormatVersion = 2
+const FormatVersion = 3
 
-// oldestVersion is the first format that was released.
-const oldestVersion = 1
+// oldestReadable is the first format whose files this package opens. Its stored documents are
+// those of today, so a source is upgraded by indexing them again.
+const oldestReadable = 2
 
 // ErrNoIndex means that nothing has been indexed in a directory.
 var ErrNoIndex = errors.New("no index")
@@ -62,11 +63,12 @@ type Source struct {
 // SegmentInfo is all that a search must know about a segment before it opens it.
 type SegmentInfo struct {
 	File
-	Lang    string  `json:"lang"`
-	Pages   int     `json:"pages"`
-	Live    int     `json:"live"`              // pages that are not deleted
-	Length  float64 `json:"length"`            // the sum of the live pages' lengths
-	Deleted []byte  `json:"deleted,omitempty"` // a bit for each page
+	Lang     string  `json:"lang"`
+	Analysis string  `json:"analysis"` // the version of what made its terms and outlines
+	Pages    int     `json:"pages"`
+	Live     int     `json:"live"`              // pages that are not deleted
+	Length   float64 `json:"length"`            // the sum of the live pages' lengths
+	Deleted  []byte  `json:"deleted,omitempty"` // a bit for each page
 }
 
 // IsDeleted reports whether a page has been removed or replaced.
@@ -165,9 +167,9 @@ func decodeManifest(path string, data []byte) (*Manifest, error) {
 	switch err := json.Unmarshal(data[:end], &m); {
 	case m.Version > FormatVersion:
 		return nil, fmt.Errorf("%s is in format %d, from a newer webSearch; this one reads format %d", path, m.Version, FormatVersion)
-	case m.Version >= oldestVersion && m.Version < FormatVersion:
+	case m.Version > 0 && m.Version < oldestReadable:
 		return nil, fmt.Errorf("%s is in format %d; run `webSearch status` to upgrade it", path, m.Version)
-	case err != nil || m.Version != FormatVersion:
+	case err != nil || m.Version < oldestReadable:
 		return nil, fmt.Errorf("%s is in a format that this webSearch does not know", path)
 	}
 	return &m, nil
@@ -206,6 +208,12 @@ func Sources(dir string) ([]Source, error) {
 		return nil, err
 	}
 	return manifest.Sources, nil
+}
+
+// ReadManifest returns the manifest of the index in dir, which may be of an older format.
+func ReadManifest(dir string) (*Manifest, error) {
+	manifest, _, err := readManifest(dir)
+	return manifest, err
 }
 
 // Exists reports whether dir holds an index, damaged or not. If not, the error says how to make one.

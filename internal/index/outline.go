@@ -10,7 +10,7 @@ import (
 // A Part says what a run of a page's words is. Saved indexes hold these numbers.
 type Part uint8
 
-// The parts of a page. The first seven come before its blocks.
+// The parts of a page. The first seven, and Folder, come before its blocks.
 const (
 	Title       Part = 0
 	Alias       Part = 1
@@ -27,13 +27,14 @@ const (
 	LinkList    Part = 12 // little but link text, as in a table of contents
 	Frame       Part = 13 // a menu, a footer, or whatever else its source repeats
 	Quoted      Part = 14 // what a reply repeats of an earlier message, and a message's recipients
+	Folder      Part = 15 // the name of a folder that it is in
 
 	Parts = 16
 )
 
 // IsLabel reports whether a part names something, and is counted word for word.
 func (p Part) IsLabel() bool {
-	const labels = 1<<Title | 1<<Alias | 1<<FileName | 1<<Keyword | 1<<LinkText | 1<<Heading | 1<<Term | 1<<RowLabel
+	const labels = 1<<Title | 1<<Alias | 1<<FileName | 1<<Folder | 1<<Keyword | 1<<LinkText | 1<<Heading | 1<<Term | 1<<RowLabel
 	return labels>>p&1 != 0
 }
 
@@ -46,7 +47,7 @@ type Run struct {
 
 	Start, End         int32 // its positions
 	FromBlock, ToBlock int32 // its blocks
-	Telling            int32 // of a label, its words that are neither small nor numbers
+	ContentWords       int32 // of a label, its words that are neither small nor numbers
 	Times              int32 // of a LinkText, the pages that use it
 }
 
@@ -56,7 +57,7 @@ type Run struct {
 // string with each section's number of positions and its size, doubled, plus one if it has a
 // heading; and the sections. A section is its digest, its first block, and its runs. A run is a
 // byte with its part and flags, its number of positions, its number of blocks unless that is one,
-// and whichever of Telling and Times it has.
+// and whichever of ContentWords and Times it has.
 type Outline struct {
 	Head
 	Runs []Run
@@ -110,7 +111,7 @@ func appendRuns(out []byte, runs []Run) []byte {
 			out[flags] |= headingFlag
 		}
 		if run.Part.IsLabel() {
-			out = codec.AppendNumber(out, run.Telling)
+			out = codec.AppendNumber(out, run.ContentWords)
 		}
 		if run.Part == LinkText {
 			out = codec.AppendNumber(out, run.Times)
@@ -121,17 +122,17 @@ func appendRuns(out []byte, runs []Run) []byte {
 
 // Read reads all that Append wrote, reusing the outline's memory.
 func (o *Outline) Read(data []byte) {
-	var skim Skim
-	skim.Read(data)
-	o.Head, o.Runs = skim.Head, append(o.Runs[:0], skim.Names...)
-	for i := range skim.Sections {
-		o.Runs = skim.AppendRuns(o.Runs, i)
+	var reader OutlineReader
+	reader.Read(data)
+	o.Head, o.Runs = reader.Head, append(o.Runs[:0], reader.Names...)
+	for i := range reader.Sections {
+		o.Runs = reader.AppendRuns(o.Runs, i)
 	}
 }
 
-// A Skim is an outline whose sections are read only when asked for. A long page has thousands of
+// An OutlineReader is an outline whose sections are read only when asked for. A long page has thousands of
 // runs, and a query's words are in few of them.
-type Skim struct {
+type OutlineReader struct {
 	Head
 	Names    []Run // those before the first section
 	Sections []Section
@@ -139,15 +140,15 @@ type Skim struct {
 	data []byte
 }
 
-// A Section is a place in a Skim.
+// A Section is a place in an OutlineReader.
 type Section struct {
 	Start, End int32 // its positions
 	HasHeading bool
 	from, to   int32 // bytes
 }
 
-// Read reads what Outline.Append wrote, reusing the skim's memory.
-func (s *Skim) Read(data []byte) {
+// Read reads what Outline.Append wrote, reusing the reader's memory.
+func (s *OutlineReader) Read(data []byte) {
 	c := codec.Cursor(data)
 	s.Head = Head{int32(c.Number()), int32(c.Number()), int32(c.Number())}
 	s.Names = readRuns(s.Names[:0], c.Bytes(), 0, 0)
@@ -171,7 +172,7 @@ func (s *Skim) Read(data []byte) {
 }
 
 // AppendRuns appends the runs of a section.
-func (s *Skim) AppendRuns(runs []Run, section int) []Run {
+func (s *OutlineReader) AppendRuns(runs []Run, section int) []Run {
 	place, first := &s.Sections[section], len(runs)
 	c := codec.Cursor(s.data[place.from:place.to])
 	digest, block := binary.LittleEndian.Uint16(c.Take(2)), c.Number()
@@ -192,7 +193,7 @@ func readRuns(runs []Run, data []byte, start, block int32) []Run {
 			blocks, at = codec.NumberAt(data, at)
 		}
 		if run.Part.IsLabel() {
-			if run.Telling, at = codec.NumberAt(data, at); run.Part == LinkText {
+			if run.ContentWords, at = codec.NumberAt(data, at); run.Part == LinkText {
 				run.Times, at = codec.NumberAt(data, at)
 			}
 		}

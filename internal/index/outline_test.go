@@ -7,7 +7,7 @@ import (
 )
 
 func randomOutline(random *rand.Rand, runs int) Outline {
-	o := Outline{Head: Head{TitleEnd: 3, Words: random.Int32N(1 << 20), Linked: 1}, Runs: []Run{{Part: Title, End: 4, Telling: 2}}}
+	o := Outline{Head: Head{TitleEnd: 3, Words: random.Int32N(1 << 20), Linked: 1}, Runs: []Run{{Part: Title, End: 4, ContentWords: 2}}}
 	names := random.IntN(4)
 	for n := range runs {
 		previous := o.Runs[n]
@@ -19,7 +19,7 @@ func randomOutline(random *rand.Rand, runs int) Outline {
 			}
 		}
 		if run.Part.IsLabel() {
-			run.Telling = random.Int32N(200)
+			run.ContentWords = random.Int32N(200)
 		}
 		if run.Part == LinkText {
 			run.Times = random.Int32N(200)

@@ -91,6 +91,7 @@ func describeSegment(file *mappedFile, info File) (source Source, err error) {
 		return source, err
 	}
 	s.Lang, s.Live = s.Record(0).Packed().Lang(), s.Pages
+	s.Analysis = string(s.whole("anly"))
 	for page := range s.Pages {
 		s.Length += s.lengthOf(page)
 	}

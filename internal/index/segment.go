@@ -9,12 +9,13 @@
 //	urls  each page's URL
 //	ttls  each page's title as it is listed, where that is not the document's own
 //	outl  each page's Outline
-//	rows  for each page its id (16 bytes), signature (8), packed size (4), type (1) and Card
+//	rows  for each page its id (16 bytes), signature (8), packed size (4), type (1) and Fingerprint
 //	lens  for each page its postings.Length
 //	typs  the types that rows refer to, with a space after each
 //	stem  a table from each stem to its list; see terms and postings
 //	word  a table from each folded word that is not its own stem to that stem
 //	keys  a table from the other addresses and names of pages to their numbers (uint16s)
+//	anly  the version of the analysis that made it
 //	labl  a few bytes that the writer chose
 //
 // The items of docs, urls, ttls and outl lie end to end, and a section with the same tag in capitals
@@ -44,11 +45,10 @@ const (
 	entrySize = tagSize + 2*codec.OffsetSize
 
 	// Places in a row.
-	signatureAt = len(doc.ID{})
-	sizeAt      = signatureAt + 8
-	typeAt      = sizeAt + codec.OffsetSize
-	cardAt      = typeAt + 1
-	rowSize     = cardAt + CardSize
+	signatureAt   = len(doc.ID{})
+	sizeAt        = signatureAt + 8
+	typeAt        = sizeAt + codec.OffsetSize
+	fingerprintAt = typeAt + 1
 )
 
 // A Segment reads one segment file. Its methods panic on damage, so call them under Guard.
@@ -61,6 +61,7 @@ type Segment struct {
 	docs, urls, titles, outlines column
 	stems, words, keys           table
 	rows, lengths                codec.Section
+	rowSize                      int
 	types                        []string
 }
 
@@ -104,8 +105,9 @@ func (s *Segment) readDirectory() error {
 		t.Table = terms.Open(s.section(tag))
 		t.values, _ = s.section(strings.ToUpper(tag))
 	}
-	s.rows, _ = s.section("rows")
 	s.lengths, s.Pages = s.section("lens")
+	s.rows, s.rowSize = s.section("rows")
+	s.rowSize /= max(s.Pages, 1) // a row may gain a field at its end
 	s.types = strings.Fields(string(s.whole("typs")))
 	return nil
 }
@@ -162,7 +164,7 @@ func (s *Segment) Record(page int) store.Record {
 // Lengths returns a postings.Length for each page.
 func (s *Segment) Lengths() []byte { return s.lengths(0, s.Pages) }
 
-func (s *Segment) row(page int) []byte { return s.rows(page*rowSize, rowSize) }
+func (s *Segment) row(page int) []byte { return s.rows(page*s.rowSize, s.rowSize) }
 
 // Identity returns the id of a page's document, and the signature that it was added with.
 func (s *Segment) Identity(page int) (doc.ID, uint64) {
@@ -181,8 +183,10 @@ func (s *Segment) Type(page int) doc.Type {
 	return ""
 }
 
-// Card returns a page's card.
-func (s *Segment) Card(page int) Card { return ReadCard(s.row(page)[cardAt:]) }
+// Fingerprint returns a page's fingerprint.
+func (s *Segment) Fingerprint(page int) Fingerprint {
+	return ReadFingerprint(s.row(page)[fingerprintAt:])
+}
 
 // PageAt returns the number of the live page with a URL.
 func (s *Segment) PageAt(url string) (int, bool) {

@@ -18,15 +18,15 @@ const bytesPerMention = 5
 
 // A Page is all that a segment keeps of a page, but for its mentions.
 type Page struct {
-	URL       string
-	ID        doc.ID
-	Signature uint64 // any digest of how it was indexed, by which a later run can tell a change
-	Document  store.Packed
-	Type      doc.Type
-	Title     string   // if it is not listed under its document's own
-	Keys      []string // by which PagesWithKey finds it
-	Outline   *Outline
-	Card      Card
+	URL         string
+	ID          doc.ID
+	Signature   uint64 // any digest of how it was indexed, by which a later run can tell a change
+	Document    store.Packed
+	Type        doc.Type
+	Title       string   // if it is not listed under its document's own
+	Keys        []string // by which PagesWithKey finds it
+	Outline     *Outline
+	Fingerprint Fingerprint
 }
 
 // A SegmentWriter writes one segment. It streams the documents to disk, and holds the rest in
@@ -36,7 +36,7 @@ type SegmentWriter struct {
 	Mentions *postings.Builder
 
 	out                          *fileWriter
-	lang                         string
+	lang, analysis               string
 	label, directory, record     []byte
 	docs, urls, titles, outlines columnWriter
 	rows, lengths                []byte
@@ -52,12 +52,12 @@ func (c *columnWriter) endItem() { c.ends = codec.AppendOffset(c.ends, len(c.ite
 
 // NewSegment starts a segment for about size bytes of documents in one language. It may be called
 // concurrently. The label is kept for Segment.Label.
-func (w *Writer) NewSegment(lang string, size int, label []byte) (*SegmentWriter, error) {
+func (w *Writer) NewSegment(lang, analysis string, size int, label []byte) (*SegmentWriter, error) {
 	out, err := w.create(segmentSuffix)
 	if err != nil {
 		return nil, err
 	}
-	s := &SegmentWriter{Mentions: postings.NewBuilder(size / bytesPerMention), out: out, lang: lang, label: label, keys: map[string][]byte{}}
+	s := &SegmentWriter{Mentions: postings.NewBuilder(size / bytesPerMention), out: out, lang: lang, analysis: analysis, label: label, keys: map[string][]byte{}}
 	for _, c := range []*columnWriter{&s.docs, &s.urls, &s.titles, &s.outlines} {
 		c.endItem()
 	}
@@ -85,7 +85,7 @@ func (s *SegmentWriter) Add(page Page) {
 	}
 	s.rows = binary.LittleEndian.AppendUint64(append(s.rows, page.ID[:]...), page.Signature)
 	s.rows = append(codec.AppendOffset(s.rows, len(page.Document)), byte(slices.Index(s.types, page.Type)))
-	s.rows = page.Card.Append(s.rows)
+	s.rows = page.Fingerprint.Append(s.rows)
 	for _, key := range page.Keys {
 		s.keys[key] = binary.LittleEndian.AppendUint16(s.keys[key], uint16(len(s.lengths)))
 	}
@@ -131,10 +131,11 @@ func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)
 		types = append(append(types, t...), ' ')
 	}
 	s.writeSection("typs", types)
+	s.writeSection("anly", []byte(s.analysis))
 	s.writeSection("labl", s.label)
 	s.out.add(codec.AppendOffset(s.directory, len(s.directory)/entrySize))
 
-	info := SegmentInfo{Lang: s.lang, Pages: len(s.lengths), Live: len(s.lengths)}
+	info := SegmentInfo{Lang: s.lang, Analysis: s.analysis, Pages: len(s.lengths), Live: len(s.lengths)}
 	for _, length := range s.lengths {
 		info.Length += float64(postings.Length(length).Words())
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"websearch/internal/build"
+	"websearch/internal/indexer"
 	"websearch/internal/printable"
 )
 
@@ -86,7 +86,7 @@ func eachBatch(job Job, send func([]item) error) error {
 	size := 0
 	for i := range job.Sources {
 		source := &job.Sources[i]
-		err := build.Pages(source, func(page build.Indexed) error {
+		err := indexer.Pages(source, func(page indexer.Indexed) error {
 			// With an id, a page that is sent twice is kept once. This one is unique under the alias.
 			id := digest(job.Publisher, source.Location, page.URL, string(page.ID[:]))
 			body, err := json.Marshal(document(id, source, page))

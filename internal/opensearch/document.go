@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"strings"
 
-	"websearch/internal/build"
 	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/index/postings"
 	"websearch/internal/index/store"
+	"websearch/internal/indexer"
 	"websearch/internal/query"
-	"websearch/internal/rank"
+	"websearch/internal/walk"
 )
 
 // mostCounted is how many times a field lists a stem. More would add little to its BM25, and
@@ -20,8 +20,8 @@ import (
 const mostCounted = 16
 
 // document returns a page as it is published; see definition.
-func document(id string, source *index.OpenSource, page build.Indexed) object {
-	w := walk(page.Walker, page.Page)
+func document(id string, source *index.OpenSource, page indexer.Indexed) object {
+	w := walkPage(page.Walker, page.Page)
 	var spellings, keys []string
 	for _, f := range w.forms {
 		spellings = append(spellings, f.word+" "+f.spelling)
@@ -33,7 +33,7 @@ func document(id string, source *index.OpenSource, page build.Indexed) object {
 	d := object{
 		"format": format, "length": postings.NewLength(float32(w.Outline.Words)).Words(), "updated": source.Updated.UnixMilli(),
 		"id": id, "url": page.URL, "source": source.Location, "base_url": source.BaseURL, "lang": w.Lang, "type": page.Type,
-		"face": hex.EncodeToString(w.Card.Append(page.ID[:])), "keys": keys, "address": host + " " + path,
+		"face": hex.EncodeToString(w.Fingerprint.Append(page.ID[:])), "keys": keys, "address": host + " " + path,
 		"titled": w.field(func(m mention) bool { return m.position < w.Outline.TitleEnd }), "repeated": w.repeated(), "spellings": spellings,
 		"page": stored{store.AppendRecord(nil, page.Packed), page.Name, w.Lang, page.OtherNames, page.LinkTexts, repeatsIn(page.Document, w.Boilerplate)},
 	}
@@ -82,19 +82,19 @@ func (w *walked) repeated() (terms []string) {
 }
 
 // repeatsIn returns the part of a source's boilerplate that the walk of one document looks at.
-func repeatsIn(d *doc.Document, all rank.Boilerplate) (found []rank.Repeat) {
-	try := func(place rank.Place, texts ...string) {
+func repeatsIn(d *doc.Document, all walk.Boilerplate) (found []walk.Repeat) {
+	try := func(place walk.Place, texts ...string) {
 		for _, text := range texts {
-			if repeat := (rank.Repeat{Place: place, Text: text}); all[repeat] {
+			if repeat := (walk.Repeat{Place: place, Text: text}); all[repeat] {
 				found = append(found, repeat)
 			}
 		}
 	}
-	try(rank.InTitle, rank.TitleParts(d.Title)...)
-	try(rank.InDescription, d.Description)
+	try(walk.InTitle, walk.TitleParts(d.Title)...)
+	try(walk.InDescription, d.Description)
 	for _, block := range d.Blocks {
-		try(rank.Place(block.Kind), block.Text)
-		try(rank.InMenuLine, rank.MenuItems(&block)...)
+		try(walk.Place(block.Kind), block.Text)
+		try(walk.InMenuLine, walk.MenuItems(&block)...)
 	}
 	return found
 }

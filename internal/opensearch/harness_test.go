@@ -9,8 +9,8 @@ import (
 
 	"go.uber.org/goleak"
 
-	"websearch/internal/build"
 	"websearch/internal/index"
+	"websearch/internal/indexer"
 	"websearch/internal/source"
 )
 
@@ -79,8 +79,8 @@ func (l *library) put(base string, files map[string]string) *library {
 	}
 	writer, err := index.OpenWriter(l.dir)
 	must(l.t, err)
-	spec := build.Spec{Location: l.folders[base], Options: source.Options{BaseURL: base}}
-	_, err = build.Run(l.t.Context(), writer, build.Job{Spec: spec, Progress: func(build.Step, int, int) {}})
+	spec := indexer.Spec{Location: l.folders[base], Options: source.Options{BaseURL: base}}
+	_, err = indexer.Run(l.t.Context(), writer, indexer.Job{Spec: spec, Progress: func(indexer.Step, int, int) {}})
 	must(l.t, err)
 	must(l.t, writer.Close())
 	return l

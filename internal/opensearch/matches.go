@@ -69,12 +69,12 @@ func (m *matches) Notes() []string    { return m.notes }
 // each passes yield the matches, the likeliest first, until it returns false.
 func (m *matches) each(batch int, yield func(*search.Candidate) bool) error {
 	return m.scan(m.ctx, m.request, batch, func(h *hit) bool {
-		face := make([]byte, len(doc.ID{})+index.CardSize)
+		face := make([]byte, len(doc.ID{})+index.FingerprintSize)
 		decoded, _ := hex.DecodeString(h.field("face"))
 		copy(face, decoded)
 		m.ids = append(m.ids, h.field("id"))
 		return yield(&search.Candidate{Place: h.place(), Lang: h.field("lang"), Fit: h.Score, Ref: len(m.ids) - 1,
-			Face: rank.Face{ID: doc.ID(face), Type: doc.Type(h.field("type")), Card: index.ReadCard(face[len(doc.ID{}):])}})
+			Face: rank.Face{ID: doc.ID(face), Type: doc.Type(h.field("type")), Fingerprint: index.ReadFingerprint(face[len(doc.ID{}):])}})
 	})
 }
 

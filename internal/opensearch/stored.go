@@ -11,6 +11,7 @@ import (
 	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
+	"websearch/internal/walk"
 )
 
 // stored is what the cluster keeps of a page: all that it takes to walk the page again.
@@ -18,8 +19,8 @@ type stored struct {
 	Record     []byte // see store.Record
 	Name, Lang string
 	OtherNames []string
-	LinkTexts  []rank.LinkText
-	Repeats    []rank.Repeat // the part of its source's boilerplate that it has
+	LinkTexts  []walk.LinkText
+	Repeats    []walk.Repeat // the part of its source's boilerplate that it has
 }
 
 // open walks a stored page, and returns it with the title that it is listed under. Call it under index.Guard.
@@ -27,8 +28,8 @@ func (s *stored) open() (*doc.Document, *walked) {
 	d := store.OpenRecord(codec.Of(s.Record), 0, len(s.Record), 0).Packed().Unpack()
 	named := *d
 	named.Name = s.Name
-	w := walk(&rank.Walker{Lang: s.Lang, Boilerplate: rank.NewBoilerplate(s.Repeats)},
-		rank.Page{Document: &named, OtherNames: s.OtherNames, LinkTexts: s.LinkTexts})
+	w := walkPage(&walk.Walker{Lang: s.Lang, Boilerplate: walk.NewBoilerplate(s.Repeats)},
+		walk.Page{Document: &named, OtherNames: s.OtherNames, LinkTexts: s.LinkTexts})
 	d.Title = cmp.Or(w.Title, d.Title)
 	return d, w
 }
@@ -45,19 +46,19 @@ type mention struct {
 
 // walked is the words of one page.
 type walked struct {
-	*rank.Walker
+	*walk.Walker
 	forms    map[string]*form
 	mentions []mention // by position
 }
 
-func walk(walker *rank.Walker, page rank.Page) *walked {
+func walkPage(walker *walk.Walker, page walk.Page) *walked {
 	w := &walked{Walker: walker, forms: map[string]*form{}}
 	walker.Walk(page, w)
 	slices.SortStableFunc(w.mentions, func(a, b mention) int { return cmp.Compare(a.position, b.position) })
 	return w
 }
 
-// Add implements rank.Sink.
+// Add implements walk.Sink.
 func (w *walked) Add(field postings.Field, spelling []byte, part bool, position int32) {
 	f := w.forms[string(spelling)]
 	if f == nil {

@@ -5,6 +5,7 @@ import (
 
 	"websearch/internal/index"
 	"websearch/internal/query"
+	"websearch/internal/walk"
 )
 
 // A Mention is a place where a page has a clause. Mentions sort by position, and there the best first.
@@ -59,7 +60,7 @@ func InScope(mentions []Mention, outline *index.Outline, c *query.Clause) []Ment
 		if c.Title {
 			return m.Position() >= outline.TitleEnd
 		}
-		return c.Role == query.Excluded && !IsOwn(outline, m.Position())
+		return c.Role == query.Excluded && !walk.IsOwn(outline, m.Position())
 	})
 }
 

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"math"
-	"strings"
 
 	"websearch/internal/analyze"
 	"websearch/internal/index/postings"
@@ -69,7 +68,7 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 			continue
 		}
 		q.typed |= q.asked & bit
-		if c.Term == "" || !isNumber(c.Term) {
+		if c.Term == "" || !analyze.IsNumber(c.Term) {
 			q.telling |= q.asked & bit
 		}
 		if c.Role != query.Optional {
@@ -114,8 +113,6 @@ func weigh(pages int, census postings.Census) float32 {
 	share := (float64(census.Repeating) + doubt*usualShare) / (having + doubt)
 	return float32(rarity * (1 + float64(repeated*(share-usualShare))))
 }
-
-func isNumber(term string) bool { return strings.Trim(term, "0123456789") == "" }
 
 // A language has a say in which words are small if it has this share of the pages. One German
 // page among thousands does not make "die" an article.

@@ -10,7 +10,7 @@ import (
 // A Scorer scores pages for one query, reusing its memory from one to the next.
 type Scorer struct {
 	*Query
-	outline index.Skim
+	outline index.OutlineReader
 	runs    []index.Run // of one section
 
 	// For the current page.
@@ -233,7 +233,7 @@ func (s *Scorer) bestName() (best float32) {
 		for has := name.has; has != 0; has &= has - 1 {
 			weight += s.Clauses[bits.TrailingZeros64(has)].Weight
 		}
-		best = max(best, weight*min(1, float32(name.matched)/float32(max(s.outline.Names[r].Telling, 1))))
+		best = max(best, weight*min(1, float32(name.matched)/float32(max(s.outline.Names[r].ContentWords, 1))))
 	}
 	return best
 }

@@ -1,4 +1,4 @@
-// Package rank holds every weight and formula, and the one walk from a document to its terms.
+// Package rank holds every weight and formula.
 // An index stores no weight, so any number in this file can change with no rebuild.
 // docs/ranking.md says what each is for, and how they were chosen.
 package rank
@@ -39,6 +39,7 @@ var worth = [index.Parts]struct{ topic, text, section float32 }{
 	index.Title:       {12, 3, 1},
 	index.Alias:       {12, 3, 1},
 	index.FileName:    {8, 1, 0},
+	index.Folder:      {4, 1, 1},
 	index.Keyword:     {10, 2, 1},
 	index.LinkText:    {24, 1, 1.5},
 	index.MenuLink:    {1, 0, 0},

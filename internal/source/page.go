@@ -64,6 +64,16 @@ type Page struct {
 	Text     doc.ID
 	Gist     uint64 // of a site's page, a digest of its wording; saved, since a refresh finds traps by it
 	Saved    int64  // in Session.Resumed alone: when it was passed to Save, in Unix seconds
+
+	// What its entry is filtered and listed by; see doc.Entry.
+	Date     doc.Date
+	Size     int64  // of a file, in bytes
+	From, To string // of a message, the names and addresses
+	ByName   bool   // it is a file, and is found by its name if it has no text
+
+	// Earlier is the text that it had before it was gone or lost most of it, as seen on LastSeen.
+	Earlier  doc.ID
+	LastSeen doc.Date
 }
 
 // A Session connects one run over a source to the index that it feeds.

@@ -16,9 +16,9 @@ import (
 	"go.uber.org/goleak"
 	"golang.org/x/net/html"
 
-	"websearch/internal/build"
 	"websearch/internal/format/pdf"
 	"websearch/internal/index"
+	"websearch/internal/indexer"
 	"websearch/internal/search"
 	"websearch/internal/search/local"
 )
@@ -85,7 +85,7 @@ func stockedSite(t *testing.T, options Options) *site {
 // add writes pages into a folder, and indexes it.
 func (s *site) add(folder, baseURL string, pages map[string]string) {
 	s.t.Helper()
-	job := build.Job{Progress: func(build.Step, int, int) {}}
+	job := indexer.Job{Progress: func(indexer.Step, int, int) {}}
 	job.Location, job.Options.BaseURL = filepath.Join(s.dir, folder), baseURL
 	check(s.t, os.MkdirAll(job.Location, 0o700))
 	for name, page := range pages {
@@ -93,7 +93,7 @@ func (s *site) add(folder, baseURL string, pages map[string]string) {
 	}
 	writer, err := index.OpenWriter(s.indexDir)
 	check(s.t, err)
-	_, err = build.Run(context.Background(), writer, job)
+	_, err = indexer.Run(context.Background(), writer, job)
 	check(s.t, err)
 	check(s.t, writer.Close())
 }

@@ -84,6 +84,51 @@ func AppendString[T ~string | ~[]byte](out []byte, s T) []byte {
 	return append(AppendNumber(out, len(s)), s...)
 }
 
+// A run of fields lets a record gain one with no change of format. Each is a tag, which is a number
+// from 1, and a string. A tag of 0 ends the run. An empty field is left out, and a reader passes over
+// a tag that it does not know. So {1: "ab", 2: "", 3: 5} is
+//
+//	01 02 61 62  03 01 0a  00
+
+// AppendField writes a field that holds a string.
+func AppendField[T ~string | ~[]byte](out []byte, tag int, value T) []byte {
+	if len(value) == 0 {
+		return out
+	}
+	return AppendString(AppendNumber(out, tag), value)
+}
+
+// AppendIntField writes a field that holds a signed varint.
+func AppendIntField(out []byte, tag int, value int64) []byte {
+	if value == 0 {
+		return out
+	}
+	var room [binary.MaxVarintLen64]byte
+	return AppendField(out, tag, binary.AppendVarint(room[:0], value))
+}
+
+// EndFields ends a run of fields.
+func EndFields(out []byte) []byte { return append(out, 0) }
+
+// Field reads the next field. The tag is 0 at the end of the run.
+func (c *Cursor) Field() (tag int, value Cursor) {
+	tag = c.Number()
+	if tag == 0 {
+		return 0, nil
+	}
+	return tag, c.Bytes()
+}
+
+// Int reads a signed varint.
+func (c *Cursor) Int() int64 {
+	value, size := binary.Varint(*c)
+	if size <= 0 {
+		panic(Malformed{})
+	}
+	*c = (*c)[size:]
+	return value
+}
+
 // OffsetSize is the bytes that an offset takes.
 const OffsetSize = 4
 

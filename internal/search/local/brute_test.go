@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"websearch/internal/analyze"
-	"websearch/internal/build"
 	"websearch/internal/index/postings"
+	"websearch/internal/indexer"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
@@ -37,7 +37,7 @@ func (p *brutePage) Add(field postings.Field, spelling []byte, part bool, positi
 }
 
 func readBrutePages(t *testing.T, v *view) (pages []*brutePage) {
-	must(t, build.Pages(&v.sources[0], func(page build.Indexed) error {
+	must(t, indexer.Pages(&v.sources[0], func(page indexer.Indexed) error {
 		p := &brutePage{url: page.URL, lang: page.Walker.Lang}
 		page.Walker.Walk(page.Page, p)
 		p.titleEnd, p.length = page.Walker.Outline.TitleEnd, postings.NewLength(float32(page.Walker.Outline.Words))

@@ -110,7 +110,7 @@ func pageOf(c *search.Candidate) int { return c.Ref % index.MaxSegmentPages }
 
 func faceOf(seg segment, page int) rank.Face {
 	id, _ := seg.Identity(page)
-	return rank.Face{ID: id, Type: seg.Type(page), Card: seg.Card(page)}
+	return rank.Face{ID: id, Type: seg.Type(page), Fingerprint: seg.Fingerprint(page)}
 }
 
 // compare puts the better fit first. Ties go by URL, so that segments make no difference.

@@ -8,8 +8,8 @@ import (
 
 	"go.uber.org/goleak"
 
-	"websearch/internal/build"
 	"websearch/internal/index"
+	"websearch/internal/indexer"
 	"websearch/internal/search"
 	"websearch/internal/source"
 )
@@ -50,8 +50,8 @@ func (l *library) update(files map[string]string) {
 	}
 	writer, err := index.OpenWriter(l.dir)
 	must(l.t, err)
-	spec := build.Spec{Location: l.folder, Options: source.Options{BaseURL: site}}
-	_, err = build.Run(l.t.Context(), writer, build.Job{Spec: spec, Progress: func(build.Step, int, int) {}})
+	spec := indexer.Spec{Location: l.folder, Options: source.Options{BaseURL: site}}
+	_, err = indexer.Run(l.t.Context(), writer, indexer.Job{Spec: spec, Progress: func(indexer.Step, int, int) {}})
 	must(l.t, err)
 	must(l.t, writer.Close())
 }

@@ -1,0 +1,135 @@
+package indexer
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"websearch/internal/index"
+	"websearch/internal/source"
+	"websearch/internal/source/folder"
+	"websearch/internal/weburl"
+)
+
+// An Explanation says whether a page is in an index, and why not.
+type Explanation struct {
+	Found    bool   // its text can be searched, perhaps under another URL
+	Source   string // empty if no source covers it
+	Detail   string
+	Referrer string
+}
+
+// Explain looks a page up by its URL or, for a folder's page, by its absolute path.
+func Explain(reader *index.Reader, page string) (Explanation, error) {
+	best := Explanation{Detail: "no source covers it"}
+	var damage error // which matters only if no other source has the page
+	for i := range reader.Sources {
+		source := &reader.Sources[i]
+		catalog, err := ReadCatalog(source)
+		if err != nil {
+			damage = err
+			continue
+		}
+		e := explain(catalog, urlIn(catalog.Spec, page))
+		if e.Source == "" && IsSite(source.Location) && best.Source == "" && hostOf(page) == hostOf(catalog.Scope) {
+			best.Detail = "it is outside " + catalog.Scope + ", the part of that site which was crawled"
+		}
+		if e.Found {
+			return e, nil
+		} else if e.Source != "" && best.Source == "" {
+			best = e
+		}
+	}
+	if best.Source != "" {
+		return best, nil
+	}
+	return best, damage
+}
+
+func hostOf(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return host
+}
+
+// urlIn returns the URL that a source would know a page by.
+func urlIn(spec Spec, page string) string {
+	if IsSite(spec.Location) {
+		return page
+	}
+	root := folder.URL(spec.Location, spec.Options)
+	if relative, err := filepath.Rel(spec.Location, page); err == nil && filepath.IsAbs(page) && filepath.IsLocal(relative) {
+		if relative == "." { // the source is one file
+			return folder.URL(filepath.Dir(page), spec.Options) + weburl.EscapePath(filepath.Base(page))
+		}
+		return root + weburl.EscapePath(filepath.ToSlash(relative))
+	}
+	if normalRoot, _ := weburl.Normalize(root); strings.HasPrefix(page, normalRoot) {
+		return root + weburl.EscapePath(looseURL(page[len(normalRoot):]))
+	}
+	return page
+}
+
+func explain(catalog *Catalog, address string) Explanation {
+	pages, e := catalog.Pages, Explanation{Source: catalog.Spec.Location}
+	i := find(pages, address)
+	if i < 0 {
+		return explainUnknown(catalog, address)
+	}
+	page := pages[i]
+	switch original := originals(pages)[i]; {
+	case page.State == source.Redirected:
+		target := follow(pages, address)
+		e.Found, e.Detail = target >= 0 && pages[target].HasText(), "it redirects to "+page.Target
+		if page.Reason != "" {
+			e.Detail += " (" + page.Reason + ")"
+		} else if target >= 0 && !e.Found {
+			e.Detail += ", and " + explain(catalog, pages[target].URL).Detail
+		}
+	case original >= 0 && int(original) != i:
+		e.Found, e.Detail = true, "it is identical to "+pages[original].URL+", which stands for both"
+	case original >= 0 && page.Reader == source.TitleOnly:
+		e.Found, e.Detail = true, "only its bookmark's title is: "+page.Reason
+	case original >= 0 && page.State == source.Failed:
+		e.Found, e.Detail = true, "an earlier copy is kept: "+page.Reason
+	case original >= 0:
+		e.Found, e.Detail = true, page.Reason
+	case slices.ContainsFunc(pages, func(p *source.Page) bool { return p.Inside == address && p.HasText() }):
+		e.Found, e.Detail = true, "it is an archive, whose pages go by their own addresses"
+	case page.State == source.Fetched:
+		e.Detail = "it has no text"
+	case page.State == source.Failed:
+		e.Detail, e.Referrer = "it failed: "+page.Reason, page.Referrer
+	default:
+		e.Detail, e.Referrer = "it was skipped: "+page.Reason, page.Referrer
+	}
+	return e
+}
+
+// explainUnknown explains a URL that the last run never met.
+func explainUnknown(catalog *Catalog, address string) Explanation {
+	e := Explanation{Source: catalog.Spec.Location}
+	if IsSite(e.Source) {
+		if !strings.HasPrefix(address, catalog.Scope) {
+			return Explanation{}
+		}
+		e.Detail = strings.Join(append([]string{"no crawled page or sitemap links to it"}, catalog.Notes...), "; ")
+		return e
+	}
+	root := folder.URL(e.Source, catalog.Spec.Options)
+	if !strings.HasPrefix(address, root) {
+		return Explanation{}
+	}
+	e.Detail = "there was no such file when the folder was last indexed"
+	for end := len(root); end <= len(address); end++ {
+		if end < len(address) && address[end] != '/' {
+			continue
+		}
+		for _, parent := range []string{address[:end], address[:end] + "/"} {
+			if i := find(catalog.Pages, parent); i >= 0 && catalog.Pages[i].Reason != "" {
+				e.Detail = "the folder " + parent + " was left out: " + catalog.Pages[i].Reason
+			}
+		}
+	}
+	return e
+}

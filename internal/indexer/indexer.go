@@ -1,0 +1,181 @@
+// Package indexer brings a source's part of an index up to date.
+//
+// It works in two steps. Gathering reads each new or changed page once, and stores its text.
+// Indexing then knows the whole source (its duplicates, link texts and boilerplate), and writes
+// segments for just the pages that would be indexed differently than before. Merging segments
+// is the same step, run on the pages of the small ones.
+package indexer
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"websearch/internal/index"
+	"websearch/internal/indexer/loss"
+	"websearch/internal/source"
+	"websearch/internal/source/folder"
+)
+
+// Step is a part of a run.
+type Step uint8
+
+// The steps, in order.
+const (
+	Gathering Step = iota
+	Indexing
+)
+
+// Progress is told how far a step has come. It is called concurrently.
+type Progress func(step Step, done, total int)
+
+func (p Progress) of(step Step) func(done, total int) {
+	return func(done, total int) { p(step, done, total) }
+}
+
+// A Job is one source to add or refresh.
+type Job struct {
+	Spec
+	Header   http.Header // sent to a site, and never saved
+	Progress Progress
+
+	// Erase has the index keep no trace of any earlier version of a page. Without it, that is done
+	// when a page is removed.
+	Erase bool
+
+	// AcceptLosses lets a refresh remove or replace any number of pages.
+	AcceptLosses bool
+
+	// Paths, unless nil, are the only ones below a folder that may have changed, relative to it. The
+	// job then does no more than it must: it checks for no damage, and leaves erasing for later.
+	Paths []string
+	Cache *Cache // may be nil
+}
+
+// ErrNeedsCredentials is the error of a job that lacks the credentials which its site was added with.
+// Without them a site may answer 404 or a sign-in page, and lose every page.
+var ErrNeedsCredentials = errors.New("it was added with credentials, which are never saved; " +
+	"to refresh it, name it again with its --header or its user and password (or remove it first, if it needs none now)")
+
+// Run repairs a source if it is damaged, then gathers it and commits it. After an error the index
+// is as it was, apart from the repair, which is all that the report then has.
+func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err error) {
+	report = &Report{}
+	if saved, known := w.Source(job.Location); known && job.Paths == nil {
+		report.Repair, err = restoreAndCommit(ctx, w, saved, job.Progress)
+		if err != nil {
+			return &Report{}, err
+		}
+	}
+	if job.Private && len(job.Header) == 0 {
+		return report, ErrNeedsCredentials
+	}
+	job.Private = len(job.Header) > 0
+	return report, refresh(ctx, w, job, report)
+}
+
+func restoreAndCommit(ctx context.Context, w *index.Writer, saved index.Source, progress Progress) (*Repair, error) {
+	restored, repair, err := restore(ctx, w, saved, progress)
+	if err != nil || restored.Sequence == saved.Sequence {
+		return nil, err
+	}
+	return repair, w.Put(restored)
+}
+
+func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err error) {
+	saved, known := w.Source(job.Location)
+	old, err := w.Open(saved)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, old.Close()) }()
+	if old.Damage != nil {
+		return old.Damage
+	}
+	before, err := job.Cache.read(old)
+	if err != nil {
+		return err
+	}
+	listed := old
+	if job.Paths != nil { // the few texts that it needs are looked up later
+		listed = &index.OpenSource{Source: saved}
+	}
+	store, err := openStore(w, listed, !job.IsFolder())
+	if err != nil {
+		return err
+	}
+	defer func() {
+		_, refused := errors.AsType[*loss.Error](err) // what it read is not to be carried on from
+		err = errors.Join(err, store.Close(err == nil || refused))
+	}()
+
+	read := gather
+	if job.Paths != nil {
+		read = gatherPaths
+	}
+	after, err := read(ctx, job, before, store)
+	if err != nil {
+		return err
+	}
+	if !known && !slices.ContainsFunc(after.Pages, (*source.Page).HasText) {
+		return nothingToIndex(after)
+	}
+	saved.Updated = time.Now().UTC().Truncate(time.Second)
+	r := newRevision(job, before, after)
+	if r.isNeeded() {
+		u := update{writer: w, store: store, old: old.Open, progress: job.Progress, report: report}
+		if saved, err = r.save(ctx, &u, saved); err != nil {
+			return err
+		}
+	}
+	if r.isNeeded() || job.Paths == nil {
+		if err := w.Put(saved); err != nil {
+			return err
+		}
+	}
+	if r.isNeeded() {
+		job.Cache.keep(saved, after)
+	}
+	report.finish(saved.Pages(), after)
+	return nil
+}
+
+func newSession(job Job, before *Catalog, store *textStore, previous map[string]*source.Page) source.Session {
+	return source.Session{
+		Previous:        previous,
+		PreviousOptions: before.Spec.Options,
+		Resumed:         store.Resumed,
+		Save:            store.Save,
+		Progress:        job.Progress.of(Gathering),
+		AcceptLosses:    job.AcceptLosses,
+	}
+}
+
+func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*Catalog, error) {
+	session := newSession(job, before, store, make(map[string]*source.Page, len(before.Pages)))
+	for _, page := range before.Pages {
+		session.Previous[page.URL] = page
+	}
+	var result source.Result
+	var err error
+	if !job.IsFolder() {
+		result, err = fetchGuarded(ctx, job, store, session)
+	} else {
+		result, err = folder.Read(ctx, job.Location, job.Options, session)
+	}
+	slices.SortFunc(result.Pages, byURL)
+	return &Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err
+}
+
+// nothingToIndex explains why a new source has no page, by the first one that was left out.
+func nothingToIndex(catalog *Catalog) error {
+	message := "found nothing to index"
+	for _, page := range catalog.Pages {
+		if page.Reason != "" {
+			return errors.New(message + " (" + page.URL + ": " + page.Reason + ")")
+		}
+	}
+	return errors.New(message)
+}

@@ -1,0 +1,190 @@
+package indexer
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"os"
+	"sync"
+
+	"websearch/internal/doc"
+	"websearch/internal/index"
+	"websearch/internal/index/codec"
+	"websearch/internal/index/store"
+	"websearch/internal/source"
+	"websearch/internal/walk"
+)
+
+const recordHead = 8
+
+// A textStore holds the texts of one source, by their ids, while it is being indexed: those in its
+// segments, and new ones in a journal. The journal keeps memory bounded and, for a site, lets an
+// interrupted crawl carry on. A record is its size and CRC-32 (uint32s), a page, then its packed document or nothing.
+type textStore struct {
+	// Resumed holds the pages that an interrupted run saved.
+	Resumed map[string]*source.Page
+
+	journal   *os.File
+	resumable bool
+
+	mu    sync.Mutex
+	size  int64
+	texts map[doc.ID]storedText
+}
+
+// A storedText says where a text is, and what is needed to plan segments without reading it.
+type storedText struct {
+	Lang string
+	Size int32 // when packed
+
+	at      int64          // an offset in the journal, or a page of the segment
+	segment *index.Segment // nil for the journal
+}
+
+// openStore opens the store of a source, whose segments must stay open while it is used.
+func openStore(w *index.Writer, open *index.OpenSource, resumable bool) (*textStore, error) {
+	s := &textStore{Resumed: map[string]*source.Page{}, resumable: resumable, texts: map[doc.ID]storedText{}}
+	var err error
+	if resumable {
+		s.journal, err = w.OpenJournal(open.Location)
+	} else {
+		s.journal, err = w.CreateScratch()
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = index.Guard(func() error {
+		s.include(open.Open, func(doc.ID) bool { return true })
+		return s.replay()
+	})
+	if err != nil {
+		return nil, errors.Join(err, s.journal.Close())
+	}
+	return s, nil
+}
+
+// replay reads the journal as far as it is whole, and cuts off the rest.
+func (s *textStore) replay() error {
+	info, err := s.journal.Stat()
+	if err != nil {
+		return err
+	}
+	in := bufio.NewReader(s.journal)
+	for {
+		var head [recordHead]byte
+		_, err := io.ReadFull(in, head[:])
+		size := binary.LittleEndian.Uint32(head[:])
+		if err != nil || size == 0 || int64(size) > info.Size() {
+			break
+		}
+		record := make([]byte, size)
+		if _, err := io.ReadFull(in, record); err != nil || crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(head[4:]) {
+			break
+		}
+		rest := codec.Cursor(record)
+		page := readPage(&rest)
+		page.Links = append(source.Links(nil), page.Links...) // or it would hold the whole record in memory
+		page.Saved = min(page.Saved, info.ModTime().Unix())
+		s.noteRecord(page.Text, recordHead+len(record), store.Packed(rest))
+		if s.Has(page.Text) || page.Text == (doc.ID{}) {
+			s.Resumed[page.URL] = page
+		}
+	}
+	return s.journal.Truncate(s.size)
+}
+
+// noteRecord accounts for a record of this size that ends with text.
+func (s *textStore) noteRecord(id doc.ID, size int, text store.Packed) {
+	s.size += int64(size)
+	if len(text) > 0 {
+		s.texts[id] = storedText{Lang: text.Lang(), Size: int32(len(text)), at: s.size - int64(len(text))}
+	}
+}
+
+// Save is a source.Session's Save.
+func (s *textStore) Save(page *source.Page, d *doc.Document) error {
+	var text store.Packed
+	if d != nil {
+		page.Text, text = store.Pack(d, walk.Language(d), s.Has)
+	}
+	if !s.resumable && text == nil {
+		return nil
+	}
+	return s.append(page, text)
+}
+
+func (s *textStore) append(page *source.Page, text store.Packed) error {
+	record := []byte(text) // a journal that is never replayed needs no more
+	if s.resumable {
+		record = append(appendPage(make([]byte, recordHead, 512+len(page.Links)+len(text)), page), text...)
+		binary.LittleEndian.PutUint32(record, uint32(len(record)-recordHead))
+		binary.LittleEndian.PutUint32(record[4:], crc32.ChecksumIEEE(record[recordHead:]))
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, err := s.journal.WriteAt(record, s.size); err != nil {
+		return err
+	}
+	s.noteRecord(page.Text, len(record), text)
+	return nil
+}
+
+// locate makes sure that the store knows where these texts are, if they are in the segments. Call it under Guard.
+func (s *textStore) locate(segments []*index.Segment, ids []doc.ID) {
+	missing := map[doc.ID]bool{}
+	for _, id := range ids {
+		if !s.Has(id) {
+			missing[id] = true
+		}
+	}
+	if len(missing) > 0 {
+		s.include(segments, func(id doc.ID) bool { return missing[id] })
+	}
+}
+
+func (s *textStore) include(segments []*index.Segment, wanted func(doc.ID) bool) {
+	for _, segment := range segments {
+		for page := range segment.Pages {
+			if id, _ := segment.Identity(page); wanted(id) {
+				s.texts[id] = storedText{Lang: segment.Lang, Size: int32(segment.PackedSize(page)), at: int64(page), segment: segment}
+			}
+		}
+	}
+}
+
+// Has reports whether a text is in the store.
+func (s *textStore) Has(id doc.ID) bool {
+	_, ok := s.Find(id)
+	return ok
+}
+
+// Find says where a text is.
+func (s *textStore) Find(id doc.ID) (storedText, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stored, ok := s.texts[id]
+	return stored, ok
+}
+
+// Load reads a text that is in the store. Call it under Guard.
+func (s *textStore) Load(id doc.ID) (store.Packed, error) {
+	stored, _ := s.Find(id)
+	if stored.segment != nil {
+		return stored.segment.Record(int(stored.at)).Packed(), nil
+	}
+	text := make(store.Packed, stored.Size)
+	_, err := s.journal.ReadAt(text, stored.at)
+	return text, err
+}
+
+// Close closes the journal, and deletes it unless a crawl may yet carry on from it.
+func (s *textStore) Close(committed bool) error {
+	err := s.journal.Close()
+	if committed || !s.resumable {
+		err = errors.Join(err, os.Remove(s.journal.Name()))
+	}
+	return err
+}

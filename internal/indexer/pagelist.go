@@ -1,0 +1,94 @@
+package indexer
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"websearch/internal/source"
+)
+
+// A source's pages are kept in URL order.
+func byURL(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) }
+
+// withPrefix returns those of some pages in URL order whose URLs have a prefix.
+func withPrefix(pages []*source.Page, prefix string) []*source.Page {
+	start, _ := search(pages, prefix)
+	end := start
+	for end < len(pages) && strings.HasPrefix(pages[end].URL, prefix) {
+		end++
+	}
+	return pages[start:end]
+}
+
+// find returns the number of the page at a URL, or -1.
+func find(pages []*source.Page, address string) int {
+	if i, found := search(pages, address); found {
+		return i
+	}
+	return -1
+}
+
+func search(pages []*source.Page, address string) (int, bool) {
+	return slices.BinarySearchFunc(pages, address, func(page *source.Page, address string) int { return strings.Compare(page.URL, address) })
+}
+
+// replace returns a new list in URL order, without the pages at the keys of dropped, and with those
+// added. It copies the runs between, and does not look at them.
+func replace[T any](pages []*source.Page, dropped map[string]T, added []*source.Page) []*source.Page {
+	changes := make(map[string]*source.Page, len(dropped)+len(added))
+	for address := range dropped {
+		changes[address] = nil
+	}
+	for _, page := range added {
+		changes[page.URL] = page
+	}
+	result := make([]*source.Page, 0, len(pages)+len(added))
+	for _, address := range slices.Sorted(maps.Keys(changes)) {
+		i, found := search(pages, address)
+		if result = append(result, pages[:i]...); found {
+			i++
+		}
+		if pages = pages[i:]; changes[address] != nil {
+			result = append(result, changes[address])
+		}
+	}
+	return append(result, pages...)
+}
+
+// A change is a URL whose page differs between two runs. One of the two is nil if it came or went.
+type change struct{ before, after *source.Page }
+
+func (c change) url() string { return cmp.Or(c.after, c.before).URL }
+
+// isRemoval reports whether a text is no longer to be found at the URL.
+func (c change) isRemoval() bool {
+	return c.before.HasText() && !c.after.HasText()
+}
+
+// differences compares two lists of pages in URL order.
+func differences(before, after []*source.Page) (changes []change) {
+	for len(before) > 0 || len(after) > 0 {
+		var c change
+		switch {
+		case len(before) > 0 && len(after) > 0 && (before[0] == after[0] || samePage(before[0], after[0])):
+			before, after = before[1:], after[1:]
+			continue
+		case len(after) == 0 || len(before) > 0 && before[0].URL < after[0].URL:
+			c.before, before = before[0], before[1:]
+		case len(before) == 0 || after[0].URL < before[0].URL:
+			c.after, after = after[0], after[1:]
+		default:
+			c, before, after = change{before[0], after[0]}, before[1:], after[1:]
+		}
+		changes = append(changes, c)
+	}
+	return changes
+}
+
+func samePage(a, b *source.Page) bool {
+	var first, second [256]byte
+	return a.URL == b.URL && bytes.Equal(appendPage(first[:0], a), appendPage(second[:0], b))
+}

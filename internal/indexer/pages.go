@@ -1,0 +1,47 @@
+package indexer
+
+import (
+	"cmp"
+
+	"websearch/internal/doc"
+	"websearch/internal/index"
+	"websearch/internal/index/store"
+	"websearch/internal/walk"
+)
+
+// An Indexed is a page with all that went into indexing it.
+type Indexed struct {
+	walk.Page
+	URL    string
+	ID     doc.ID
+	Packed store.Packed
+	Keys   []string     // beside its own URL; see index.Page
+	Walker *walk.Walker // for its source and language; it belongs to the goroutine that calls yield
+}
+
+// Pages calls yield with each page of a source.
+func Pages(source *index.OpenSource, yield func(Indexed) error) error {
+	catalog, err := ReadCatalog(source)
+	if err := cmp.Or(source.Damage, err); err != nil {
+		return err
+	}
+	incoming := gatherIncoming(catalog.Pages, originals(catalog.Pages), source.Pages())
+	boilerplate := walk.NewBoilerplate(catalog.Boilerplate)
+	return index.Guard(func() error {
+		for _, segment := range source.Open {
+			walker := &walk.Walker{Lang: segment.Lang, Boilerplate: boilerplate}
+			for number := range segment.Pages {
+				if segment.IsDeleted(number) {
+					continue
+				}
+				page := Indexed{URL: string(segment.URL(number)), Packed: segment.Record(number).Packed(), Walker: walker}
+				page.ID, _ = segment.Identity(number)
+				page.Page, page.Keys = incoming[find(catalog.Pages, page.URL)].describe(page.URL, page.Packed.Unpack())
+				if err := yield(page); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}

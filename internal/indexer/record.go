@@ -1,0 +1,128 @@
+package indexer
+
+import (
+	"websearch/internal/doc"
+	"websearch/internal/index/codec"
+	"websearch/internal/source"
+)
+
+// A page is saved as a run of fields; see codec.AppendField. A tag is never given another meaning.
+const (
+	tagURL      = 1
+	tagState    = 2
+	tagCause    = 3
+	tagReason   = 4
+	tagReferrer = 5
+	tagInside   = 6
+	tagTarget   = 7
+	tagETag     = 8
+	tagModified = 9
+	tagReader   = 10
+	tagLabel    = 11
+	tagLinks    = 12
+	tagText     = 13
+	tagGist     = 14
+	tagSaved    = 15
+	tagDate     = 16
+	tagSize     = 17
+	tagFrom     = 18
+	tagTo       = 19
+	tagByName   = 20
+	tagEarlier  = 21
+	tagLastSeen = 22
+)
+
+func appendPage(out []byte, page *source.Page) []byte {
+	out = codec.AppendField(out, tagURL, page.URL)
+	out = codec.AppendIntField(out, tagState, int64(page.State))
+	out = codec.AppendIntField(out, tagCause, int64(page.Cause))
+	out = codec.AppendField(out, tagReason, page.Reason)
+	out = codec.AppendField(out, tagReferrer, page.Referrer)
+	out = codec.AppendField(out, tagInside, page.Inside)
+	out = codec.AppendField(out, tagTarget, page.Target)
+	out = codec.AppendField(out, tagETag, page.ETag)
+	out = codec.AppendField(out, tagModified, page.Modified)
+	out = codec.AppendField(out, tagReader, page.Reader)
+	out = codec.AppendField(out, tagLabel, page.Label)
+	out = codec.AppendField(out, tagLinks, page.Links)
+	out = appendID(out, tagText, &page.Text)
+	out = codec.AppendIntField(out, tagGist, int64(page.Gist))
+	out = codec.AppendIntField(out, tagSaved, page.Saved)
+	out = codec.AppendIntField(out, tagDate, int64(page.Date))
+	out = codec.AppendIntField(out, tagSize, page.Size)
+	out = codec.AppendField(out, tagFrom, page.From)
+	out = codec.AppendField(out, tagTo, page.To)
+	out = appendFlag(out, tagByName, page.ByName)
+	out = appendID(out, tagEarlier, &page.Earlier)
+	out = codec.AppendIntField(out, tagLastSeen, int64(page.LastSeen))
+	return codec.EndFields(out)
+}
+
+func appendID(out []byte, tag int, id *doc.ID) []byte {
+	if *id == (doc.ID{}) {
+		return out
+	}
+	return codec.AppendField(out, tag, id[:])
+}
+
+func appendFlag(out []byte, tag int, set bool) []byte {
+	if !set {
+		return out
+	}
+	return codec.AppendIntField(out, tag, 1)
+}
+
+// readPage reads a page, whose Links are part of the cursor's bytes. Call it under index.Guard.
+func readPage(c *codec.Cursor) *source.Page {
+	page := &source.Page{}
+	for {
+		switch tag, value := c.Field(); tag {
+		case 0:
+			return page
+		case tagURL:
+			page.URL = string(value)
+		case tagState:
+			page.State = source.State(value.Int())
+		case tagCause:
+			page.Cause = source.Cause(value.Int())
+		case tagReason:
+			page.Reason = string(value)
+		case tagReferrer:
+			page.Referrer = string(value)
+		case tagInside:
+			page.Inside = string(value)
+		case tagTarget:
+			page.Target = string(value)
+		case tagETag:
+			page.ETag = string(value)
+		case tagModified:
+			page.Modified = string(value)
+		case tagReader:
+			page.Reader = string(value)
+		case tagLabel:
+			page.Label = string(value)
+		case tagLinks:
+			page.Links = source.Links(value)
+		case tagText:
+			copy(page.Text[:], value)
+		case tagGist:
+			page.Gist = uint64(value.Int())
+		case tagSaved:
+			page.Saved = value.Int()
+		case tagDate:
+			page.Date = doc.Date(value.Int())
+		case tagSize:
+			page.Size = value.Int()
+		case tagFrom:
+			page.From = string(value)
+		case tagTo:
+			page.To = string(value)
+		case tagByName:
+			page.ByName = true
+		case tagEarlier:
+			copy(page.Earlier[:], value)
+		case tagLastSeen:
+			page.LastSeen = doc.Date(value.Int())
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package indexer
+
+import (
+	"cmp"
+	"slices"
+
+	"websearch/internal/source"
+)
+
+// A Report says what a run did.
+type Report struct {
+	Tally
+	Pages                   int // that can now be found
+	Added, Changed, Removed int
+	Unerased                bool // the index still holds words of a removed page, until a job erases them
+	Notes                   []string
+	Repair                  *Repair // nil unless the source was damaged
+}
+
+// HasChanges reports whether a search could tell that the run took place.
+func (r *Report) HasChanges() bool { return r.Added+r.Changed+r.Removed > 0 }
+
+// A Tally sorts the pages of a source that are not results of their own.
+type Tally struct {
+	Skipped    []Skips // the commonest first
+	Duplicates int     // pages that an identical one stands for
+	Failed     []*source.Page
+}
+
+// Skips are the pages that were left out for one cause.
+type Skips struct {
+	Cause   source.Cause
+	Count   int
+	Example string // a URL
+}
+
+// AllSkipped counts the pages that were skipped for any cause, and the duplicates.
+func (t *Tally) AllSkipped() int {
+	count := t.Duplicates
+	for _, skips := range t.Skipped {
+		count += skips.Count
+	}
+	return count
+}
+
+// Tally goes through the pages of a source, of which found are results of their own.
+func (c *Catalog) Tally(found int) Tally {
+	archives := map[string]bool{}
+	for _, page := range c.Pages {
+		if page.Inside != "" {
+			archives[page.Inside] = true
+		}
+	}
+	t := Tally{Duplicates: -found}
+	for _, page := range c.Pages {
+		if page.State == source.Failed {
+			t.Failed = append(t.Failed, page)
+		}
+		switch {
+		case page.HasText():
+			t.Duplicates++
+		case page.State == source.Skipped:
+			t.skip(page.Cause, page.URL)
+		case page.State == source.Fetched && !archives[page.URL]:
+			t.skip(source.NoText, page.URL)
+		}
+	}
+	slices.SortFunc(t.Skipped, func(a, b Skips) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Cause, b.Cause)) })
+	return t
+}
+
+func (t *Tally) skip(cause source.Cause, address string) {
+	i := slices.IndexFunc(t.Skipped, func(s Skips) bool { return s.Cause == cause })
+	if i < 0 {
+		i, t.Skipped = len(t.Skipped), append(t.Skipped, Skips{Cause: cause, Example: address})
+	}
+	t.Skipped[i].Count++
+}
+
+// finish fills in what the source has come to. What has been read again is no longer lost.
+func (r *Report) finish(found int, catalog *Catalog) {
+	r.Pages, r.Notes, r.Tally = found, catalog.Notes, catalog.Tally(found)
+	r.Unerased = catalog.Unerased
+	if r.Repair != nil {
+		r.Repair = &Repair{Lost: slices.DeleteFunc(r.Repair.Lost, func(address string) bool {
+			i := find(catalog.Pages, address)
+			return i >= 0 && catalog.Pages[i].HasText()
+		})}
+	}
+}

@@ -1,0 +1,57 @@
+package indexer
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"websearch/internal/index"
+	"websearch/internal/source"
+)
+
+// A Spec is what a user asked to have indexed.
+type Spec struct {
+	Location string         `json:"location"` // an absolute path, or a URL without credentials
+	Options  source.Options `json:"options"`
+	Private  bool           `json:"private,omitempty"` // it was crawled with credentials
+}
+
+// IsSite tells a site's location from a folder's.
+func IsSite(location string) bool {
+	return strings.HasPrefix(location, "http://") || strings.HasPrefix(location, "https://")
+}
+
+// IsFolder reports whether a source is read from files alone.
+func (s Spec) IsFolder() bool { return !IsSite(s.Location) && !s.Options.Bookmarks }
+
+// SpecOf returns what a source of an index was last indexed with.
+func SpecOf(saved index.Source) (Spec, error) {
+	var spec Spec
+	if err := json.Unmarshal(saved.Spec, &spec); err != nil {
+		return Spec{}, fmt.Errorf("the saved options of %s cannot be read: %w", saved.Location, err)
+	}
+	return spec, nil
+}
+
+// Specs returns the spec of each source.
+func Specs(sources []index.Source) (specs []Spec, err error) {
+	specs = make([]Spec, len(sources))
+	for i := 0; i < len(sources) && err == nil; i++ {
+		specs[i], err = SpecOf(sources[i])
+	}
+	return specs, err
+}
+
+func (s Spec) encode() []byte {
+	data, _ := json.Marshal(s) // nothing in it can fail
+	return data
+}
+
+func (s Spec) equal(other Spec) bool { return bytes.Equal(s.encode(), other.encode()) }
+
+// applyTo returns a source of the index with this spec.
+func (s Spec) applyTo(saved index.Source) index.Source {
+	saved.Location, saved.BaseURL, saved.Spec = s.Location, s.Options.BaseURL, s.encode()
+	return saved
+}

@@ -49,7 +49,7 @@ func compose(about reply, pages [][]line) *doc.Document {
 		c.Role = doc.Content
 	}
 	d := &doc.Document{Title: titleOf(about.Title, pages, c.measures), Blocks: c.Finish()}
-	if subject := doc.Line(about.Subject); !isMadeUp(strings.TrimPrefix(subject, "unspecified")) {
+	if subject := doc.Line(about.Subject); !doc.IsPlaceholderTitle(strings.TrimPrefix(subject, "unspecified"), "") {
 		d.Description = subject
 	}
 	for keyword := range strings.FieldsFuncSeq(about.Keywords, func(r rune) bool { return r == ',' || r == ';' }) {

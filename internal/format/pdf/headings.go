@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -133,7 +132,7 @@ func (m measures) levelOf(l line) int {
 // titleOf returns the title that a file declares, unless a program made that up, or else the
 // largest words of its first page, unless others there are as large.
 func titleOf(declared string, pages [][]line, m measures) string {
-	if title := doc.Line(declared); !isMadeUp(title) {
+	if title := doc.Line(declared); !doc.IsPlaceholderTitle(title, joined(pages[0])) {
 		return title
 	}
 	title, largest, asLarge := "", float32(0), 0
@@ -148,21 +147,6 @@ func titleOf(declared string, pages [][]line, m measures) string {
 		return ""
 	}
 	return doc.Line(unmarked(title))
-}
-
-// isMadeUp spots the likes of "Untitled" and "Microsoft Word - draft3.doc".
-func isMadeUp(title string) bool {
-	title = strings.ToLower(title)
-	switch path.Ext(title) {
-	case ".doc", ".docx", ".odt", ".rtf", ".txt", ".dvi", ".tex", ".ps", ".pdf", ".indd", ".qxd", ".qxp",
-		".ppt", ".pptx", ".xls", ".xlsx", ".htm", ".html":
-		return true
-	}
-	switch strings.Trim(title, "0123456789-_() ") {
-	case "untitled", "untitled document", "document", "unknown", "anonymous", "slide", "powerpoint presentation", "about:blank":
-		return true
-	}
-	return !doc.HasWord(title) || strings.HasPrefix(title, "microsoft word - ")
 }
 
 func unmarked(text string) string {

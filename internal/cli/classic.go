@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,24 +58,16 @@ func newClassicCommand(program string, streams Streams) *cobra.Command {
 		Example: classicExamples,
 		Version: version.Number,
 		Args:    cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			defer suggestCommand(cmd, args, program, streams) // after the original's own complaint
-			args, err := classicArguments(cmd, args)
-			if err != nil {
+		RunE: func(cmd *cobra.Command, typed []string) error {
+			args, err := classicArguments(cmd, typed)
+			if err == nil {
+				err = runRoot(cmd, args, program, options, streams)
+			}
+			suggestCommand(cmd, typed, program, streams) // after the original's own complaint
+			if err == nil || errors.Is(err, pflag.ErrHelp) || !isTerminalStream(streams.Err) {
 				return err
 			}
-			if asked, _ := cmd.Flags().GetBool("version"); asked { // cobra has seen only the flags before the arguments
-				_, err := fmt.Fprintln(streams.Out, cmd.Name(), "version", cmd.Version)
-				return err
-			}
-			if len(args) != 3 {
-				fmt.Fprintf(streams.Err, "USAGE: %s URLFile maxNumPages randSeed\n", program)
-				if isTerminalStream(streams.Err) {
-					fmt.Fprintf(streams.Err, "Try \"%s demo\", or \"%[1]s --help\" for the other commands.\n", program)
-				}
-				return &exitError{status: statusUsage}
-			}
-			return runClassic(cmd.Context(), args, options, streams)
+			return withHint(err, args, program, streams)
 		},
 	}
 	flags := cmd.Flags()
@@ -83,6 +76,38 @@ func newClassicCommand(program string, streams Streams) *cobra.Command {
 	addTraceFlag(cmd, &options.trace)
 	flags.DurationVar(&options.timeout, "timeout", fetch.DefaultTimeout, "time allowed for each page")
 	return cmd
+}
+
+func runRoot(cmd *cobra.Command, args []string, program string, options classicOptions, streams Streams) error {
+	if asked, _ := cmd.Flags().GetBool("version"); asked { // cobra has seen only the flags before the arguments
+		_, err := fmt.Fprintln(streams.Out, cmd.Name(), "version", cmd.Version)
+		return err
+	}
+	if len(args) != 3 {
+		fmt.Fprintf(streams.Err, "USAGE: %s URLFile maxNumPages randSeed\n", program)
+		return &exitError{status: statusUsage}
+	}
+	return runClassic(cmd.Context(), args, options, streams)
+}
+
+// withHint follows the complaint about arguments that are not the classic three with a line that
+// points the way. It is for a person at a terminal: a script sees what the original gave it.
+func withHint(err error, args []string, program string, streams Streams) error {
+	if len(args) == 3 && endsInLimitAndSeed(args) {
+		return err
+	}
+	hint := fmt.Sprintf(`Try "%s demo", or "%[1]s --help" for the other commands.`, program)
+	if len(args) > 0 && !endsInLimitAndSeed(args) {
+		if info, err := os.Stat(args[0]); err != nil || info.IsDir() {
+			search := shellCommand(slices.Concat([]string{program, "search"}, args))
+			hint = fmt.Sprintf(`To search your saved index, try "%s". "%s --help" lists the commands.`, search, program)
+		}
+	}
+	if exit, ok := errors.AsType[*exitError](err); !ok || exit.err != nil {
+		return fmt.Errorf("%w\n%s", err, hint) // the complaint is yet to be printed
+	}
+	fmt.Fprintln(streams.Err, hint)
+	return err
 }
 
 func addDialectFlag(cmd *cobra.Command, dialect *string) {

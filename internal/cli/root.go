@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"websearch/internal/classroom/check"
 )
 
 // subcommands lists every command but the root, one constructor to a line.
@@ -49,6 +51,10 @@ func (e *exitError) Unwrap() error { return e.err }
 // It catches no signal, so Ctrl-C ends the process at once. A command with something to
 // save first wraps its own context in signal.NotifyContext.
 func Run(ctx context.Context, argv []string, streams Streams) int {
+	if check.IsSupervisor(argv) {
+		check.Supervise(argv)
+		return 0
+	}
 	root := newClassicCommand(argv[0], streams)
 	if isClassicCall(argv[1:]) {
 		root.CompletionOptions.DisableDefaultCmd = true

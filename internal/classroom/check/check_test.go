@@ -34,10 +34,9 @@ func FuzzAnyWrongOutputGetsAShortPrintableReport(f *testing.F) {
 		if d.want == d.got || !bytes.Equal(got[:d.start], want.output[:d.start]) {
 			t.Errorf("%+v is not the first difference", d)
 		}
-		var report strings.Builder
-		(&failure{c, want, &outcome{output: got, errors: rest}}).report(&report, true, "again")
-		if report.Len() > 16<<10 || strings.ContainsAny(report.String(), "\x1b\r\x00") {
-			t.Errorf("the report is %q", report.String())
+		report := (&failure{c, want, &outcome{output: got, errors: rest}}).result(true, "again").Report
+		if len(report) > 16<<10 || strings.ContainsAny(report, "\x1b\r\x00") {
+			t.Errorf("the report is %q", report)
 		}
 	})
 }

@@ -15,6 +15,11 @@ type difference struct {
 	want, got string // each with its newline; empty at the end of the output
 	what      string // the part that the right line plays
 	hint      string
+
+	inWalk  bool   // the line is among the pages, or is the empty one after them
+	inTerms bool   // the right line or the program's is a term of page
+	page    string // the URL of the latest page before the line
+	term    int    // how many of its terms come before the line
 }
 
 // compare returns nil if got is right.
@@ -40,11 +45,16 @@ func compare(e *expectation, got []byte) *difference {
 	default:
 		d.explainQuery()
 	}
-	if d.got != "" && slices.Equal(strings.Fields(d.want), strings.Fields(d.got)) {
+	if d.got != "" && withoutSpace(d.want) == withoutSpace(d.got) {
 		d.hint = "The two differ only in white space."
+		if _, echo, ok := strings.Cut(d.want, "Query is "); ok && !strings.Contains(d.got, strings.TrimSpace(echo)) {
+			d.hint += " A query is echoed untrimmed, with a space for each tab or other white space."
+		}
 	}
 	return d
 }
+
+func withoutSpace(line string) string { return strings.Join(strings.Fields(line), "") }
 
 func firstLine(text []byte) string {
 	for line := range bytes.Lines(text) {
@@ -63,12 +73,17 @@ func (d *difference) explainWalk(lines []string, i int) {
 			pages, first = pages+1, at
 		}
 	}
+	d.inWalk = true
+	if pages > 0 {
+		d.inTerms = isTerm(d.want) || isTerm(d.got)
+		d.page, d.term = strings.TrimSpace(lines[first]), i-first-1
+	}
 	if isTerm(d.want) {
 		end := i
 		for end < len(lines) && isTerm(lines[end]) {
 			end++
 		}
-		d.what = fmt.Sprintf("a term, number %d of %d on %s", i-first, end-first-1, strings.TrimSpace(lines[first]))
+		d.what = fmt.Sprintf("a term, number %d of %d on %s", i-first, end-first-1, clip(d.page))
 		switch {
 		case isTerm(d.got) || d.got == "":
 		case end == i+1:
@@ -78,12 +93,13 @@ func (d *difference) explainWalk(lines []string, i int) {
 		}
 		return
 	}
-	if d.what = fmt.Sprintf("a URL, page %d of the walk", pages+1); i == len(lines) {
+	d.what = fmt.Sprintf("a URL, page %d of the walk", pages+1)
+	if i == len(lines) {
 		d.what = "the empty line that ends the walk"
 	}
 	switch {
 	case isTerm(d.got) && pages > 0:
-		d.hint = fmt.Sprintf("%s has no more terms.", strings.TrimSpace(lines[first]))
+		d.hint = fmt.Sprintf("%s has no more terms.", clip(d.page))
 	case d.got == "\n":
 		d.hint = "The program's walk ended too early."
 	case slices.Contains(lines[:i], d.got):
@@ -110,7 +126,8 @@ func (d *difference) explainQuery() {
 	case strings.HasPrefix(d.want, "IDF("):
 		d.what = "an IDF"
 	case d.want == "\n":
-		if d.what = "the empty line that ends an answer"; gotResult {
+		d.what = "the empty line that ends an answer"
+		if gotResult {
 			d.hint = "At most three pages are listed, and only those that score above zero."
 		}
 	case strings.HasSuffix(d.want, ":\n") || strings.HasPrefix(d.want, "IDF "):

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -19,6 +20,12 @@ type expectation struct {
 	output  []byte
 	trace   []traceLine
 	visits  int // the most pages that a program need fetch, repeats included
+
+	// explained is how much of output is the engine's own: all of it, unless a recording differs.
+	explained int
+	pages     map[string]*classic.Page // by URL
+	steps     map[int][]classic.Step   // by how much output there was before them
+	served    []string                 // the names of the web's pages that were read
 }
 
 type traceLine struct {
@@ -36,14 +43,16 @@ func (s *Suite) expect(ctx context.Context, c *Case, dialect classic.Dialect) (*
 	client := fetch.New(fetch.Options{Proxy: proxy.url})
 	defer client.Close()
 
-	e := &expectation{dialect: dialect}
+	e := &expectation{dialect: dialect, pages: map[string]*classic.Page{}, steps: map[int][]classic.Step{}}
 	var out bytes.Buffer
 	walking, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	walk := classic.Walk{
-		Starts: c.starts, MaxPages: c.maxPages, Read: dialect.Reader(client), Warn: func(string) {},
+		Starts: c.starts, MaxPages: c.maxPages, Read: e.keepPages(dialect.Reader(client)), Warn: func(string) {},
+		OnStep: func(step classic.Step) { e.steps[out.Len()] = append(e.steps[out.Len()], step) },
 		Trace: func(line string) {
-			if e.trace = append(e.trace, traceLine{out.Len(), line}); len(e.trace) == longestWalk {
+			e.trace = append(e.trace, traceLine{out.Len(), line})
+			if len(e.trace) == longestWalk {
 				stop(fmt.Errorf("the walk of the case %q has more than %d steps; lower its hop limits", c.Name, longestWalk))
 			}
 		},
@@ -55,10 +64,32 @@ func (s *Suite) expect(ctx context.Context, c *Case, dialect classic.Dialect) (*
 	}
 	e.visits = len(e.trace) // each visit has a line
 	err = index.Answer(bytes.NewReader(c.queries), &out, io.Discard)
-	if e.output = c.recorded[dialect]; e.output == nil {
+	e.output = c.recorded[dialect]
+	if e.output == nil {
 		e.output = out.Bytes()
 	}
+	e.explained = e.agreed(out.Bytes())
+	e.served = proxy.stop().served
 	return e, err
+}
+
+// keepPages has each page that is read kept, under the URL asked for and the one that it led to.
+func (e *expectation) keepPages(read classic.ReadFunc) classic.ReadFunc {
+	return func(ctx context.Context, url string) (classic.Page, error) {
+		page, err := read(ctx, url)
+		kept := page
+		kept.Body = bytes.Clone(page.Body)
+		if err != nil {
+			kept.Terms = func(func([]byte) bool) {}
+			kept.Warnings = []string{"cannot be reached, so it has no terms"}
+		}
+		found := cmp.Or(page.URL, url)
+		if e.pages[found] == nil {
+			e.pages[found] = &kept
+		}
+		e.pages[url] = e.pages[found]
+		return page, err
+	}
 }
 
 // traceBefore returns the lines of the step that wrote the output just before offset: the hops

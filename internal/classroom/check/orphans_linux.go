@@ -11,7 +11,7 @@ import (
 
 // adoptOrphans makes this process the parent of any descendant whose own parent ends, and returns
 // a function that ends the children gained since. That catches those that leave the program's
-// group, as the command timeout does. Nothing else in the process may start a child meanwhile.
+// group, as the command timeout does. Any other child that is started meanwhile must have been waited for by then.
 func adoptOrphans() (endOrphans func()) {
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // without it, there are none to find
 	// A shell that replaced itself by this process may have left it children.

@@ -7,15 +7,16 @@ import (
 	"syscall"
 )
 
-// contain gives cmd a session of its own, and returns a function that ends whatever it left running.
-func contain(cmd *exec.Cmd) (endAll func()) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	endOrphans := adoptOrphans()
-	return func() {
-		if cmd.Process != nil {
-			_ = cmd.Cancel() // which fails if none is left
-			endOrphans()
-		}
+// runContained runs cmd in a session of its own, and ends whatever it leaves in its process group.
+func runContained(cmd *exec.Cmd) ending {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.WaitDelay = pipeDelay
+	err := cmd.Run()
+	if cmd.Process != nil {
+		_ = cmd.Cancel() // which fails if none is left
+	}
+	return endingOf(cmd, err)
 }

@@ -5,10 +5,12 @@ import (
 	"strconv"
 )
 
-// contain has cmd's children stopped with it. Windows forgets whose they are once it has ended.
-func contain(cmd *exec.Cmd) (endAll func()) {
+// runContained runs cmd, and has its children stopped with it. Windows forgets whose they are once it has ended.
+func runContained(cmd *exec.Cmd) ending {
 	cmd.Cancel = func() error {
 		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
 	}
-	return func() {}
+	cmd.WaitDelay = pipeDelay
+	err := cmd.Run()
+	return endingOf(cmd, err)
 }

@@ -1,16 +1,19 @@
 package check
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -21,93 +24,121 @@ const (
 
 // A Program is a command to which URLFILE, MAXPAGES and SEED are added.
 type Program struct {
-	path string
-	args []string
-	dir  string
+	Command []string // as typed
+	Err     error    // why it cannot be run
+	path    string
+	dir     string
 }
+
+func (p Program) String() string { return strings.Join(p.Command, " ") }
 
 // NewProgram finds a command, in the current folder before PATH. It is run in dir. If that is
 // empty, a lone file is run in its own folder, where the original looks for its helpers.
-func NewProgram(command []string, dir string) (Program, error) {
-	name, args := command[0], command[1:]
+func NewProgram(command []string, dir string) Program {
+	p := Program{Command: command, dir: dir}
+	name := command[0]
 	local, err := filepath.Abs(name)
 	if err != nil {
-		return Program{}, err
+		p.Err = err
+		return p
 	}
 	if info, err := os.Stat(local); err == nil && !info.IsDir() || filepath.Base(name) != name {
-		if name = local; len(args) == 0 {
-			dir = cmp.Or(dir, filepath.Dir(local))
+		name = local
+		if len(command) == 1 {
+			p.dir = cmp.Or(dir, filepath.Dir(local))
 		}
 	}
-	if info, err := os.Stat(cmp.Or(dir, ".")); err != nil || !info.IsDir() {
-		return Program{}, fmt.Errorf("cannot run %s: there is no folder %s", command[0], dir)
-	}
-	path, err := exec.LookPath(name)
+	p.path, err = exec.LookPath(name)
 	if err != nil {
-		return Program{}, fmt.Errorf("cannot run %s: %w", command[0], errors.Unwrap(err))
+		if info, statErr := os.Stat(local); statErr == nil && info.IsDir() {
+			err = errors.New("it is a folder; name the program in it")
+		}
+		p.Err = fmt.Errorf("cannot run %s: %w", command[0], rootCause(err))
 	}
-	return Program{path, args, dir}, nil
+	return p
+}
+
+// rootCause leaves out the path and the operation that an error has been wrapped in.
+func rootCause(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}
+
+// An ending is how a process ended. A supervisor sends it as JSON.
+type ending struct {
+	Code      int    // -1 after a signal, or if it never started
+	Text      string // such as "exit status 3", or why it could not be started
+	Unstarted bool
+}
+
+func endingOf(cmd *exec.Cmd, err error) ending {
+	if state := cmd.ProcessState; state != nil {
+		return ending{Code: state.ExitCode(), Text: state.String()}
+	}
+	text := rootCause(err).Error()
+	// The file itself has been found already.
+	if errors.Is(err, syscall.ENOEXEC) {
+		text += " (a script needs a #! line)"
+	} else if errors.Is(err, fs.ErrNotExist) {
+		text += " (its #! line may name a missing interpreter, or end in CRLF)"
+	}
+	return ending{Code: -1, Text: text, Unstarted: true}
 }
 
 // An outcome is what a program did with a case.
 type outcome struct {
-	output      []byte
-	errors      []byte
-	lastRequest string
-	fault       string // how it ended, if not with status 0
-	stopped     bool   // by a signal, so that buffered output may be lost
-	timedOut    bool
+	output []byte
+	errors []byte
+	requests
+	fault     string // how it ended, if not with status 0
+	stopped   bool   // by a signal, so that buffered output may be lost
+	timedOut  bool
+	unstarted bool
 }
 
-type limits struct {
-	time   time.Duration
-	output int
-}
-
-// run runs the program on a case, and ends all the processes that it started.
-func (k *Checker) run(parent context.Context, c *Case, limit limits) (*outcome, error) {
+// run runs a program on a case, and ends all the processes that it started.
+func (k *Checker) run(parent context.Context, program Program, t *trial) (*outcome, error) {
 	scratch, err := os.MkdirTemp("", "webSearch-check-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
 	urlFile, err := filepath.Abs(filepath.Join(scratch, "urls.txt"))
-	if err := cmp.Or(err, os.WriteFile(urlFile, c.urlFile(), 0o600)); err != nil {
+	if err := cmp.Or(err, os.WriteFile(urlFile, t.urlFile(), 0o600)); err != nil {
 		return nil, err
 	}
 	proxy, err := startProxy(parent, k.Suite.web)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(parent, limit.time)
+	ctx, cancel := context.WithTimeout(parent, t.timeout)
 	defer cancel()
 
-	stdout, stderr := &capture{limit: limit.output, full: cancel}, &capture{limit: keptErrors, full: func() {}}
-	args := slices.Concat(k.Program.args, []string{urlFile, strconv.Itoa(c.maxPages), c.seed})
-	cmd := exec.CommandContext(ctx, k.Program.path, args...)
-	cmd.Dir, cmd.WaitDelay = k.Program.dir, pipeDelay
+	stdout, stderr := &capture{limit: t.mostOutput, full: cancel}, &capture{limit: keptErrors, full: func() {}}
+	args := slices.Concat(program.Command[1:], []string{urlFile, strconv.Itoa(t.maxPages), t.seed})
+	cmd := exec.CommandContext(ctx, program.path, args...)
+	cmd.Dir = program.dir
 	cmd.Env = k.environment(cmd.Environ(), proxy.url.String())
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(string(c.queries)), stdout, stderr
-	endAll := contain(cmd)
-	err = cmd.Run()
-	endAll()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(t.queries), stdout, stderr
+	end := runSupervised(cmd)
 
-	o := &outcome{output: stdout.head, errors: stderr.ends(), lastRequest: proxy.stop()}
-	state := cmd.ProcessState
+	o := &outcome{output: stdout.head, errors: stderr.ends(), requests: proxy.stop()}
 	switch {
 	case parent.Err() != nil:
 		return nil, parent.Err()
-	case state == nil:
-		return nil, fmt.Errorf("cannot run the program (a script needs a #! line): %w", err)
 	case len(stdout.tail) > 0:
 		o.fault = "it printed far too much, and was stopped"
-	case state.Success():
+	case end.Code == 0:
 	case ctx.Err() != nil:
-		o.fault, o.timedOut, o.stopped = fmt.Sprintf("it timed out after %v, and was stopped", limit.time), true, true
-	case !state.Exited():
-		o.fault, o.stopped = fmt.Sprintf("it crashed (%v)", state), true
+		o.fault, o.timedOut, o.stopped = fmt.Sprintf("it timed out after %v, and was stopped", t.timeout), true, true
+	case end.Unstarted:
+		o.fault, o.unstarted = fmt.Sprintf("cannot run %s: %s", program.Command[0], end.Text), true
+	case end.Code < 0:
+		o.fault, o.stopped = fmt.Sprintf("it crashed (%s)", end.Text), true
 	default:
-		o.fault = fmt.Sprintf("it ended with %v", state)
+		o.fault = "it ended with " + end.Text
 	}
 	return o, nil
 }

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/textproto"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,8 +26,15 @@ type proxy struct {
 	cancel  context.CancelFunc
 	serving sync.WaitGroup
 
-	mutex sync.Mutex
-	last  string // the latest URL asked for
+	mutex  sync.Mutex
+	last   string
+	served map[string]bool
+}
+
+// requests is what a proxy was asked for.
+type requests struct {
+	lastRequest string   // the latest URL, if any
+	served      []string // the names of the web's pages
 }
 
 func startProxy(ctx context.Context, web *web) (*proxy, error) {
@@ -33,7 +42,7 @@ func startProxy(ctx context.Context, web *web) (*proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &proxy{web: web, url: &url.URL{Scheme: "http", Host: listener.Addr().String()}}
+	p := &proxy{web: web, served: map[string]bool{}, url: &url.URL{Scheme: "http", Host: listener.Addr().String()}}
 	ctx, p.cancel = context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { listener.Close() })
 	p.serving.Go(func() {
@@ -48,11 +57,10 @@ func startProxy(ctx context.Context, web *web) (*proxy, error) {
 	return p, nil
 }
 
-// stop returns the latest URL that was asked for, if any.
-func (p *proxy) stop() string {
+func (p *proxy) stop() requests {
 	p.cancel()
 	p.serving.Wait()
-	return p.last
+	return requests{p.last, slices.Collect(maps.Keys(p.served))}
 }
 
 // serve answers one request. For a host that cannot be reached, it hangs up.
@@ -64,11 +72,15 @@ func (p *proxy) serve(conn net.Conn) {
 		return
 	}
 	method, address := fields[0], fields[1]
+	name, reachable := p.web.locate(address)
+	exists := reachable && p.web.has(name)
 	p.mutex.Lock()
 	p.last = address
+	if exists {
+		p.served[name] = true
+	}
 	p.mutex.Unlock()
 
-	name, reachable := p.web.locate(address)
 	if !reachable || method != http.MethodGet && method != http.MethodHead {
 		return
 	}

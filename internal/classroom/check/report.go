@@ -15,6 +15,7 @@ import (
 const (
 	shownLines = 16  // of each list
 	shownWidth = 200 // bytes of a line
+	pieceWidth = 80  // bytes of a page
 )
 
 // A failure is a case that a program got wrong.
@@ -24,31 +25,38 @@ type failure struct {
 	got  *outcome
 }
 
-// report says what went wrong and how to see it again. In full, it also says what led there.
-func (f *failure) report(out io.Writer, inFull bool, replay string) {
+// result says what went wrong and how to see it again. In full, its report also says what led there.
+func (f *failure) result(inFull bool, replay string) Result {
+	result := Result{Name: f.of.Name, Status: failed, Reason: "its output is right"}
 	d := compare(f.want, f.got.output)
-	var faults []string
+	if d != nil {
+		result.Line, result.Reason = d.number, fmt.Sprintf("line %d differs: %s", d.number, d.what)
+	}
 	if f.got.fault != "" {
-		faults = append(faults, f.got.fault)
+		result.Reason = f.got.fault + "; " + result.Reason
 	}
-	if d == nil {
-		faults = append(faults, "its output is right")
-	} else {
-		faults = append(faults, fmt.Sprintf("line %d differs: %s", d.number, d.what))
-	}
-	fmt.Fprintf(out, "FAIL %s\n", printable.String(f.of.Name+": "+strings.Join(faults, "; ")))
+	var report strings.Builder
+	fmt.Fprintf(&report, "FAIL %s\n", printable.String(f.of.Name+": "+result.Reason))
 	if inFull {
-		f.explain(out, d)
-		defer fmt.Fprintln(out)
+		f.explain(&report, d)
 	}
-	field(out, "replay", replay)
+	field(&report, "replay", replay)
+	if inFull {
+		fmt.Fprintln(&report)
+	}
+	result.Report = report.String()
+	return result
 }
 
 func (f *failure) explain(out io.Writer, d *difference) {
 	if d != nil {
+		cause := f.findCause(d)
 		field(out, "expected", quote(d.want, d.column))
+		field(out, "from", cause.wantFrom)
 		field(out, "got", quote(d.got, d.column))
-		field(out, "note", f.notes(d)...)
+		field(out, "from", cause.gotFrom)
+		field(out, "note", f.notes(d, cause)...)
+		field(out, "links", cause.links...)
 		field(out, "trace", excerpt(f.want.traceBefore(f.reached(d)))...)
 	}
 	if f.got.fault != "" && f.got.lastRequest != "" {
@@ -59,6 +67,25 @@ func (f *failure) explain(out io.Writer, d *difference) {
 	}
 	field(out, "stderr", excerpt(slices.Collect(strings.Lines(string(f.got.errors))))...)
 	field(out, "case", fmt.Sprintf("MAXPAGES %d, SEED %s, in the dialect %s", f.of.maxPages, f.of.seed, f.want.dialect))
+}
+
+// A cause is what the pages show about a difference.
+type cause struct {
+	wantFrom, gotFrom string // the piece of the page that each line comes from
+	links, notes      []string
+}
+
+// findCause returns nothing if the engine cannot speak for the right line, or the program was cut off.
+func (f *failure) findCause(d *difference) cause {
+	switch {
+	case f.isCutOff() || d.start+len(d.want) > f.want.explained:
+		return cause{}
+	case d.inTerms:
+		return f.termCause(d)
+	case d.inWalk && d.got != "" && len(strings.Fields(d.got)) <= 1:
+		return f.walkCause(d)
+	}
+	return cause{}
 }
 
 // isCutOff reports whether the output is right as far as it goes, and the program had no chance to flush the rest.
@@ -77,23 +104,27 @@ func (f *failure) reached(d *difference) int {
 	return offset
 }
 
-func (f *failure) notes(d *difference) []string {
+func (f *failure) notes(d *difference, cause cause) []string {
 	var notes []string
 	if f.isCutOff() {
 		notes = append(notes, "It may have got further: output that it had not flushed is lost.")
 	} else if d.hint != "" {
 		notes = append(notes, d.hint)
 	}
+	notes = append(notes, cause.notes...)
 	if f.got.lastRequest == "" && f.got.fault == "" && f.of.maxPages > 0 {
 		notes = append(notes, "It asked for no page. It must fetch through the proxy that $http_proxy names, as curl does.")
 	}
 	return notes
 }
 
-// field prints lines under one label. They may come from the program, so none can act on a terminal.
+// field prints the lines that are not empty under one label. They may come from the program, so none can act on a terminal.
 func field(out io.Writer, label string, lines ...string) {
 	label += ":"
 	for _, line := range lines {
+		if line == "" {
+			continue
+		}
 		fmt.Fprintf(out, "     %-9s %s\n", label, printable.String(line))
 		label = ""
 	}
@@ -105,18 +136,33 @@ func quote(line string, column int) string {
 		return "(the end of the output)"
 	}
 	line, complete := strings.CutSuffix(line, "\n")
-	start := max(0, min(column-shownWidth/2, len(line)-shownWidth))
-	end := min(len(line), start+shownWidth)
-	text := strconv.Quote(line[start:end])
-	if start > 0 {
-		text = "..." + text
-	}
-	if end < len(line) {
-		text += "..."
-	} else if !complete {
+	text := window(line, column, shownWidth)
+	if !complete && !strings.HasSuffix(text, "...") {
 		text += " (and then the output ends)"
 	}
 	return text
+}
+
+// window quotes up to width bytes of text, around an offset.
+func window(text string, offset, width int) string {
+	start := max(0, min(offset-width/2, len(text)-width))
+	end := min(len(text), start+width)
+	quoted := strconv.Quote(text[start:end])
+	if start > 0 {
+		quoted = "..." + quoted
+	}
+	if end < len(text) {
+		quoted += "..."
+	}
+	return quoted
+}
+
+// clip keeps the start of a long line.
+func clip(line string) string {
+	if len(line) > shownWidth {
+		return strings.ToValidUTF8(line[:shownWidth], "") + "..."
+	}
+	return line
 }
 
 // excerpt keeps the two ends of a long list, where a cause tends to be, and the start of each line.
@@ -127,10 +173,7 @@ func excerpt(lines []string) []string {
 	var shown []string
 	for _, line := range lines {
 		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")
-		if len(line) > shownWidth {
-			line = strings.ToValidUTF8(line[:shownWidth], "") + "..."
-		}
-		shown = append(shown, line)
+		shown = append(shown, clip(line))
 	}
 	return shown
 }

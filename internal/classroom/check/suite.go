@@ -28,6 +28,7 @@ var builtin embed.FS
 type Suite struct {
 	Cases []Case // from easy to hard
 	web   *web
+	dir   string // the teacher's folder, if any
 }
 
 // A Case is one run of a program.
@@ -60,6 +61,7 @@ func Load(dir string, warn func(message string)) (*Suite, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
+	suite.dir = dir
 	return suite, nil
 }
 

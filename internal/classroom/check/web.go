@@ -94,6 +94,13 @@ func (w *web) isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
+// has reports whether there is a page or a head of this name.
+func (w *web) has(name string) bool {
+	_, hasHead := w.heads[name]
+	_, err := fs.Stat(w.files, name)
+	return hasHead || err == nil
+}
+
 func (w *web) reaches(start classic.Start) bool {
 	_, isLocal := fetch.FilePath(start.URL)
 	_, isServed := w.locate(start.URL)

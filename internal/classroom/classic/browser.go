@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -165,14 +166,14 @@ func fileURL(name string) (string, error) {
 func browserPage(address string, body []byte, contentType string) Page {
 	text := browse.UTF8(body, contentType)
 	if fetch.MediaType(contentType) == "text/plain" {
-		return Page{URL: address, Terms: terms(text)}
+		return Page{URL: address, Body: body, contentType: contentType, Terms: terms(bytes.Clone(text))}
 	}
 	shown := browse.HTML(text)
 	base := address
 	if shown.Base != "" {
 		base = cmp.Or(browse.Resolver(address)(shown.Base), address)
 	}
-	page := Page{URL: address, Terms: terms(shown.Text), Resolve: browse.Resolver(base)}
+	page := Page{URL: address, Body: body, contentType: contentType, Terms: terms(shown.Text), Resolve: browse.Resolver(base)}
 
 	// Resolving every link in full would cost the base's length for each of them.
 	resolveRoughly := browse.Resolver(shortBase(base))

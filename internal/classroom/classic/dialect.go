@@ -45,20 +45,16 @@ func (d Dialect) PageAt(address string, body []byte) Page {
 
 // Page reads body as the original's helpers do: as HTML, whatever it is.
 func (d Dialect) Page(body []byte) Page {
-	if d == Python2 {
-		// The helpers are piped the body alone, so the server's Content-Type has no say.
-		body = browse.UTF8(body, "text/html; charset="+cmp.Or(soup.Charset(body), "windows-1252"))
-	}
 	text := make([]byte, 0, min(len(body), maxText))
-	parsed := soup.Parse(body, func(piece []byte) {
+	parsed := soup.Parse(d.decode(body), func(piece []byte, _ soup.Kind) {
 		if len(text) <= maxText {
 			text = d.appendPiece(text, piece)
 		}
 	})
 
-	var page Page
+	page := Page{Body: body}
 	for _, href := range parsed.Hrefs {
-		if strings.HasPrefix(href, "http://") || strings.HasPrefix(href, "https://") {
+		if isLink(href) {
 			page.Links = append(page.Links, href)
 		} else if !page.SkippedRelative {
 			page.SkippedRelative = isRelative(href)
@@ -73,6 +69,18 @@ func (d Dialect) Page(body []byte) Page {
 	}
 	page.Terms = terms(text)
 	return page
+}
+
+func (d Dialect) decode(body []byte) []byte {
+	if d != Python2 {
+		return body
+	}
+	// The helpers are piped the body alone, so the server's Content-Type has no say.
+	return browse.UTF8(body, "text/html; charset="+cmp.Or(soup.Charset(body), "windows-1252"))
+}
+
+func isLink(href string) bool {
+	return strings.HasPrefix(href, "http://") || strings.HasPrefix(href, "https://")
 }
 
 // isRelative reports whether href leads to another page without naming a scheme.
@@ -149,7 +157,7 @@ func terms(text []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for i := 0; i < len(text); i++ {
 			start := i
-			for ; i < len(text) && text[i]|lower-'a' < 26; i++ {
+			for ; i < len(text) && isLetter(text[i]); i++ {
 				text[i] |= lower
 			}
 			if i > start && !yield(text[start:i]) {
@@ -158,3 +166,5 @@ func terms(text []byte) iter.Seq[[]byte] {
 		}
 	}
 }
+
+func isLetter(c byte) bool { return c|('a'-'A')-'a' < 26 }

@@ -36,8 +36,8 @@ func (r *random) next() uint32 {
 	return word >> 1
 }
 
-// pick returns floor(number / 2^31 * count).
-func pick(number uint32, count int) int { return int(uint64(number) * uint64(count) >> 31) }
+// Pick returns the link that a random number picks: floor(number / 2^31 * count).
+func Pick(number uint32, count int) int { return int(uint64(number) * uint64(count) >> 31) }
 
 // ParseSeed reads text as C's atol does, and keeps the low 32 bits.
 // whole reports whether all of the text was a number.

@@ -27,6 +27,17 @@ type Page struct {
 	// SkippedRelative is set if the page has relative links, and they are not among Links.
 	SkippedRelative bool
 	Warnings        []string // about what the page lost
+
+	Body        []byte // as it arrived; valid until the next page is read
+	contentType string
+}
+
+// A Step is the walk's leaving of a page: by a hop, or by coming to an end there.
+type Step struct {
+	From   string
+	Hop    int    // from 1 for each start URL, or 0 if the walk ends
+	Number uint32 // what rand returned
+	Link   int    // which link that picks, from 0
 }
 
 // ReadFunc reads one page. An error means that it could not be reached.
@@ -40,6 +51,8 @@ type Walk struct {
 	Read     ReadFunc
 	Warn     func(message string)
 	Trace    Tracer // of the walk, and of the queries on its index
+	// OnStep, if set, is told of each step before the output that it leads to.
+	OnStep func(Step)
 }
 
 // walker is a Walk under way.
@@ -93,38 +106,48 @@ func (w Walk) Run(ctx context.Context, out io.Writer) (*Index, error) {
 			break
 		}
 		w.Trace.printf("start %d: %s, hop limit %d: %s", i+1, start.URL, start.Hops, walker.novelty(start.URL))
-		if err := walker.walkFrom(ctx, start); err != nil {
+		last, err := walker.walkFrom(ctx, start)
+		if err != nil {
 			return nil, err
 		}
+		walker.step(Step{From: last})
 	}
 	return &Index{walker.pages, w.Trace}, nil
 }
 
 func (w *walker) full() bool { return len(w.pages) >= w.MaxPages }
 
-func (w *walker) walkFrom(ctx context.Context, start Start) error {
+func (w *walker) step(step Step) {
+	if w.OnStep != nil {
+		w.OnStep(step)
+	}
+}
+
+// walkFrom returns the URL at which the walk ends.
+func (w *walker) walkFrom(ctx context.Context, start Start) (string, error) {
 	url := start.URL
 	for hop := 1; ; hop++ {
 		page, err := w.visit(ctx, url)
 		switch {
 		case err != nil:
-			return err
+			return "", err
 		case hop > start.Hops:
 			w.Trace.printf("the walk ends: its hop limit (%d) is reached", start.Hops)
-			return nil
+			return url, nil
 		case w.full():
 			w.Trace.printf("the walk ends: MAXPAGES (%d) is reached, so no number is drawn", w.MaxPages)
-			return nil
+			return url, nil
 		case len(page.links) == 0:
 			w.Trace.printf("the walk ends: %s has no link to follow, so no number is drawn", url)
 			if page.skippedRelative && !w.explainedRelative {
 				w.explainedRelative = true
 				w.Warn(url + ": the walk ends here, because it follows only links that begin http:// or https://, and this page's are relative (--dialect browser follows them)")
 			}
-			return nil
+			return url, nil
 		}
 		number := w.random.next()
-		chosen := pick(number, len(page.links))
+		chosen := Pick(number, len(page.links))
+		w.step(Step{url, hop, number, chosen})
 		url = page.link(chosen)
 		w.draws++
 		w.Trace.printf("hop %d: draw %d is %d; floor(%[3]d / 2^31 * %d links) = link %d, %s: %s",

@@ -22,6 +22,31 @@ type Page struct {
 	Flattened bool
 }
 
+// Kind says what a piece of a page is, in words that fit a sentence.
+type Kind string
+
+// The kinds.
+const (
+	Text    Kind = "text"
+	Title   Kind = "a title"
+	Script  Kind = "a script"
+	Style   Kind = "a style sheet"
+	Comment Kind = "a comment"
+	Doctype Kind = "the doctype"
+)
+
+func textIn(element atom.Atom) Kind {
+	switch element {
+	case atom.Title:
+		return Title
+	case atom.Script:
+		return Script
+	case atom.Style:
+		return Style
+	}
+	return Text
+}
+
 // Misnested tags make tree building quadratic, so it has a budget. Looking at an open element
 // costs one step. Ordinary pages come nowhere near it.
 const (
@@ -77,7 +102,7 @@ type parser struct {
 // Parse reads an HTML document with scripting off. Bytes that are not UTF-8 pass through.
 // It hands visit the doctype, each comment and each text node, untrimmed and in document order.
 // A piece is valid only during the call.
-func Parse(text []byte, visit func(piece []byte)) Page {
+func Parse(text []byte, visit func(piece []byte, kind Kind)) Page {
 	p := &parser{
 		tree:       newTree(len(text)),
 		tokens:     newTokens(text),
@@ -101,7 +126,7 @@ func Parse(text []byte, visit func(piece []byte)) Page {
 		case html.DoctypeToken:
 			if p.mode == initial {
 				p.doctype = t.data
-				p.attach(p.head, p.addText(remarkNode, doctypeText(t.data)), none)
+				p.attach(p.head, p.addText(doctypeNode, doctypeText(t.data)), none)
 				p.mode = inHead
 			}
 		case html.StartTagToken:
@@ -114,14 +139,16 @@ func Parse(text []byte, visit func(piece []byte)) Page {
 }
 
 // finishFlat reads the rest of the page with no tree.
-func (p *parser) finishFlat(visit func(piece []byte)) Page {
+func (p *parser) finishFlat(visit func(piece []byte, kind Kind)) Page {
 	page := Page{Hrefs: p.walk(visit), Flattened: true}
 	for {
 		switch t := p.tokens.next(false); t.kind {
 		case html.ErrorToken:
 			return page
-		case html.TextToken, html.CommentToken:
-			visit(dropNULs(t.data))
+		case html.TextToken:
+			visit(dropNULs(t.data), Text)
+		case html.CommentToken:
+			visit(dropNULs(t.data), Comment)
 		case html.StartTagToken:
 			if t.hasHref {
 				page.Hrefs = append(page.Hrefs, t.href)
@@ -188,7 +215,7 @@ func (p *parser) comment(data []byte) {
 	case p.mode == afterHTML, p.mode == afterFramesetHTML:
 		parent = document
 	}
-	p.attach(parent, p.addText(remarkNode, data), none)
+	p.attach(parent, p.addText(commentNode, data), none)
 }
 
 // text places a run of characters. Its leading white space has rules of its own, and they

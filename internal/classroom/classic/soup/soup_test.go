@@ -17,7 +17,7 @@ type parsed struct {
 }
 
 func parse(html string) (page parsed) {
-	page.Page = Parse([]byte(html), func(piece []byte) {
+	page.Page = Parse([]byte(html), func(piece []byte, _ Kind) {
 		if piece = bytes.Trim(piece, " \t\n\f\r"); len(piece) > 0 {
 			page.pieces = append(page.pieces, string(piece))
 		}

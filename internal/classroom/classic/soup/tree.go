@@ -15,7 +15,8 @@ type nodeKind uint8
 const (
 	elementNode nodeKind = iota
 	textNode
-	remarkNode // a comment or the doctype: a piece that never joins its neighbours
+	commentNode
+	doctypeNode
 )
 
 type namespace uint8
@@ -100,7 +101,7 @@ func (t *tree) detach(child id) {
 
 // walk visits the pieces of text, and returns the hrefs. Text nodes that are neighbours are joined
 // here, not as they arrive, which would copy the first of them again for each one added.
-func (t *tree) walk(visit func(piece []byte)) []string {
+func (t *tree) walk(visit func(piece []byte, kind Kind)) []string {
 	hrefs := make([]string, 0, len(t.hrefs))
 	var piece []byte
 	for at := document; at != none; at = t.following(at) {
@@ -113,11 +114,21 @@ func (t *tree) walk(visit func(piece []byte)) []string {
 		}
 		piece = append(piece, t.chars[n.start:n.end]...)
 		if n.kind != textNode || t.nodes[n.next].kind != textNode {
-			visit(piece)
+			visit(piece, t.kindOf(n))
 			piece = piece[:0]
 		}
 	}
 	return hrefs
+}
+
+func (t *tree) kindOf(piece *node) Kind {
+	switch piece.kind {
+	case commentNode:
+		return Comment
+	case doctypeNode:
+		return Doctype
+	}
+	return textIn(t.nodes[piece.parent].name)
 }
 
 // following returns the node that comes after at in document order.

@@ -1,5 +1,0 @@
-//go:build unix && !linux
-
-package check
-
-func adoptOrphans() (endOrphans func()) { return func() {} }

@@ -47,6 +47,7 @@ func TestEachPartOfAPageHasItsMarkdown(t *testing.T) {
 		`<p>a<b>(b)</b>c <img alt="a heron">`:                              "a<strong>(b)</strong>c ![a heron]()",
 		"<p><code>`a`</code> <code><a href=http://o.test/>f</a>(x)</code>": "`` `a` `` [`f`](http://o.test/)`(x)`",
 		"<pre>```\n\n  b</pre>":                                            "````\n```\n\n  b\n````",
+		`<ol type=a><li>x<li>y</ol><table><tr><th>h<td><ol type=I><li>z`:   "- a. x\n- b. y\n\n|  |  |\n| --- | --- |\n| h | I. z |",
 		`<ol start=9><li>a<ul><li>b<li>c</ul><li>d<p>e</ol>`:               "9. a\n   - b\n   - c\n10. d\n\n    e",
 		`<ul><li>a</ul><ul><li>b</ul><ul><li>c</ul>`:                       "- a\n\n+ b\n\n- c",
 		`<dl><dt>a<dt>b<dd>c<dt>d<dd>e</dl>`:                               "- **a**\n\n  **b**\n\n  c\n\n- **d**\n\n  e",

@@ -19,9 +19,20 @@ func (r *reader) begin(el *element, t *htmltoken.Token, attrs *attributes) {
 		r.beginContainer(el, t, attrs)
 	}
 	r.anchor(el, t, attrs)
+	if el.setting.is(inCell) && r.icon == "" && r.fresh {
+		r.noteIcon(t)
+	}
+	if r.now.is(inSVG) {
+		r.noteDiagramPart(t)
+	}
 	switch {
-	case el.setting.is(inMath):
-		r.beginFormulaPart(el, t.Name)
+	case t.Tag == atom.Math:
+		r.beginFormula()
+	case t.Tag == atom.Svg:
+		r.beginDiagram(t)
+	case t.Tag == atom.Video, t.Tag == atom.Audio, t.Tag == atom.Iframe:
+		r.player(t, attrs)
+		el.setting.flags |= inHidden // what it holds is for browsers that cannot show it
 	case t.Tag == atom.A:
 		r.beginLink(el, t)
 	case isVoid(t.Tag):
@@ -30,7 +41,7 @@ func (r *reader) begin(el *element, t *htmltoken.Token, attrs *attributes) {
 		r.show(t, attrs)
 		r.now = outer
 	default:
-		if t.Tag == atom.Ins && r.ended.family == atom.Del || el.setting.is(inSVG) && string(t.Name) == "text" {
+		if t.Tag == atom.Ins && r.ended.family == atom.Del {
 			r.Gap()
 		}
 		if el.layout == inline && !el.setting.is(inPre) && (t.Tag == atom.Time || t.Tag == atom.Kbd || t.Tag == atom.Q || attrs.isBadge()) {
@@ -46,6 +57,7 @@ func (r *reader) begin(el *element, t *htmltoken.Token, attrs *attributes) {
 }
 
 func (r *reader) beginStyle(el *element, style doc.Style) {
+	r.writeLabel(el)
 	r.Push(style, "")
 	el.hasStyle, el.style, r.styled = true, style, r.styled|1<<style
 }
@@ -61,6 +73,7 @@ func (r *reader) beginLink(el *element, t *htmltoken.Token) {
 	if r.mayMarkNote(t, href) && !el.setting.is(inPre) {
 		r.Gap() // a note's number, which a style sheet raises
 	}
+	r.writeLabel(el)
 	r.href = append(r.href[:0], href...)
 	r.PushLink(doc.Link{Href: string(href), NoFollow: hasToken(t.Attr("rel"), "nofollow")})
 	el.hasStyle, el.style, r.styled = true, doc.Hyper, r.styled|1<<doc.Hyper
@@ -121,13 +134,20 @@ func (r *reader) beginContainer(el *element, t *htmltoken.Token, attrs *attribut
 	if !ok {
 		return
 	}
+	if r.label != "" { // the item begins with this container
+		r.beginText()
+		r.endBlock()
+	}
+	if shape == doc.Cell && el.setting.is(inTableHead) {
+		shape = doc.HeaderCell
+	}
 	c := doc.Container{Shape: shape}
 	switch shape {
 	case doc.NumberedList:
-		el.count = int32(number(t.Attr("start"), 1))
-		el.reversed = t.Attr("reversed") != nil && t.Attr("start") != nil
+		c.Shape = r.beginNumbering(el, t)
 	case doc.Item:
-		c.Number = r.nextNumber(t)
+		r.beginItem(el, t)
+		return
 	case doc.Table:
 		if r.hasTable = true; is(attrs.role, "presentation") || is(attrs.role, "none") {
 			return
@@ -140,23 +160,10 @@ func (r *reader) beginContainer(el *element, t *htmltoken.Token, attrs *attribut
 			c.Columns, c.Rows = cellSpan(t.Attr("colspan")), cellSpan(t.Attr("rowspan"))
 		}
 		r.Role, r.Hidden = el.setting.role(), el.setting.is(inHidden) // an empty cell is a block too
+		r.RightToLeft = el.setting.is(inRightToLeft)
 	}
 	r.Open(c)
 	el.contains = true
-}
-
-// nextNumber counts an item of a numbered list. In any other list it returns 0.
-func (r *reader) nextNumber(item *htmltoken.Token) int32 {
-	i := r.innermost(atom.Ol)
-	if i < 0 || r.innermost(atom.Ul) > i {
-		return 0
-	}
-	list := &r.open[i]
-	n := int32(number(item.Attr("value"), int(list.count)))
-	if list.count = n + 1; list.reversed {
-		list.count = n - 1
-	}
-	return n
 }
 
 func cellSpan(value []byte) uint8 {

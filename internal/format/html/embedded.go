@@ -25,7 +25,7 @@ type Embedded struct{ r reader }
 
 // NewEmbedded returns a reader that adds to b.
 func NewEmbedded(b *doc.Builder) *Embedded {
-	return &Embedded{reader{Builder: b, doc: new(doc.Document), sawTitle: true}}
+	return &Embedded{reader{Builder: b, doc: new(doc.Document), sawTitle: true, isNote: true}}
 }
 
 // EndTags holds the names of the end tags in a text, as they are written.
@@ -53,7 +53,8 @@ func tagName(text []byte) []byte {
 
 // Write reads a piece, and keeps as text each tag that does not count.
 func (e *Embedded) Write(ctx context.Context, piece []byte, ends EndTags) error {
-	r, s := &e.r, htmltoken.NewScanner(piece)
+	r := &e.r
+	s := r.scan(piece)
 	for count, rest := 1, piece; s.Next(); count, rest = count+1, s.Rest() {
 		if count%tokensPerCheck == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -103,10 +104,23 @@ func (e *Embedded) WriteBlock(ctx context.Context, piece []byte, ends EndTags) e
 func (e *Embedded) BeginBlock() {
 	r := &e.r
 	r.Role, r.Hidden, r.fresh = r.now.role(), r.now.is(inHidden), false
+	r.RightToLeft = r.now.is(inRightToLeft)
+	r.Label(r.label)
+	r.label = ""
 }
 
 // BeginText is called before the file adds text of its own to such a block.
 func (e *Embedded) BeginText() { e.r.beginText() }
+
+// Text adds text of the file's own, which may lie in a formula.
+func (e *Embedded) Text(text []byte) {
+	if len(e.r.math.open) > 0 {
+		e.r.takesForFormula(&htmltoken.Token{Kind: html.TextToken, Text: text})
+		return
+	}
+	e.r.beginText()
+	e.r.Bytes(text)
+}
 
 // Enter is called when the file begins a block, a container or a style of its own. Until Leave is
 // called with the result, no end tag reaches the elements that are open now.

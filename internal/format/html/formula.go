@@ -1,9 +1,15 @@
 package html
 
 import (
+	"bytes"
+	"encoding/xml"
+
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"websearch/internal/doc"
+	"websearch/internal/format/formula"
+	"websearch/internal/format/zipped"
+	"websearch/internal/htmltoken"
 )
 
 // A twin is one of the two forms in which pages give a formula: MathML for screen readers, and
@@ -44,46 +50,66 @@ func (r *reader) dropTwin(el *element) {
 	}
 }
 
-// A notation is a MathML element that sets its children apart by where it puts them.
-type notation uint8
-
+// These bound the tree of one formula. Deeper elements join their parent, and a longer formula is
+// written in parts.
 const (
-	inRow notation = iota
-	raised
-	lowered
-	loweredAndRaised
-	fraction
+	deepestFormula = 64
+	largestFormula = 100_000
 )
 
-func notationOf(name []byte) notation {
-	switch string(name) {
-	case "msup":
-		return raised
-	case "msub":
-		return lowered
-	case "msubsup", "munderover":
-		return loweredAndRaised
-	case "mfrac":
-		return fraction
-	}
-	return inRow
+// A formulaTree is the <math> element that is being read. Where its brackets go depends on what
+// comes later, so it alone is read as a tree.
+type formulaTree struct {
+	open []*zipped.Node
+	size int
 }
 
-func (r *reader) beginFormulaPart(el *element, name []byte) {
-	el.formula = notationOf(name)
-	if len(r.open) == 0 || !r.now.is(inMath) {
+func (r *reader) beginFormula() {
+	r.math = formulaTree{open: []*zipped.Node{{Name: "math"}}}
+}
+
+// takesForFormula adds a token to the open formula, or ends that and reports false.
+func (r *reader) takesForFormula(t *htmltoken.Token) bool {
+	if t.Kind != html.TextToken && (t.Tag == atom.Math || layoutOf(t.Tag) == block) {
+		r.endFormula()
+		return false
+	}
+	if r.math.size++; r.math.size > largestFormula {
+		r.endFormula()
+		r.beginFormula()
+	}
+	open := r.math.open
+	parent := open[len(open)-1]
+	name := t.Name[bytes.IndexByte(t.Name, ':')+1:]
+	switch t.Kind {
+	case html.TextToken:
+		parent.Children = append(parent.Children, &zipped.Node{Data: string(t.Text)})
+	case html.EndTagToken:
+		for i := len(open) - 1; i > 0; i-- {
+			if open[i].Name == string(name) {
+				r.math.open = open[:i]
+				break
+			}
+		}
+	default:
+		n := &zipped.Node{Name: string(name)}
+		for _, attr := range t.Attrs {
+			n.Attrs = append(n.Attrs, xml.Attr{Name: xml.Name{Local: string(attr.Key)}, Value: string(attr.Value)})
+		}
+		parent.Children = append(parent.Children, n)
+		if t.Kind == html.StartTagToken && len(open) < deepestFormula {
+			r.math.open = append(open, n)
+		}
+	}
+	return true
+}
+
+func (r *reader) endFormula() {
+	if len(r.math.open) == 0 {
 		return
 	}
-	parent := &r.open[len(r.open)-1]
-	switch parent.count++; {
-	case parent.count == 1:
-	case parent.formula == raised, parent.formula == loweredAndRaised && parent.count > 2:
-		r.beginStyle(el, doc.Superscript)
-	case parent.formula == lowered, parent.formula == loweredAndRaised:
-		r.beginStyle(el, doc.Subscript)
-	case parent.formula == fraction:
-		r.Text("/")
-	default:
-		r.Gap()
-	}
+	root := r.math.open[0]
+	r.math = formulaTree{}
+	r.beginText()
+	formula.WriteMathML(r.Builder, root)
 }

@@ -6,6 +6,7 @@ package html
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"sync"
 
@@ -37,8 +38,19 @@ type reader struct {
 	ended    neighbour // the element that has just ended, if no text has come since
 	href     []byte    // of the latest link
 	sawTitle bool
+	isNote   bool // its pictures keep their addresses
 	hasTable bool
 	frames   []frameRange
+	feet     []footRange
+	math     formulaTree
+	picture  picture
+	label    string // of the item that has no text yet
+	icon     string // the label of the first icon in the current table cell
+
+	scanner    *htmltoken.Scanner
+	lookahead  int      // how many more bytes may be read twice
+	preClasses []string // those that the page's own style sheet gives "white-space: pre"
+	dateRank   dateRank // of the date that the document has so far
 
 	previous, next doc.Link // the pages beside this one in a book
 }
@@ -56,7 +68,7 @@ func ReadXHTML(ctx context.Context, page []byte) (*doc.Document, error) { return
 func read(ctx context.Context, page []byte, isXML bool) (*doc.Document, error) {
 	builder, _ := builders.Get().(*doc.Builder)
 	r := reader{Builder: builder, doc: &doc.Document{Type: doc.HTML}, fresh: true}
-	s := htmltoken.NewScanner(page)
+	s := r.scan(page)
 	for count := 0; ; count++ {
 		if count%tokensPerCheck == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -73,6 +85,7 @@ func read(ctx context.Context, page []byte, isXML bool) (*doc.Document, error) {
 
 	markFrames(d.Blocks, r.frames)
 	if r.hasTable {
+		moveFeet(d.Blocks, r.feet)
 		d.Blocks = withoutLayoutTables(d.Blocks)
 	}
 	d.Blocks = withPageTurns(d.Blocks, r.previous, r.next)
@@ -82,7 +95,20 @@ func read(ctx context.Context, page []byte, isXML bool) (*doc.Document, error) {
 	return d, nil
 }
 
+// scan begins to read a page, or a piece of one.
+func (r *reader) scan(page []byte) *htmltoken.Scanner {
+	const rereadings = 4
+	r.scanner, r.lookahead = htmltoken.NewScanner(page), rereadings*len(page)
+	return r.scanner
+}
+
 func (r *reader) token(t *htmltoken.Token) {
+	if t.Tag == 0 && t.Kind != html.TextToken && bytes.HasSuffix(t.Name, []byte(":math")) { // as books write it
+		t.Tag = atom.Math
+	}
+	if len(r.math.open) > 0 && r.takesForFormula(t) {
+		return
+	}
 	switch t.Kind {
 	case html.TextToken:
 		r.text(t.Text)
@@ -95,7 +121,11 @@ func (r *reader) token(t *htmltoken.Token) {
 
 func (r *reader) text(text []byte) {
 	if r.now.is(inSkipped | inTitle | inLineNumber) {
-		if r.now.is(inSkipped) || r.now.is(inTitle) && r.takesTitle(text) {
+		if r.now.is(inSkipped) {
+			r.skippedText(text)
+			return
+		}
+		if r.now.is(inTitle) && r.takesTitle(text) {
 			return
 		}
 		if r.now.is(inLineNumber) && len(bytes.Trim(text, "0123456789.: \t\r\n\u00a0")) == 0 {
@@ -105,16 +135,37 @@ func (r *reader) text(text []byte) {
 	}
 	if !isBlank(text) {
 		r.beginText()
+		if r.now.is(inSVG) {
+			r.beginDiagramText()
+		}
 	} else if r.fresh && r.now.is(inPre) {
 		r.Start(doc.Code, 0)
 		r.fresh = false
 	}
-	r.Bytes(text)
+	if r.now.flags&(inLines|inPre) == inLines {
+		r.lines(text)
+	} else {
+		r.Bytes(text)
+	}
+}
+
+// skippedText takes what is of use in a script or a style sheet.
+func (r *reader) skippedText(text []byte) {
+	switch {
+	case r.now.is(inLinkedData):
+		r.noteLinkedData(text)
+	case r.open[len(r.open)-1].family == atom.Style:
+		r.noteStyleSheet(text)
+	}
 }
 
 // takesTitle reports whether the text of a <title> is done with. If not, it is the page's text.
 func (r *reader) takesTitle(text []byte) bool {
-	if r.sawTitle || r.now.is(inSVG) {
+	if r.now.is(inSVG) {
+		r.picture.title = cmp.Or(r.picture.title, doc.ShortLine(text))
+		return true
+	}
+	if r.sawTitle {
 		return true
 	}
 	if data, ok := bytes.CutPrefix(bytes.TrimSpace(text), []byte("<![CDATA[")); ok {
@@ -138,22 +189,16 @@ func (r *reader) beginText() {
 	}
 	r.Start(r.now.kind, int(r.now.level))
 	r.Role, r.Hidden, r.fresh = role, hidden, false
+	r.RightToLeft = r.now.is(inRightToLeft)
+	if r.label != "" {
+		r.Label(r.label)
+		r.label = ""
+	}
 }
 
 func (r *reader) endBlock() {
 	r.End()
 	r.fresh, r.ended = true, neighbour{}
-}
-
-func (r *reader) image(description []byte) {
-	if isBlank(description) {
-		return
-	}
-	r.beginText()
-	r.Gap()
-	r.Push(doc.Image, "")
-	r.Bytes(bytes.TrimSpace(description))
-	r.Pop()
 }
 
 // show adds what a start tag puts on the page by itself.
@@ -166,12 +211,22 @@ func (r *reader) show(t *htmltoken.Token, attrs *attributes) {
 		r.Start(doc.Rule, 0)
 		r.endBlock()
 	case atom.Img:
-		r.image(t.Attr("alt"))
+		r.image(t)
+	case atom.Embed:
+		r.player(t, attrs)
 	case atom.Input:
-		if is(t.Attr("type"), "checkbox") && r.innermost(atom.Li) >= 0 && t.Attr("disabled") != nil && !attrs.hidden {
+		if !attrs.hidden && r.isTickBox(t) {
 			r.text([]byte(Checkbox(t.Attr("checked") != nil)))
 		}
 	}
+}
+
+// isTickBox takes the box of a task or of a table's cell. Others work a page's menus and forms.
+func (r *reader) isTickBox(t *htmltoken.Token) bool {
+	if kind := t.Attr("type"); !is(kind, "checkbox") && !is(kind, "radio") {
+		return false
+	}
+	return r.now.is(inCell) || r.innermost(atom.Li) >= 0 && t.Attr("disabled") != nil
 }
 
 // Checkbox is the text that stands for the box of a task.

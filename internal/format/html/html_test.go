@@ -38,7 +38,7 @@ func TestTextIsWhatABrowserShows(t *testing.T) {
 	checkOutlines(t, map[string]string{
 		"un<b>tie</b> a<br>b c<img>d one</span>word":                                    "un<b>tie</b> a\nb c d oneword",
 		"Daten&shy;bank pg_&#8203;stat &lt;Tab&gt;\x1b[31m":                             "Datenbank pg_stat <Tab> [31m",
-		"a<svg><title/></svg>b<svg><title>icon</title><desc>d</desc><text>c</text>":     "a b c",
+		"a<svg><title/></svg>b<svg><title>icon</title><desc>d</desc><text>c</text>":     "a b <img>icon: c</img>",
 		"<script>s</script><style>t</style><template><p>u</div></template><!--v-->w":    "w",
 		"<script src=x />a<noscript><p>b</p></noscript>":                                "a|b",
 		"<pre>\n <code>a\n  <b>b</b></code></pre>":                                      "code: a\n  <b>b</b>",
@@ -211,8 +211,8 @@ func TestReadingStopsWhenCancelled(t *testing.T) {
 }
 
 func TestTagsInAnyOrderLoseNoWord(t *testing.T) {
-	tags := strings.Fields("p div b a sup sub ul ol li dl dt dd table tr td th caption h1 pre nav footer br hr section blockquote math msup")
-	attrs := []string{"", "", " id=i", " href=h", " hidden", " class=menu", "/"}
+	tags := strings.Fields("p div b a sup sub ul ol li dl dt dd table tr td th caption h1 pre nav footer br hr section blockquote math msup mfrac svg text foreignObject tfoot tbody video")
+	attrs := []string{"", "", " id=i", " href=h", " hidden", " class=menu", "/", " type=a", " reversed", " title=t", " style=white-space:pre"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 4000 {
 		page, words := "", 0

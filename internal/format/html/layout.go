@@ -8,14 +8,19 @@ const longestDataCell = 1500
 // tableFacts tell a table of data from one that only lays out the page.
 type tableFacts struct {
 	labelled   bool // it has a header cell or a caption
-	holdsPage  bool // a cell has a heading, another table or a long text
-	hasColumns bool // a row has text in two cells
+	holdsPage  bool // a cell has a section, another table or a long text
+	hasHeading bool
+	fullRows   int // how many have text in two cells
 
-	cellSize    int // of the current cell
-	filledCells int // in the current row
+	cellHeaded  bool // the current cell has a heading
+	cellSize    int  // of the current cell
+	filledCells int  // in the current row
 }
 
-func (t *tableFacts) isLayout() bool { return !t.labelled && (t.holdsPage || !t.hasColumns) }
+// isLayout allows for data whose rows or columns are named by headings, each alone in its cell.
+func (t *tableFacts) isLayout() bool {
+	return !t.labelled && (t.holdsPage || t.fullRows == 0 || t.hasHeading && t.fullRows == 1)
+}
 
 // A place is an open container, with the table that it is a part of or inside, if any.
 type place struct {
@@ -49,6 +54,9 @@ func withoutLayoutTables(blocks []doc.Block) []doc.Block {
 			}
 			open = append(open, p)
 		}
+		if table := open[len(open)-1].table; block.Kind == doc.Heading && table != nil && !table.holdsPage && !table.isLayout() {
+			asHeaderCell(&block, opens)
+		}
 		if block.Text == "" && block.Kind != doc.Rule && open[len(open)-1].dropped {
 			anchors = append(anchors, block.Anchors...)
 			continue
@@ -60,6 +68,14 @@ func withoutLayoutTables(blocks []doc.Block) []doc.Block {
 		kept, opens, anchors, depth = append(kept, block), opens[:0], nil, open[len(open)-1].kept
 	}
 	return kept
+}
+
+// asHeaderCell makes a heading that fills a cell name its row or column.
+func asHeaderCell(block *doc.Block, opens []doc.Container) {
+	last := len(block.Opens) - 1
+	if last >= 0 && len(opens) > 0 && block.Opens[last].Shape == doc.Cell {
+		block.Opens[last].Shape, opens[len(opens)-1].Shape = doc.HeaderCell, doc.HeaderCell
+	}
 }
 
 func isOfTable(shape doc.Shape) bool {
@@ -84,16 +100,22 @@ func surveyTables(blocks []doc.Block) (tables []*tableFacts) {
 				table.filledCells = 0
 			case doc.Cell, doc.HeaderCell:
 				table.cellSize, table.labelled = 0, table.labelled || c.Shape == doc.HeaderCell
+				table.cellHeaded = false
 			}
 			open = append(open, table)
 		}
 		if table.cellSize == 0 && block.Text != "" {
 			table.filledCells++
+			if table.filledCells == 2 {
+				table.fullRows++
+			}
 		}
+		isHeading := block.Kind == doc.Heading
+		table.holdsPage = table.holdsPage || table.cellHeaded || isHeading && (block.Level == 1 || table.cellSize > 0)
+		table.cellHeaded, table.hasHeading = isHeading, table.hasHeading || isHeading
 		table.cellSize += len(block.Text)
 		table.labelled = table.labelled || block.Kind == doc.Caption && len(open) > 1 && open[len(open)-2] != table
-		table.holdsPage = table.holdsPage || block.Kind == doc.Heading || table.cellSize > longestDataCell
-		table.hasColumns = table.hasColumns || table.filledCells > 1
+		table.holdsPage = table.holdsPage || table.cellSize > longestDataCell
 	}
 	return tables
 }

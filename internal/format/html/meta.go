@@ -38,6 +38,9 @@ func (r *reader) note(t *htmltoken.Token) {
 		}
 	case atom.Meta:
 		r.noteMeta(t)
+		r.noteDate(t, t.Attr("content"))
+	case atom.Time:
+		r.noteDate(t, t.Attr("datetime"))
 	}
 }
 

@@ -17,7 +17,7 @@ type setting struct {
 	level uint8
 }
 
-type flags uint16
+type flags uint32
 
 const (
 	inSkipped flags = 1 << iota
@@ -31,6 +31,12 @@ const (
 	inTitle
 	inLineNumber
 	inCallout
+	inCell
+	inTableHead
+	inLines // a line's end is a line break
+	inRightToLeft
+	inLinkedData // JSON-LD
+	inForeign    // HTML inside a diagram
 )
 
 func (s setting) is(oneOf flags) bool { return s.flags&oneOf != 0 }
@@ -50,10 +56,16 @@ func (s setting) within(tag atom.Atom, attrs *attributes) setting {
 	switch tag {
 	case atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Noembed, atom.Rt, atom.Rp, atom.Datalist:
 		s.flags |= inSkipped
-	case atom.Desc, atom.Annotation, atom.AnnotationXml:
-		if s.is(inSVG | inMath) {
+	case atom.Desc:
+		if s.is(inSVG) {
 			s.flags |= inSkipped
 		}
+	case atom.Foreignobject:
+		s.flags |= inForeign
+	case atom.Table, atom.Tbody, atom.Tfoot:
+		s.flags &^= inTableHead
+	case atom.Thead:
+		s.flags |= inTableHead
 	case atom.Title:
 		s.flags |= inTitle
 	case atom.Svg:
@@ -75,15 +87,28 @@ func (s setting) within(tag atom.Atom, attrs *attributes) setting {
 		}
 	case atom.Dt:
 		s.kind = doc.Term
-	case atom.Dd, atom.Td, atom.Th:
+	case atom.Dd:
 		s.kind = doc.Paragraph
+	case atom.Td, atom.Th:
+		s.kind = doc.Paragraph
+		s.flags |= inCell
 	case atom.Caption, atom.Figcaption:
 		s.kind = doc.Caption
 	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext, atom.Textarea:
 		s.flags |= inPre
 	}
+	if attrs.spacing == keepsAll {
+		s.flags |= inPre
+	} else if attrs.spacing == keepsLines {
+		s.flags |= inLines
+	}
 	if s.is(inPre) {
 		s.kind = doc.Code
+	}
+	if is(attrs.dir, "rtl") && (layoutOf(tag) == block || tag == atom.Html) {
+		s.flags |= inRightToLeft
+	} else if attrs.dir != nil && layoutOf(tag) == block {
+		s.flags &^= inRightToLeft
 	}
 	switch {
 	case tag == atom.Nav || is(attrs.role, "navigation"):
@@ -105,7 +130,8 @@ func (s setting) within(tag atom.Atom, attrs *attributes) setting {
 
 // attributes holds those that matter on any element.
 type attributes struct {
-	id, class, role []byte
+	id, class, role, dir []byte
+	spacing              spacing
 
 	hidden, ariaHidden, struck, raised, unselectable bool
 }
@@ -119,6 +145,8 @@ func attributesOf(t *htmltoken.Token) (attrs attributes) {
 			attrs.class = attr.Value
 		case "role":
 			attrs.role = attr.Value
+		case "dir":
+			attrs.dir = attr.Value
 		case "hidden":
 			attrs.hidden = true
 		case "aria-hidden":
@@ -129,6 +157,10 @@ func attributesOf(t *htmltoken.Token) (attrs attributes) {
 			attrs.struck = bytes.Contains(style, []byte("line-through"))
 			attrs.raised = bytes.Contains(style, []byte("vertical-align:super"))
 			attrs.unselectable = bytes.Contains(style, []byte("user-select:none"))
+			attrs.spacing = spacingIn(style)
+			if bytes.Contains(style, []byte("direction:rtl")) {
+				attrs.dir = []byte("rtl")
+			}
 		}
 	}
 	attrs.hidden = attrs.hidden || t.Tag == atom.Dialog && t.Attr("open") == nil

@@ -22,20 +22,21 @@ type element struct {
 	block   int32 // the place of the nearest block element, which may be itself; or -1
 
 	contains bool // it has opened a container
+	isFoot   bool // of a table
 	hasStyle bool
 	style    doc.Style
 
 	twin     twin
 	frame    frame
-	first    int32 // the number of its first block
-	count    int32 // of a numbered list, the next item's number; in a formula, its children so far
-	reversed bool  // a numbered list counts down
-	formula  notation
+	first    int32  // the number of its first block
+	count    int32  // of a numbered list, the next item's number
+	reversed bool   // a numbered list counts down
+	system   byte   // of a numbered list that counts in letters: one of "aAiI"
 	id       string // of a <section> that has had no heading yet
 }
 
 func (r *reader) startTag(t *htmltoken.Token) {
-	el := element{family: family(t.Tag), layout: layoutOf(t.Tag)}
+	el := element{family: family(t.Tag), layout: layoutOf(t.Tag), isFoot: t.Tag == atom.Tfoot}
 	if top := len(r.open) - 1; top >= r.floor && r.open[top].family == atom.Rt && (el.family == atom.Rt || el.layout == block) {
 		r.popTo(top)
 	}
@@ -44,8 +45,15 @@ func (r *reader) startTag(t *htmltoken.Token) {
 		r.push(&el, t)
 		return
 	}
+	if el.layout == block && r.now.is(inSVG) {
+		el.layout = r.blockInDiagram()
+	}
 	if el.layout == block && r.now.is(inPre) && t.Tag == atom.Div {
 		el.layout = line
+	}
+	attrs := attributesOf(t)
+	if attrs.spacing != collapses || attrs.class != nil && r.preClasses != nil {
+		r.settleSpacing(&el, t, &attrs)
 	}
 	switch el.layout {
 	case block:
@@ -59,13 +67,14 @@ func (r *reader) startTag(t *htmltoken.Token) {
 	if t.Tag == atom.A {
 		r.endLink()
 	}
-	attrs := attributesOf(t)
 	el.setting = r.now.within(t.Tag, &attrs)
 	if el.twin = twinOf(t.Tag, el.layout, &attrs); el.twin != single {
 		r.dropTwin(&el)
 	}
 	if !el.setting.is(inSkipped) || t.Tag == atom.Iframe {
 		r.begin(&el, t, &attrs)
+	} else if t.Tag == atom.Script && is(t.Attr("type"), "application/ld+json") {
+		el.setting.flags |= inLinkedData
 	}
 	r.push(&el, t)
 }
@@ -117,7 +126,12 @@ func (r *reader) endImplied(next atom.Atom) {
 			r.startTag(&htmltoken.Token{Kind: html.StartTagToken, Tag: atom.Tr})
 		}
 		return
-	case atom.Tr, atom.Tbody:
+	case atom.Tr:
+		if i := max(r.innermost(atom.Tbody), r.innermost(atom.Table)); i >= 0 {
+			r.popTo(i + 1)
+		}
+		return
+	case atom.Tbody:
 		r.endInside(atom.Table)
 		return
 	}
@@ -141,7 +155,7 @@ func (r *reader) endInside(family atom.Atom) {
 
 func (r *reader) endTag(tag atom.Atom) {
 	family, layout := family(tag), layoutOf(tag)
-	if layout == block && !r.now.is(inSkipped|inPre) {
+	if layout == block && !r.now.is(inSkipped|inPre|inForeign) {
 		r.endBlockTag(family)
 		return
 	}
@@ -204,10 +218,23 @@ func (r *reader) popTo(depth int) {
 	for i := len(r.open) - 1; i >= depth; i-- {
 		el := &r.open[i]
 		r.endStyle(el)
+		switch el.family {
+		case atom.Math:
+			r.endFormula()
+		case atom.Svg:
+			r.endDiagram(i)
+		case atom.Td:
+			r.endCell(el)
+		case atom.Li:
+			r.label = ""
+		}
 		switch el.layout {
 		case block:
 			if r.endBlock(); el.contains {
 				r.Close()
+			}
+			if el.isFoot || el.family == atom.Table && len(r.feet) > 0 {
+				r.noteFoot(i)
 			}
 			if el.frame != noFrame && len(r.frames) < mostFrames {
 				r.frames = append(r.frames, frameRange{el.frame, int(el.first), r.Len()})

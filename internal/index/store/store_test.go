@@ -25,7 +25,7 @@ func randomDocument(random *rand.Rand, events int) *doc.Document {
 		case 2:
 			b.Close()
 		case 3:
-			if style := doc.Style(random.IntN(9)); style.IsLink() {
+			if style := doc.Style(random.IntN(11)); style.IsLink() || style == doc.Image && random.IntN(2) == 0 {
 				b.Push(style, "to.html#"+strings.Repeat("x", random.IntN(9)))
 			} else {
 				b.Push(style, "")
@@ -34,6 +34,7 @@ func randomDocument(random *rand.Rand, events int) *doc.Document {
 			b.Pop()
 		case 5:
 			b.Anchor("here")
+			b.RightToLeft = !b.RightToLeft
 		case 6:
 			b.Role, b.Hidden, b.Page = doc.Role(random.IntN(2)), random.IntN(4) == 0, b.Page+random.Int32N(2)
 		default:

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"net/url"
 	"path"
 	"strings"
 
@@ -67,7 +68,7 @@ func (p *parser) wikilink(start int, embeds bool) int {
 	}
 	switch {
 	case embeds && isPicture(name):
-		link.style, link.value = doc.Image, ""
+		link.style, link.value = doc.Image, asAddress(name)
 		if len(bytes.Trim(shown, "0123456789x")) == 0 { // its size
 			shown = nil
 		}
@@ -77,17 +78,23 @@ func (p *parser) wikilink(start int, embeds bool) int {
 	if len(trim(shown)) > 0 {
 		text = string(trim(shown))
 	}
-	if link.end = start + 1; embeds {
+	link.end = start + 1
+	if embeds && link.style == doc.Image {
 		link.start--
+	} else if embeds {
+		p.wrap(start-1, end, len("!"), 0, doc.Embed, "")
 	}
 	p.add(link)
 	p.add(mark{start: start + 1, end: end - 1, value: text})
 	return p.add(mark{start: end - 1, end: end, action: pop})
 }
 
+// asAddress escapes a file's name, in which "%" and "?" stand for themselves.
+func asAddress(name string) string { return (&url.URL{Path: name}).String() }
+
 func isPicture(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp":
+	case ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".heic", ".tif", ".tiff":
 		return true
 	}
 	return false

@@ -16,6 +16,7 @@ const (
 	indentedCode
 	htmlBlock
 	table
+	comment
 	script // the imports and exports of MDX
 )
 
@@ -28,6 +29,10 @@ type blockState struct {
 	lastLine int    // where the latest of them begins
 	fence    []byte // the run that began the code, or what will end the HTML
 	inset    int    // of the fence
+
+	unread []byte // the lines after the current one
+	// The numbers of the blocks with which the latest two structures of the top level begin.
+	latestStart, previousStart int
 }
 
 func (p *parser) readLines() {
@@ -38,7 +43,9 @@ func (p *parser) readLines() {
 			end = len(rest)
 		}
 		text := bytes.TrimSuffix(rest[:end], []byte("\r"))
-		if rest = rest[min(end+1, len(rest)):]; len(text) > 0 || !wasBlank || p.leaf != noLeaf {
+		rest = rest[min(end+1, len(rest)):]
+		p.unread = rest
+		if len(text) > 0 || !wasBlank || p.leaf != noLeaf {
 			p.readLine(&line{text: text})
 		}
 		wasBlank = len(text) == 0
@@ -87,6 +94,8 @@ func (p *parser) continuesVerbatim(l *line) bool {
 		p.codeLine(l, codeIndent)
 	case p.leaf == htmlBlock && (len(content) > 0 || p.fence != nil):
 		p.htmlLine(l.text)
+	case p.leaf == comment:
+		p.commentLine(content)
 	case p.leaf == script && len(content) > 0:
 	default:
 		p.endLeaf()
@@ -98,6 +107,16 @@ func (p *parser) continuesVerbatim(l *line) bool {
 // textLine takes a line that begins nothing. A paragraph goes on even if its containers do not.
 func (p *parser) textLine(content []byte) {
 	switch {
+	case isOutlinerSetting(content):
+		p.hide(content)
+		if p.leaf != paragraph {
+			p.makeRoom()
+		}
+		return
+	case p.leaf == table && content[0] == '^' && isBlockID(trim(content)):
+		p.anchorStructure(p.latestStart, trim(content))
+		p.endLeaf()
+		return
 	case p.leaf == table && p.matched == len(p.open):
 		p.row(content, doc.Cell)
 		return
@@ -137,6 +156,7 @@ func (p *parser) endLeaf() {
 	case fencedCode, indentedCode:
 		p.b.End()
 	}
+	p.writeHidden()
 }
 
 func (p *parser) beginCode(kind leaf) {

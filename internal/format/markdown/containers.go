@@ -69,6 +69,8 @@ func (p *parser) makeRoom() {
 	}
 	if p.closeUnmatched(); p.matched > 0 {
 		p.open[p.matched-1].isEmpty = false
+	} else if p.b.Len() > p.latestStart {
+		p.previousStart, p.latestStart = p.latestStart, p.b.Len()
 	}
 }
 
@@ -141,10 +143,16 @@ func (p *parser) asideTitle(kind, title []byte) {
 		return
 	}
 	p.startBlock(doc.Caption, 0)
-	if title = trim(title); len(title) > 0 {
+	kind, _, _ = bytes.Cut(kind, []byte("|")) // the rest is for a style sheet
+	name := strings.ToUpper(string(kind[:1])) + strings.ToLower(string(kind[1:]))
+	switch title = trim(title); {
+	case len(title) == 0 || bytes.EqualFold(title, kind):
+		p.b.Label(name)
+	case name == "Tab":
 		p.inline(title)
-	} else {
-		p.b.Text(strings.ToUpper(string(kind[:1])) + strings.ToLower(string(kind[1:])))
+	default:
+		p.b.Label(name + ":")
+		p.inline(title)
 	}
 	p.b.End()
 }

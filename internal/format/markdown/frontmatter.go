@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
@@ -36,7 +37,9 @@ func (p *parser) frontMatter(d *doc.Document, text []byte) (rest []byte) {
 	fence, header, rest := cutHeader(text)
 	var f fields
 	switch {
-	case fence == "", len(header) > longestFrontMatter:
+	case fence == "":
+		f = outlinerFields(text)
+	case len(header) > longestFrontMatter:
 	case fence == "+++":
 		f = tomlFields(header)
 	default:
@@ -48,7 +51,10 @@ func (p *parser) frontMatter(d *doc.Document, text []byte) (rest []byte) {
 	d.Title, d.Lang = f.line("title"), cmp.Or(f.line("lang"), f.line("language"))
 	d.Description = cmp.Or(f.line("description"), f.line("summary"), f.line("excerpt"))
 	d.Aliases, d.Keywords = f.names("aliases", "alias"), f.names("keywords", "categories", "author", "authors")
-	p.related = f.wikilinks()
+	d.Date = f.date()
+	if fence != "" {
+		p.properties = f
+	}
 	d.Aliases = slices.DeleteFunc(d.Aliases, func(alias string) bool { return alias[0] == '/' }) // Hugo's are old addresses
 	for _, key := range []string{"tags", "tag"} {
 		for _, tag := range f.names(key) {
@@ -90,8 +96,8 @@ func cutHeader(text []byte) (fence string, header, rest []byte) {
 	return "", nil, text
 }
 
-// yamlFields keeps each value as it was typed: 1.10 is no number here. It expands no aliases
-// beyond one step, so a small header cannot make a huge one.
+// yamlFields keeps each value as it was typed: 1.10 is no number here. Its aliases have
+// little room, so a small header cannot make a huge one.
 func yamlFields(header []byte) fields {
 	var root yaml.Node
 	if yaml.Unmarshal(header, &root) != nil {
@@ -104,6 +110,7 @@ func yamlFields(header []byte) fields {
 		return lenientFields(header)
 	}
 	f := fields{}
+	room := 2 * longestFrontMatter
 	for pair := range slices.Chunk(root.Content[0].Content, 2) {
 		value := cmp.Or(pair[1].Alias, pair[1])
 		entry, items := field{isList: value.Kind == yaml.SequenceNode}, pair[1:]
@@ -111,13 +118,28 @@ func yamlFields(header []byte) fields {
 			items = value.Content[:min(len(value.Content), mostNames)]
 		}
 		for _, item := range items {
-			if item = cmp.Or(item.Alias, item); item.Kind == yaml.ScalarNode && item.Tag != "!!null" {
-				entry.values = append(entry.values, item.Value)
-			}
+			entry.values = appendScalars(entry.values, item, &room)
 		}
 		f[strings.ToLower(pair[0].Value)] = entry
 	}
 	return f
+}
+
+// appendScalars adds the values inside a node, as long as there is room for them.
+func appendScalars(values []string, n *yaml.Node, room *int) []string {
+	if n.Alias != nil && n.Alias.Kind == yaml.ScalarNode {
+		n = n.Alias
+	}
+	*room -= 1 + len(n.Value)
+	if n.Kind == yaml.ScalarNode && n.Tag != "!!null" && *room >= 0 {
+		return append(values, n.Value)
+	}
+	for i := 0; i < len(n.Content) && *room >= 0; i++ {
+		if n.Kind != yaml.MappingNode || i%2 == 1 {
+			values = appendScalars(values, n.Content[i], room)
+		}
+	}
+	return values
 }
 
 func tomlFields(header []byte) fields {
@@ -127,22 +149,32 @@ func tomlFields(header []byte) fields {
 	}
 	if taxonomies, ok := table["taxonomies"].(map[string]any); ok { // where Zola keeps tags
 		maps.Copy(table, taxonomies)
+		delete(table, "taxonomies")
 	}
 	f := fields{}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		items, isList := table[key].([]any)
-		if !isList {
-			items = []any{table[key]}
-		}
-		entry := field{isList: isList}
-		for _, item := range items {
-			if _, isTable := item.(map[string]any); !isTable {
-				entry.values = append(entry.values, fmt.Sprint(item))
-			}
-		}
-		f[strings.ToLower(key)] = entry
+		_, isList := table[key].([]any)
+		f[strings.ToLower(key)] = field{appendTOML(nil, table[key]), isList}
 	}
 	return f
+}
+
+func appendTOML(values []string, value any) []string {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			values = appendTOML(values, item)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			values = appendTOML(values, value[key])
+		}
+	case time.Time:
+		values = append(values, value.Format(time.RFC3339))
+	default:
+		values = append(values, fmt.Sprint(value))
+	}
+	return values
 }
 
 // lenientFields reads a header that its parser refuses, as it does "title: Go: a tour" and a list
@@ -197,16 +229,4 @@ func (f fields) names(keys ...string) (names []string) {
 
 func isWikilink(value string) bool {
 	return strings.HasPrefix(value, "[[") && strings.HasSuffix(value, "]]")
-}
-
-// wikilinks returns the values that link to other notes, as one line of Markdown.
-func (f fields) wikilinks() (line []byte) {
-	for _, key := range slices.Sorted(maps.Keys(f)) {
-		for _, value := range f[key].values {
-			if isWikilink(value) && len(line) < longestFrontMatter {
-				line = append(append(line, value...), ' ')
-			}
-		}
-	}
-	return line
 }

@@ -58,7 +58,7 @@ type inlineState struct {
 }
 
 var isSpecial = [256]bool{'\\': true, '`': true, '*': true, '_': true, '~': true, '=': true, '[': true, ']': true,
-	'<': true, '&': true, '\n': true, '#': true, ':': true, '{': true}
+	'<': true, '&': true, '\n': true, '#': true, ':': true, '{': true, '%': true}
 
 // inline writes the text of a block.
 func (p *parser) inline(text []byte) {
@@ -114,12 +114,37 @@ func (p *parser) findMark(i int) int {
 		return p.bareAddress(i)
 	case '{':
 		return p.brace(i)
+	case '%':
+		return p.inlineComment(i)
 	case '\n':
-		if at(text, i-1) == ' ' && at(text, i-2) == ' ' {
+		if at(text, i-1) == ' ' && at(text, i-2) == ' ' || endsByChoice(text, i) {
 			return p.add(mark{start: i, end: i + 1, action: lineBreak})
 		}
 	}
 	return 0
+}
+
+// endsByChoice reports whether a line ends well before any margin, as those of an address or a
+// verse do. Note-taking programs show every line's end, but other files are wrapped at a margin.
+func endsByChoice(text []byte, end int) bool {
+	const narrowestMargin, widestCharacter = 50, 2 // in columns; and in bytes for each column
+	start := max(end-widestCharacter*narrowestMargin, 0)
+	if lineStart := bytes.LastIndexByte(text[start:end], '\n'); lineStart >= 0 {
+		start += lineStart + 1
+	}
+	stop := end + 1 // of the word that would have fitted
+	for stop < len(text) && stop-start < widestCharacter*narrowestMargin && text[stop] > ' ' {
+		stop++
+	}
+	width := 0
+	for _, c := range text[start:stop] {
+		if c >= 0xe3 { // begins a wide character
+			width += 2
+		} else if utf8.RuneStart(c) {
+			width++
+		}
+	}
+	return width < narrowestMargin && stop-start < widestCharacter*narrowestMargin
 }
 
 func (p *parser) add(m mark) (end int) {

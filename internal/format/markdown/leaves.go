@@ -23,6 +23,8 @@ func (p *parser) beginsLeaf(indent int, content []byte) bool {
 		return p.beginsHTML(content)
 	case '{':
 		return p.beginsHighlight(indent, content)
+	case '%':
+		return p.beginsComment(content)
 	case '=':
 		return p.underlines(content, 1)
 	case '-':

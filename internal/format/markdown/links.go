@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
+	"websearch/internal/format/html"
 )
 
 const (
@@ -50,7 +51,11 @@ func (p *parser) closeBracket(i int) int {
 	}
 	p.pairDelimiters(open.delimiters)
 	if open.isImage {
-		return p.wrap(open.start-1, end, len("!["), end-i, doc.Image, "")
+		source, name := html.PictureSource(href)
+		if len(trim(p.text[open.start+1:i])) == 0 {
+			p.add(mark{start: i, end: i, value: name})
+		}
+		return p.wrap(open.start-1, end, len("!["), end-i, doc.Image, source)
 	}
 	p.linkedUpTo = last
 	return p.wrap(open.start, end, len("["), end-i, doc.Hyper, href)

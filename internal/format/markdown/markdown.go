@@ -36,7 +36,8 @@ type parser struct {
 	slugs       map[string]int    // how often each has been given to a heading
 	tags        []string
 	hasTag      map[string]bool
-	related     []byte // the wikilinks of the front matter, which are shown last
+	properties  fields // the front matter, which is shown last
+	hidden      []byte // the comments of the current block
 
 	blockState
 	inlineState
@@ -77,6 +78,7 @@ func read(ctx context.Context, text []byte, mdx bool) (*doc.Document, error) {
 
 func (p *parser) parse(text []byte) error {
 	p.source, p.html = text, html.NewEmbedded(p.b)
+	p.latestStart = p.b.Len()
 	if bytes.Contains(text, []byte("]:")) {
 		p.surveying, p.definitions = true, map[string]string{}
 		p.readLines()
@@ -84,9 +86,7 @@ func (p *parser) parse(text []byte) error {
 	}
 	p.readLines()
 	p.html.Leave(0)
-	if p.related != nil {
-		p.writeBlock(doc.Paragraph, p.related)
-	}
+	p.writeProperties(p.properties)
 	p.b.End()
 	p.html.BeginBlock()
 	return p.err

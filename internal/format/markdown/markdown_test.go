@@ -40,8 +40,8 @@ func checkOutlines(t *testing.T, cases map[string]string) {
 
 func TestBlocks(t *testing.T) {
 	checkOutlines(t, map[string]string{
-		"a\nb  \nc\\\nd\n\n***\n    e\n\n     f":           "a b\nc\nd|rule:|code:e\n\n f",
-		"- a\n\t3. b\n\n\t3. c\n\t9. d\nlazy\n- e\n+ f":    "ul(li(a 3. b|ol(li3(c)|li4(d lazy)))|li(e))|ul(li(f))",
+		"a\nb  \nc\\\nd\n\n***\n    e\n\n     f":           "a\nb\nc\nd|rule:|code:e\n\n f",
+		"- a\n\t3. b\n\n\t3. c\n\t9. d\nlazy\n- e\n+ f":    "ul(li(a\n3. b|ol(li3(c)|li4(d\nlazy)))|li(e))|ul(li(f))",
 		"> a\n> ```go\n>  b\nc":                            "quote(a|code: b)|c",
 		"x\n| a | b |\n|:--|--:|\n| `\\|` ||\n|1|2|3\n\ny": "x|table(tr(th(a)|th(b))|tr(td(<code>|</code>)|td())|tr(td(1)|td(2)|td(3)))|y",
 		"- [ ] milk\n- [x] ~~eggs~~ ==now==":               "ul(li(☐ milk)|li(☑ <s>eggs</s> <b>now</b>))",
@@ -52,17 +52,17 @@ func TestBlocks(t *testing.T) {
 
 func TestCallouts(t *testing.T) {
 	checkOutlines(t, map[string]string{
-		"> [!WARNING]\n> Hot":                  "aside(caption:Warning|Hot)",
-		"> [!tip]- Use *less*\n> Salt":         "aside(caption:Use <i>less</i>|Salt)",
-		"!!! note \"Mind\"\n\n    Prose\n\nOn": "aside(caption:Mind|Prose)|On",
-		":::tip\nProse\n:::":                   "caption:Tip|Prose",
+		"> [!WARNING]\n> Hot":                  "aside(caption:<label>Warning</label>|Hot)",
+		"> [!tip]- Use *less*\n> Salt":         "aside(caption:<label>Tip:</label> Use <i>less</i>|Salt)",
+		"!!! note \"Mind\"\n\n    Prose\n\nOn": "aside(caption:<label>Note:</label> Mind|Prose)|On",
+		":::tip\nProse\n:::":                   "caption:<label>Tip</label>|Prose",
 	})
 }
 
 func TestLinksAndImages(t *testing.T) {
 	checkOutlines(t, map[string]string{
 		"[a *b*](<c d> 'e') [f][G] [g] [h]\n\n[g]: /i\\_&amp;j": "<a c d>a <i>b</i></a> <a /i_&j>f</a> <a /i_&j>g</a> [h]",
-		"[![otter](x.png)](y)s":                                 "<a y><img>otter</img></a> s",
+		"[![otter](x.png)](y)s":                                 "<a y><img x.png>otter</img></a> s",
 		"(https://a.example/_b_(c)). <x@y.example>":             "(<a https://a.example/_b_(c)>https://a.example/_b_(c)</a>). <a mailto:x@y.example>x@y.example</a>",
 		"Ice[^1] [^x]\n\n[^1]: Permafrost\n\n    Deep":          "Ice<sup>^<a #fn-1>1</a></sup> [^x]|aside(#fn-1:1. Permafrost|Deep)",
 	})
@@ -71,7 +71,7 @@ func TestLinksAndImages(t *testing.T) {
 func TestWikilinks(t *testing.T) {
 	checkOutlines(t, map[string]string{
 		`[[Compost\|the heap]] [[Compost#Heat]] [[#Top]]`: "<name Compost>the heap</name> <name Compost#Heat>Compost > Heat</name> <a #Top>Top</a>",
-		"![[Soil]] ![[worm.png|300]] [[ -f x ]] [[1]](u)": "<name Soil>Soil</name> <img>worm.png</img> [[ -f x ]] <a u>[1]</a>",
+		"![[Soil]] ![[worm.png|300]] [[ -f x ]] [[1]](u)": "<embed><name Soil>Soil</name></embed> <img worm.png>worm.png</img> [[ -f x ]] <a u>[1]</a>",
 		"|a|\n|-|\n|[[Compost\\|heap]]|":                  "table(tr(th(a))|tr(td(<name Compost>heap</name>)))",
 		"A fact. ^f4ct":                                   "#^f4ct:A fact.",
 	})
@@ -134,11 +134,11 @@ func TestFrontMatter(t *testing.T) {
 		"---\r\ntitle: Real # draft\r\nLang: fr\r\ndescription: >\r\n  Two\r\n  lines\r\n---": {Title: "Real", Lang: "fr", Description: "Two lines"},
 		"---\naliases: [Levain, 'Wild, yeast']\ntags:\n- bread\n- '#todo'\nkeywords: rye, spelt\n...": {
 			Aliases: []string{"Levain", "Wild, yeast"}, Keywords: []string{"rye", "spelt", "#bread", "#todo"}},
-		"+++\ntitle = 'Page'\ntags = ['a b']\n[author]\ntitle = 'Dr'\n+++": {Title: "Page", Keywords: []string{"#a b"}},
-		"---\ntitle: Go: a tour\ntags:\n\t- a\n\t- b\n---":                 {Title: "Go: a tour", Keywords: []string{"#a", "#b"}},
-		"\n---\ntitle: 1.10\ntags: a b\naliases:\n---  ":                   {Title: "1.10", Keywords: []string{"#a", "#b"}},
-		"---\ntags: [#a, #b]\n---":                                         {Keywords: []string{"#a", "#b"}},
-		"---\n---":                                                         {},
+		"+++\ntitle = 'Page'\ntags = ['a b']\n[author]\ntitle = ''\n+++": {Title: "Page", Keywords: []string{"#a b"}},
+		"---\ntitle: Go: a tour\ntags:\n\t- a\n\t- b\n---":               {Title: "Go: a tour", Keywords: []string{"#a", "#b"}},
+		"\n---\ntitle: 1.10\ntags: a b\naliases:\n---  ":                 {Title: "1.10", Keywords: []string{"#a", "#b"}},
+		"---\ntags: [#a, #b]\n---":                                       {Keywords: []string{"#a", "#b"}},
+		"---\n---":                                                       {},
 	} {
 		got := mustRead(t, header+"\ntext", false)
 		if want.Type, want.Blocks = doc.Markdown, []doc.Block{{Text: "text"}}; !reflect.DeepEqual(*got, want) {

@@ -32,9 +32,9 @@ func byPeer(t testing.TB, text string) *doc.Document {
 	return d
 }
 
-var styleTag = regexp.MustCompile(`</?(i|b|code|a)\b[^>]*>| `)
+var styleTag = regexp.MustCompile(`</?(i|b|code|a)\b[^>]*>|\s`)
 
-// shape is an outline without styles, spaces and anchors, in which the two readers may differ.
+// shape is an outline without styles, white space and anchors, in which the two readers may differ.
 func shape(d *doc.Document) string {
 	for i := range d.Blocks {
 		d.Blocks[i].Anchors = nil

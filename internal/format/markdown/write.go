@@ -1,6 +1,8 @@
 package markdown
 
 import (
+	"slices"
+
 	"websearch/internal/doc"
 	"websearch/internal/format/html"
 )
@@ -15,6 +17,14 @@ func (p *parser) writeBlock(kind doc.Kind, text []byte) {
 
 func (p *parser) paragraph(text []byte) {
 	if text = trim(text); len(text) == 0 {
+		return
+	}
+	if text[0] == '^' && isBlockID(text) {
+		if len(p.open) == 0 {
+			p.anchorStructure(p.previousStart, text)
+		} else {
+			p.b.AnchorEarlier(p.b.Len()-1, string(text))
+		}
 		return
 	}
 	p.startBlock(doc.Paragraph, 0)
@@ -41,6 +51,19 @@ func cutBlockID(text []byte) (rest []byte, id string) {
 	return text[:start], string(text[start:])
 }
 
+func isBlockID(text []byte) bool {
+	return len(text) > len("^") && !slices.ContainsFunc(text[1:], func(c byte) bool { return !isLetter(c) && !isDigit(c) && c != '-' })
+}
+
+// anchorStructure gives an id that stands alone to the table, list or quotation above it. Only the
+// first such id reaches so far back.
+func (p *parser) anchorStructure(first int, id []byte) {
+	if !p.surveying {
+		p.b.AnchorEarlier(first, string(id))
+		p.previousStart, p.latestStart = p.b.Len()-1, p.b.Len()
+	}
+}
+
 // writeMarked writes a part of the text, whose marks are in order.
 func (p *parser) writeMarked(start, end int) {
 	for i := range p.marks {
@@ -48,8 +71,7 @@ func (p *parser) writeMarked(start, end int) {
 		p.plain(p.text[start:m.start])
 		switch start = m.end; m.action {
 		case replace:
-			p.html.BeginText()
-			p.b.Text(m.value)
+			p.html.Text([]byte(m.value))
 		case push:
 			if m.style == doc.Image {
 				p.b.Gap()
@@ -86,8 +108,7 @@ func (p *parser) pop() {
 
 func (p *parser) plain(text []byte) {
 	if len(text) > 0 {
-		p.html.BeginText()
-		p.b.Bytes(text)
+		p.html.Text(text)
 	}
 }
 

@@ -15,3 +15,6 @@ var (
 // ErrTryAgain marks a failure that may not come again though the file stays the same, such as a
 // reader that ran out of time.
 var ErrTryAgain = errors.New("may be read another time")
+
+// ErrEmpty marks a file of no bytes, of a type that always has some. It is damaged, not blank.
+var ErrEmpty = errors.New("is damaged: it is empty")

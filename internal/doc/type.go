@@ -20,6 +20,7 @@ const (
 	ODP      Type = "odp"
 	XLSX     Type = "xlsx"
 	ODS      Type = "ods"
+	CSV      Type = "csv"
 	EPUB     Type = "epub"
 	Notebook Type = "notebook"
 	Man      Type = "man"
@@ -30,12 +31,14 @@ const (
 // TypeNamed returns the type that a user means by a word, and whether the word names one.
 func TypeNamed(word string) (Type, bool) {
 	switch t := Type(strings.ToLower(word)); t {
-	case HTML, Markdown, Text, PDF, DOCX, ODT, PPTX, ODP, XLSX, ODS, EPUB, Notebook, Message, Zip, Man:
+	case HTML, Markdown, Text, PDF, DOCX, ODT, PPTX, ODP, XLSX, ODS, CSV, EPUB, Notebook, Message, Zip, Man:
 		return t, true
 	case "htm":
 		return HTML, true
 	case "md":
 		return Markdown, true
+	case "tsv":
+		return CSV, true
 	case "txt":
 		return Text, true
 	case "email", "eml", "emlx", "mbox":

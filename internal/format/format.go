@@ -166,6 +166,9 @@ func lastPart(f File) string {
 }
 
 func rowByName(name string) *row {
+	if isLockFile(name) {
+		return nil
+	}
 	if r := rowByExtension(name); r != nil {
 		return r
 	}

@@ -77,7 +77,7 @@ func TestFilesAreKnownByNameOrContent(t *testing.T) {
 		{"a.texi", "@chapter Tea\nSteep it.", doc.Text, doc.Text},
 		{"a.xml a.sgml", "<article><para>Steep it.</para></article>", doc.Text, doc.Text},
 		{"a.ms a.me", ".pp\n.i Steep\nit.\n", doc.Text, doc.Text},
-		{"pom.xml view.mm NOTES.CSV Makefile", prose, "", doc.Text},
+		{"pom.xml view.mm NOTES.DAT Makefile", prose, "", doc.Text},
 		{"main.go install.sh History.java changelog.py app.log.1 credentials index.php", words, "", doc.Text},
 		{"form.tmpl form.html.erb", page, "", doc.Text},
 		{"configure", "#!/bin/sh\n" + prose, "", doc.Text},

@@ -83,3 +83,8 @@ func mayBePage(name string) bool {
 
 // isSavedQuery reports whether a name can only be that of a server's answer.
 func isSavedQuery(name string) bool { return strings.Contains(name, "?") && isLikePage(name) }
+
+// isLockFile takes the file such as "~$report.docx" in which Office notes who has a document open.
+func isLockFile(name string) bool {
+	return strings.HasPrefix(name, "~$") && rowByExtension(name) != nil && rowByExtension(name).open != nil
+}

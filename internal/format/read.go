@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -79,7 +80,11 @@ func (o *opener) unpack(f File, body io.Reader) (io.Reader, error) {
 		return body, nil
 	}
 	o.packed.Reset(body)
-	if start, _ := o.packed.Peek(len(gzipMagic)); string(start) != gzipMagic {
+	start, err := o.packed.Peek(len(gzipMagic))
+	if len(start) == 0 && errors.Is(err, io.EOF) && !f.Served {
+		return nil, doc.ErrEmpty
+	}
+	if string(start) != gzipMagic {
 		return &o.packed, nil
 	}
 	return &o.gzip, o.gzip.Reset(&o.packed)

@@ -8,6 +8,7 @@ import (
 
 	"websearch/internal/decode"
 	"websearch/internal/doc"
+	"websearch/internal/format/csv"
 	"websearch/internal/format/html"
 	"websearch/internal/format/man"
 	"websearch/internal/format/markdown"
@@ -38,10 +39,17 @@ func readHTML(ctx context.Context, data []byte, f File) (*doc.Document, error) {
 }
 
 func readMarkdown(ctx context.Context, data []byte, f File) (*doc.Document, error) {
-	if extension(f) == ".mdx" {
+	switch extension(f) {
+	case ".mdx":
 		return readPlain(ctx, markdown.ReadMDX, data, f)
+	case ".canvas":
+		return readPlain(ctx, markdown.ReadCanvas, data, f)
 	}
 	return readPlain(ctx, markdown.Read, data, f)
+}
+
+func readCSV(ctx context.Context, data []byte, f File) (*doc.Document, error) {
+	return readPlain(ctx, csv.Read, data, f)
 }
 
 func readText(ctx context.Context, data []byte, f File) (*doc.Document, error) {

@@ -40,13 +40,13 @@ type row struct {
 
 var table = []row{
 	{
-		name: doc.HTML, version: 1, limit: MaxSize, read: readHTML,
+		name: doc.HTML, version: 2, limit: MaxSize, read: readHTML,
 		extensions: ".html .htm .xhtml .shtml",
 		mediaTypes: "text/html application/xhtml+xml",
 	},
 	{
-		name: doc.Markdown, version: 1, limit: MaxSize, read: readMarkdown,
-		extensions: ".md .markdown .mdown .mkd .mdx .rmd .qmd",
+		name: doc.Markdown, version: 2, limit: MaxSize, read: readMarkdown,
+		extensions: ".md .markdown .mdown .mkd .mdx .rmd .qmd .canvas",
 		mediaTypes: "text/markdown text/x-markdown",
 	},
 	{
@@ -58,6 +58,11 @@ var table = []row{
 		name: doc.Text, version: 1, limit: MaxSize, read: readText,
 		extensions: proseExtensions + " " + texExtensions + " " + texinfoExtensions, named: isProseName,
 		mediaTypes: "text/plain text/x-rst text/org text/x-org text/asciidoc",
+	},
+	{
+		name: doc.CSV, version: 1, limit: MaxSize, read: readCSV,
+		extensions: ".csv .tsv",
+		mediaTypes: "text/csv text/tab-separated-values application/csv",
 	},
 	{
 		name: doc.DOCX, version: 1, limit: maxBook, open: office.Read,
@@ -100,7 +105,7 @@ var table = []row{
 		mediaTypes: "application/epub+zip",
 	},
 	{
-		name: doc.Notebook, version: 1, limit: maxInMemory, read: readNotebook,
+		name: doc.Notebook, version: 2, limit: maxInMemory, read: readNotebook,
 		extensions: ".ipynb",
 		mediaTypes: "application/x-ipynb+json",
 	},

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"websearch/internal/doc"
 	"websearch/internal/format/markdown"
@@ -19,7 +20,7 @@ const maxText = 8 << 20
 type notebook struct {
 	Cells      list[cell]
 	Worksheets list[worksheet] // nbformat 3
-	Metadata   struct{ Title lines }
+	Metadata   struct{ Title, Date, Created lines }
 }
 
 type worksheet struct{ Cells list[cell] }
@@ -45,7 +46,7 @@ func Read(ctx context.Context, data []byte) (*doc.Document, error) {
 	var b doc.Builder
 	size := 0
 	for _, c := range n.Cells {
-		outputs := c.shortOutputs()
+		outputs := c.shortOutputs(ctx)
 		if size += len(c.Source) + len(c.Input) + len(outputs); size > maxText {
 			return nil, fmt.Errorf("%w of %d MB of text", doc.ErrTooLarge, maxText>>20)
 		}
@@ -60,13 +61,15 @@ func Read(ctx context.Context, data []byte) (*doc.Document, error) {
 	if len(d.Blocks) == 0 {
 		return nil, doc.ErrNoText
 	}
-	d.Title, d.Links = cmp.Or(d.Title, firstHeading(d.Blocks)), b.Links()
+	header := n.Cells[0].frontMatter(ctx)
+	d.Title, d.Links = cmp.Or(d.Title, header.Title, firstHeading(d.Blocks)), b.Links()
+	d.Date = cmp.Or(doc.FirstDate(string(n.Metadata.Date), string(n.Metadata.Created)), header.Date)
 	return d, nil
 }
 
 func parse(data []byte) (n notebook, err error) {
 	if data = bytes.TrimPrefix(data, []byte("\uFEFF")); len(bytes.TrimSpace(data)) == 0 {
-		return n, doc.ErrNoText
+		return n, doc.ErrEmpty
 	}
 	err = json.Unmarshal(data, &n)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -89,6 +92,16 @@ func (c cell) write(ctx context.Context, b *doc.Builder) error {
 		b.Add(doc.Code, 0, withoutEncoded(source))
 	}
 	return nil
+}
+
+// frontMatter reads the YAML header that Quarto and its like keep in a notebook's first cell.
+func (c cell) frontMatter(ctx context.Context) *doc.Document {
+	if strings.HasPrefix(string(c.Source), "---") {
+		if d, err := markdown.Read(ctx, []byte(c.Source)); err == nil {
+			return d
+		}
+	}
+	return new(doc.Document)
 }
 
 // firstHeading returns the top heading that a notebook begins with, after any code or badges.

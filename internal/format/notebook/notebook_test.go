@@ -15,7 +15,7 @@ func withOutputs(outputs string) string {
 
 var notebooks = []struct{ name, json, want string }{
 	{"cells", `{"cells": [{"cell_type": "markdown", "source": ["Some *tea*\n", "here"]}, {"cell_type": "code", "source": ["if a:\n", "  b()"], "outputs": []}]}`,
-		"Some <i>tea</i> here|code:if a:\n  b()"},
+		"Some <i>tea</i>\nhere|code:if a:\n  b()"},
 	{"nbformat 3", `{"worksheets": [{"cells": [{"cell_type": "heading", "level": 2, "source": "Old"}, {"cell_type": "code", "input": "x", "outputs": [{"text": ["1"]}]}]}]}`,
 		"h2:Old|code:x|quote(code:1)"},
 	{"colours and progress bars", withOutputs(`{"text": "1%\r100%\r\n\u001b[1;31mred\u001b[0m\n"}, {"data": {"text/plain": "42", "application/json": {"a": 1}}}`),
@@ -48,7 +48,7 @@ func TestOnlyATopHeadingIsTheTitle(t *testing.T) {
 
 func TestNotebooksWithoutADocumentSayWhy(t *testing.T) {
 	for text, want := range map[string]error{
-		"":              doc.ErrNoText,
+		"":              doc.ErrEmpty,
 		`{"cells": []}`: doc.ErrNoText,
 		withOutputs(strings.Repeat("{},", maxObjects) + "{}"): doc.ErrTooLarge,
 	} {
@@ -72,4 +72,18 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestHTMLOutputAndDates(t *testing.T) {
+	const cells = `"cells": [{"cell_type": "raw", "source": "---\ntitle: Tides\ndate: 2024-03-04\n---"}, {"cell_type": "code", "outputs": [
+		{"data": {"text/html": ["<script>x</script><table><tr><th>a<th>b<tr><td>1<td>2"], "text/plain": "<IPython.core.display.HTML object>"}}]}]`
+	for metadata, want := range map[string]string{`{}`: "2024-03-04", `{"date": "2 May 2023"}`: "2023-05-02"} {
+		d, err := Read(t.Context(), []byte(`{"metadata": `+metadata+", "+cells+"}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if d.Title != "Tides" || d.Date.Format("2006-01-02") != want || d.Blocks[1].Text != "a | b\n1 | 2" {
+			t.Errorf("got %+v", d)
+		}
+	}
 }

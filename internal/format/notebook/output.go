@@ -1,9 +1,12 @@
 package notebook
 
 import (
+	"context"
 	"strings"
 
 	"websearch/internal/decode"
+	"websearch/internal/doc"
+	"websearch/internal/format/html"
 )
 
 // How much is kept of a cell's outputs. The rest of a long one is a log or a table of numbers.
@@ -19,6 +22,8 @@ type output struct {
 	Text lines // of a stream
 	Data struct {
 		Markdown lines   `json:"text/markdown"`
+		HTML     lines   `json:"text/html"`
+		LaTeX    lines   `json:"text/latex"`
 		Plain    lines   `json:"text/plain"`
 		PNG      present `json:"image/png"`
 		JPEG     present `json:"image/jpeg"`
@@ -28,7 +33,13 @@ type output struct {
 	Message lines `json:"evalue"`
 }
 
-func (o output) text() string {
+func (o output) text(ctx context.Context) string {
+	// A plain form of several lines is a table or a report, and one of a single line only names an object.
+	if o.Data.HTML != "" && o.Data.Markdown == "" && !strings.Contains(strings.TrimSpace(string(o.Data.Plain)), "\n") {
+		if text := htmlText(ctx, o.Data.HTML); text != "" {
+			return text
+		}
+	}
 	switch data := o.Data; {
 	case o.Error != "":
 		return string(o.Error + ": " + o.Message)
@@ -37,9 +48,29 @@ func (o output) text() string {
 	case data.Markdown != "":
 		return string(data.Markdown)
 	case isPlaceholder(string(data.Plain)):
-		return ""
+		return string(data.LaTeX)
 	}
 	return string(o.Text + o.Data.Plain)
+}
+
+// htmlText returns what a piece of HTML shows, with a line for each block or row.
+func htmlText(ctx context.Context, markup lines) string {
+	d, err := html.Read(ctx, []byte(markup))
+	if err != nil {
+		return "" // the context has ended, which the caller sees too
+	}
+	var text strings.Builder
+	for i, block := range d.Blocks {
+		switch {
+		case i == 0, block.Continued:
+		case len(block.Opens) > 0 && (block.Opens[0].Shape == doc.Cell || block.Opens[0].Shape == doc.HeaderCell):
+			text.WriteString(" | ")
+		default:
+			text.WriteString("\n")
+		}
+		text.WriteString(block.Text)
+	}
+	return text.String()
 }
 
 // isPlaceholder reports whether a result is only Python's name for an object.
@@ -49,11 +80,11 @@ func isPlaceholder(text string) bool {
 }
 
 // shortOutputs returns the start of what a cell printed, as a terminal would have left it.
-func (c cell) shortOutputs() string {
+func (c cell) shortOutputs(ctx context.Context) string {
 	var kept strings.Builder
 	count := 0
 	for _, o := range c.Outputs {
-		for line := range strings.Lines(o.text()) {
+		for line := range strings.Lines(o.text(ctx)) {
 			line = strings.TrimRight(line, "\r\n")
 			line = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar writes over itself
 			line = withoutEncoded(string(decode.WithoutColours([]byte(line))))

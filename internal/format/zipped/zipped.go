@@ -42,7 +42,7 @@ type File struct {
 // Open reads the list of a file's parts.
 func Open(ctx context.Context, file io.ReaderAt, size int64) (*File, error) {
 	if size == 0 {
-		return nil, doc.ErrNoText
+		return nil, doc.ErrEmpty
 	}
 	directory := &meter{from: file, left: maxDirectory}
 	archive, err := zip.NewReader(directory, size)

@@ -108,8 +108,17 @@ func writeCatalogFile(w *index.Writer, saved index.Source, file catalogHead) (in
 
 // ReadCatalog reads a source's catalog. A source that has never been saved has an empty one.
 func ReadCatalog(open *index.OpenSource) (catalog *Catalog, err error) {
+	var spec Spec
+	if open.Spec != nil {
+		if spec, err = SpecOf(open.Source); err != nil {
+			return nil, err
+		}
+	}
 	err = open.ReadCatalogs(func(version int, data []byte) error {
 		file, err := readCatalogFile(version, data)
+		if version == 2 {
+			convertOldPages(spec, file.Pages)
+		}
 		if catalog != nil {
 			file.amend(catalog.Pages)
 		}
@@ -119,10 +128,9 @@ func ReadCatalog(open *index.OpenSource) (catalog *Catalog, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if catalog = cmp.Or(catalog, &Catalog{}); open.Spec != nil {
-		catalog.Spec, err = SpecOf(open.Source)
-	}
-	return catalog, err
+	catalog = cmp.Or(catalog, &Catalog{})
+	catalog.Spec = spec
+	return catalog, nil
 }
 
 func readCatalogFile(version int, in codec.Cursor) (file catalogHead, err error) {

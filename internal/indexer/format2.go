@@ -2,10 +2,15 @@ package indexer
 
 import (
 	"encoding/binary"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
 
 	"websearch/internal/doc"
 	"websearch/internal/index/codec"
 	"websearch/internal/source"
+	"websearch/internal/weburl"
 )
 
 // readFormat2Page reads a page of a catalog that 0.2.0 saved: its state, its cause, its text's id,
@@ -20,4 +25,65 @@ func readFormat2Page(c *codec.Cursor) *source.Page {
 	}
 	page.Links = c.Bytes()
 	return page
+}
+
+// convertOldPages fills in the fields that formats 1 and 2 lacked, from those that they overloaded.
+func convertOldPages(spec Spec, pages []*source.Page) {
+	for _, page := range pages {
+		var modified time.Time
+		switch {
+		case page.Inside != "":
+			modified, _ = time.Parse(time.RFC3339, page.Modified)
+		case spec.IsFolder():
+			modified = splitFileTag(page)
+			page.ByName = isNamedFile(page)
+		default:
+			modified, _ = http.ParseTime(page.Modified)
+		}
+		splitLinks(page)
+		if page.HasText() || page.ByName {
+			path, _, _ := strings.Cut(page.URL, "?")
+			page.Date = source.DateOf(weburl.Unescape(path), nil, modified)
+		}
+	}
+}
+
+// splitFileTag takes apart a file's ETag: its size, time and time of change in base 36 with spaces
+// between, and then its trail. It leaves no stamp, so a refresh reads the file's own date.
+func splitFileTag(page *source.Page) (modified time.Time) {
+	stamp, _, _ := strings.Cut(page.ETag, "/")
+	page.Trail, page.ETag = page.ETag[len(stamp):], ""
+	if parts := strings.Fields(stamp); len(parts) > 1 {
+		page.Size, _ = strconv.ParseInt(parts[0], 36, 64)
+		if nanoseconds, err := strconv.ParseInt(parts[1], 36, 64); err == nil {
+			modified = time.Unix(0, nanoseconds)
+		}
+	}
+	return modified
+}
+
+func isNamedFile(page *source.Page) bool {
+	isLeftOut := page.Cause == source.ByOption || page.Cause == source.HiddenName || page.Cause == source.NotAFile
+	return !isLeftOut && page.State != source.Redirected && !strings.HasSuffix(page.URL, "/")
+}
+
+// splitLinks takes out of a page's Links what were not links. They began with a pair for each link by
+// name: "name:" and the name, then where it led. Those of an archive were its covered URLs.
+func splitLinks(page *source.Page) {
+	isArchive := page.ByName && !page.HasText()
+	var links []source.Link
+	for address, text := range page.Links.All() {
+		name, isName := strings.CutPrefix(string(address), "name:")
+		switch {
+		case isName:
+			page.Names = append(page.Names, name)
+		case isArchive:
+			page.Covered = append(page.Covered, string(address))
+		case page.Names == nil:
+			return
+		default:
+			links = append(links, source.Link{URL: string(address), Text: string(text)})
+		}
+	}
+	page.Links = source.PackLinks(links)
 }

@@ -119,7 +119,7 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	if err != nil {
 		return err
 	}
-	if !known && !slices.ContainsFunc(after.Pages, (*source.Page).HasText) {
+	if !known && !slices.ContainsFunc(after.Pages, func(page *source.Page) bool { return page.HasText() || page.ByName }) {
 		return nothingToIndex(after)
 	}
 	saved.Updated = time.Now().UTC().Truncate(time.Second)

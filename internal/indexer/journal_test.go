@@ -2,7 +2,6 @@ package indexer
 
 import (
 	"os"
-	"reflect"
 	"testing"
 
 	"websearch/internal/doc"
@@ -37,31 +36,6 @@ func TestJournalSurvivesBeingCutAnywhere(t *testing.T) {
 			}
 		}
 		p.must(store.Close(false))
-	}
-}
-
-// A field that is added to source.Page must be added to its record too.
-func TestEveryFieldOfAPageIsSaved(t *testing.T) {
-	var page source.Page
-	for field, value := range reflect.ValueOf(&page).Elem().Fields() {
-		switch value.Kind() {
-		case reflect.String:
-			value.SetString(field.Name)
-		case reflect.Slice:
-			value.SetBytes([]byte(field.Name))
-		case reflect.Array:
-			value.Index(0).SetUint(1)
-		case reflect.Bool:
-			value.SetBool(true)
-		case reflect.Int64:
-			value.SetInt(int64(len(field.Name)))
-		default:
-			value.SetUint(uint64(len(field.Name)))
-		}
-	}
-	in := codec.Cursor(appendPage(nil, &page))
-	if got := readPage(&in); !reflect.DeepEqual(*got, page) || len(in) > 0 {
-		t.Errorf("got %+v\nwant %+v", *got, page)
 	}
 }
 

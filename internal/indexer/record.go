@@ -30,6 +30,10 @@ const (
 	tagByName   = 20
 	tagEarlier  = 21
 	tagLastSeen = 22
+	tagStamp    = 23
+	tagTrail    = 24
+	tagName     = 25 // once for each
+	tagCovered  = 26 // once for each
 )
 
 func appendPage(out []byte, page *source.Page) []byte {
@@ -55,6 +59,14 @@ func appendPage(out []byte, page *source.Page) []byte {
 	out = appendFlag(out, tagByName, page.ByName)
 	out = appendID(out, tagEarlier, &page.Earlier)
 	out = codec.AppendIntField(out, tagLastSeen, int64(page.LastSeen))
+	out = codec.AppendIntField(out, tagStamp, int64(page.Stamp))
+	out = codec.AppendField(out, tagTrail, page.Trail)
+	for _, name := range page.Names {
+		out = codec.AppendField(out, tagName, name)
+	}
+	for _, address := range page.Covered {
+		out = codec.AppendField(out, tagCovered, address)
+	}
 	return codec.EndFields(out)
 }
 
@@ -123,6 +135,14 @@ func readPage(c *codec.Cursor) *source.Page {
 			copy(page.Earlier[:], value)
 		case tagLastSeen:
 			page.LastSeen = doc.Date(value.Int())
+		case tagStamp:
+			page.Stamp = uint64(value.Int())
+		case tagTrail:
+			page.Trail = string(value)
+		case tagName:
+			page.Names = append(page.Names, string(value))
+		case tagCovered:
+			page.Covered = append(page.Covered, string(value))
 		}
 	}
 }

@@ -23,7 +23,7 @@ type Repair struct {
 // lose turns a page into a failure, which the next refresh reads again.
 func (r *Repair) lose(page *source.Page) {
 	page.State, page.Cause, page.Reason = source.Failed, source.Unreachable, "its stored copy was lost to damage in the index"
-	page.Text, page.ETag, page.Modified = doc.ID{}, "", ""
+	page.Text, page.ETag, page.Modified, page.Stamp = doc.ID{}, "", "", 0
 	r.Lost = append(r.Lost, page.URL)
 }
 
@@ -94,7 +94,7 @@ func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenS
 		if missing[page.Text] {
 			r.lose(page)
 			if i := find(catalog.Pages, page.Inside); i >= 0 { // its archive must be read again, though that has not changed
-				catalog.Pages[i].ETag, catalog.Pages[i].Modified = "", ""
+				catalog.Pages[i].ETag, catalog.Pages[i].Modified, catalog.Pages[i].Stamp = "", "", 0
 			}
 		}
 	}

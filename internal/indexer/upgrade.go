@@ -130,6 +130,7 @@ func upgradeSource(ctx context.Context, w *index.Writer, dir string, from *forma
 			repair.lose(page)
 		}
 	}
+	convertOldPages(spec, contents.Pages)
 	after := &Catalog{Spec: spec, Scope: contents.Scope, Notes: contents.Notes, Pages: contents.Pages}
 	u := update{writer: w, store: store, progress: progress, report: &Report{}}
 	saved, err = (&revision{before: &Catalog{}, after: after}).save(ctx, &u, old.Source)

@@ -28,7 +28,7 @@ func (s *Session) ReadArchive(ctx context.Context, archiveURL string, f format.F
 		case item.Doc == nil:
 			page.State, page.Target = Redirected, item.Target
 		default:
-			page.Reason = item.Doc.Warning
+			page.Reason, page.Date = item.Doc.Warning, DateOf(weburl.Unescape(item.URL), item.Doc, item.Date)
 			page.NoteLinks(item.Doc, weburl.Origin(item.URL)+"/")
 			if err = s.Save(page, item.Doc); err != nil {
 				return err
@@ -63,7 +63,8 @@ func (p *Page) Outranks(other *Page) bool {
 // Without returns a copy of a page that has no text, for a cause.
 func (p *Page) Without(state State, cause Cause, reason string) *Page {
 	page := *p
-	page.State, page.Cause, page.Reason, page.Text, page.Links = state, cause, reason, doc.ID{}, nil
+	page.State, page.Cause, page.Reason = state, cause, reason
+	page.Text, page.Links, page.Names = doc.ID{}, nil, nil
 	return &page
 }
 

@@ -56,7 +56,7 @@ type Page struct {
 	Referrer string // a page that links here
 	Inside   string // the URL of the file that holds it, if that holds several pages
 	Target   string // where a redirect leads, or the URL that a fetched page calls canonical
-	ETag     string // for a file, its size and time
+	ETag     string // the header of that name
 	Modified string // the Last-Modified header
 	Reader   string // what read it, or refused to; see format.IsCurrent
 	Label    string // the title of the bookmark that it was read for
@@ -64,6 +64,12 @@ type Page struct {
 	Text     doc.ID
 	Gist     uint64 // of a site's page, a digest of its wording; saved, since a refresh finds traps by it
 	Saved    int64  // in Session.Resumed alone: when it was passed to Save, in Unix seconds
+
+	// Of a file in a folder.
+	Stamp   uint64   // a digest of its size and times; zero if it is to be read again
+	Trail   string   // which folders, and on which disks, led to it; see folder/mounts.go
+	Names   []string // of its links by name, such as [[Compost]]; its first Links are where they lead
+	Covered []string // of a file that holds pages, the URLs of those that gave way to a better copy
 
 	// What its entry is filtered and listed by; see doc.Entry.
 	Date     doc.Date

@@ -27,7 +27,7 @@ func (f *folder) addArchived(ctx context.Context) error {
 		}
 	}
 	for _, archive := range again {
-		archive.unchanged, archive.page.Links = false, nil
+		archive.unchanged, archive.page.Covered = false, nil
 		if info, err := os.Stat(f.path(archive.relative)); err != nil {
 			f.fail(archive.page, err)
 		} else if err := f.read(ctx, archive, info); err != nil {
@@ -51,8 +51,8 @@ func (f *folder) addArchived(ctx context.Context) error {
 
 // isUncovered reports whether an archive has a page that gave way to a better copy, which may be gone.
 func (f *folder) isUncovered(archive *source.Page, archives map[string]*file) bool {
-	for address := range archive.Links.All() {
-		better := f.session.Previous[string(address)]
+	for _, address := range archive.Covered {
+		better := f.session.Previous[address]
 		if better == nil {
 			return true
 		}
@@ -63,7 +63,7 @@ func (f *folder) isUncovered(archive *source.Page, archives map[string]*file) bo
 	return false
 }
 
-// oneForEachURL keeps the best copy of each URL. An archive's Links list those of its pages that gave way.
+// oneForEachURL keeps the best copy of each URL. An archive's Covered lists those of its pages that gave way.
 func oneForEachURL(pages []*source.Page) []*source.Page {
 	if !slices.ContainsFunc(pages, func(page *source.Page) bool { return page.Inside != "" }) {
 		return pages
@@ -93,15 +93,9 @@ func oneForEachURL(pages []*source.Page) []*source.Page {
 }
 
 func withCovered(archive *source.Page, addresses []string) *source.Page {
-	for address := range archive.Links.All() {
-		addresses = append(addresses, string(address))
-	}
+	addresses = append(addresses, archive.Covered...)
 	slices.Sort(addresses)
-	var links []source.Link
-	for _, address := range slices.Compact(addresses) {
-		links = append(links, source.Link{URL: address})
-	}
 	changed := *archive
-	changed.Links = source.PackLinks(links)
+	changed.Covered = slices.Compact(addresses)
 	return &changed
 }

@@ -15,10 +15,10 @@ import (
 	"websearch/internal/weburl"
 )
 
-// A file is one that a reader takes.
+// A file is one that no option or rule leaves out.
 type file struct {
 	relative string
-	reader   string
+	reader   string // empty if none takes it
 	trail    string
 
 	page      *source.Page // nil if the file has just been deleted
@@ -29,7 +29,7 @@ type file struct {
 
 // refresh sets a file's page, and reads the file if it must. Only a failure to save is an error.
 func (f *folder) refresh(ctx context.Context, file *file) error {
-	file.page = &source.Page{URL: f.url(file.relative), Reader: file.reader}
+	file.page = &source.Page{URL: f.url(file.relative), Reader: file.reader, Trail: file.trail, ByName: true}
 	info, err := os.Stat(f.path(file.relative))
 	if errors.Is(err, fs.ErrNotExist) {
 		file.page = nil
@@ -38,15 +38,17 @@ func (f *folder) refresh(ctx context.Context, file *file) error {
 		f.fail(file.page, err)
 		return nil
 	}
-	version := stamp(info)
-	file.page.ETag = version + file.trail
-	if previous := f.session.Previous[file.page.URL]; previous != nil && previous.Reader == file.reader && version != "" {
-		if was, _ := splitTag(previous.ETag); was == version {
-			same := *previous
-			same.ETag = file.page.ETag
-			file.page, file.unchanged = &same, true
-			return nil
-		}
+	page := file.page
+	page.Size, page.Date = info.Size(), source.DateOf(file.relative, nil, info.ModTime())
+	if file.reader == "" {
+		page.State, page.Cause, page.Reason = source.Skipped, source.UnknownType, doc.ErrUnknownType.Error()
+		return nil
+	}
+	page.Stamp = stamp(info)
+	if previous := f.session.Previous[page.URL]; previous != nil && previous.Reader == file.reader && page.Stamp != 0 && previous.Stamp == page.Stamp {
+		*page = *previous
+		page.Trail, file.unchanged = file.trail, true
+		return nil
 	}
 	return f.read(ctx, file, info)
 }
@@ -56,7 +58,7 @@ func (f *folder) read(ctx context.Context, file *file, info fs.FileInfo) error {
 	in, err := open(f.path(file.relative), info)
 	if errors.Is(err, fs.ErrPermission) {
 		file.withdrawn = true
-		page.State, page.Cause, page.Reason, page.ETag = source.Failed, source.Forbidden, withoutPath(err).Error(), file.trail
+		page.State, page.Cause, page.Reason, page.Stamp = source.Failed, source.Forbidden, withoutPath(err).Error(), 0
 		return nil
 	} else if err != nil {
 		f.fail(page, err)
@@ -85,7 +87,7 @@ func (f *folder) read(ctx context.Context, file *file, info fs.FileInfo) error {
 		return nil
 	}
 	f.noteLinks(page, d)
-	page.Reason = d.Warning
+	page.Reason, page.Date = d.Warning, source.DateOf(file.relative, d, info.ModTime())
 	if err := f.session.Save(page, d); err != nil {
 		return err
 	}
@@ -112,10 +114,10 @@ func (f *folder) fail(page *source.Page, err error) {
 		return
 	}
 	if previous := f.session.Previous[page.URL]; previous != nil && previous.Inside == "" {
-		page.Text, page.Links = previous.Text, previous.Links
+		page.Text, page.Links, page.Names = previous.Text, previous.Links, previous.Names
 	}
 	if mayPass := page.Cause != source.Damaged && page.Cause != source.TooLarge || errors.Is(err, doc.ErrTryAgain); mayPass {
-		_, page.ETag = splitTag(page.ETag)
+		page.Stamp = 0
 	}
 }
 
@@ -123,11 +125,11 @@ func (f *folder) fail(page *source.Page, err error) {
 // folder above its own, and leaves out ".gz".
 func (f *folder) forward(file *file, name string) {
 	page, dir := file.page, filepath.Dir(f.path(file.relative))
-	page.ETag = file.trail // what it leads to may come and go
+	page.Stamp = 0 // what it leads to may come and go
 	for _, candidate := range []string{name, name + ".gz", "../" + name, "../" + name + ".gz"} {
 		target, reason := f.follow(filepath.Join(dir, filepath.FromSlash(candidate)))
 		if reason == "" && target != file.relative && !f.named {
-			page.State, page.Target = source.Redirected, f.url(target)
+			page.State, page.Target, page.ByName = source.Redirected, f.url(target), false
 			return
 		}
 	}
@@ -146,7 +148,7 @@ func (f *folder) noteLinks(page *source.Page, d *doc.Document) {
 		}
 	}
 	page.NoteLinks(d, weburl.Origin(f.rootURL)+"/")
-	page.Links = withNames(page.Links, d.Links)
+	noteNames(page, d.Links)
 }
 
 // localHref returns what a link means among files, or "" if it leads to the web.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"websearch/internal/format"
 	"websearch/internal/source"
@@ -26,6 +27,24 @@ func TestEveryPageThatIsLeftOutHasItsCause(t *testing.T) {
 	r.wantCause("blank.txt", source.Skipped, source.NoText)
 	r.wantCause("broken.txt.gz", source.Failed, source.Damaged)
 	r.wantCause("huge.txt", source.Failed, source.TooLarge)
+}
+
+func TestEveryFileThatIsNotLeftOutHasANameASizeAndADate(t *testing.T) {
+	r := newRig(t, "a.md", "tea", "IMG_20250314_101500.jpg", "12345", "empty.txt", "", "broken.pdf", "%PDF", ".hidden.jpg", "x", "old.jpg", "x")
+	r.options.Exclude = []string{"old.*"}
+	modified := time.Date(2020, time.May, 6, 12, 0, 0, 0, time.Local)
+	for _, name := range []string{"a.md", "empty.txt", "broken.pdf"} {
+		r.must(os.Chtimes(r.path(name), modified, modified))
+	}
+	r.index("a.md")
+	for name, want := range map[string]string{
+		"a.md": "true 3 2020-05-06", "IMG_20250314_101500.jpg": "true 5 2025-03-14", "empty.txt": "true 0 2020-05-06",
+		"broken.pdf": "true 4 2020-05-06", ".hidden.jpg": "false 0 ", "old.jpg": "false 0 ",
+	} {
+		if page := r.page(name); fmt.Sprint(page.ByName, page.Size, page.Date) != want {
+			t.Errorf("%s: got %+v, want %s", name, page, want)
+		}
+	}
 }
 
 func TestAnyTextIsReadWhenItIsAskedFor(t *testing.T) {

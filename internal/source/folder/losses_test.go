@@ -61,7 +61,7 @@ func TestEmptyMountPointKeepsItsPages(t *testing.T) {
 func TestMountPointThatVanishesWithItsDiskKeepsItsPages(t *testing.T) {
 	r := newRig(t, "a.md", "tea", "disk/b.md", "milk")
 	r.index("a.md disk/b.md")
-	r.page("disk/b.md").ETag += mountMark // only root could mount one
+	r.page("disk/b.md").Trail += mountMark // only root could mount one
 	r.remove("disk")
 	r.index("a.md disk/b.md")
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Deleting files leaves their folder in place, while unmounting a disk uncovers another folder of
-// the same name. To tell the two apart, a file's ETag ends in its trail: a step for each folder
+// the same name. To tell the two apart, a file's Trail has a step for each folder
 // from the root down, which is a slash, the folder's identity, and this mark if it is a mount point.
 const mountMark = "*"
 
@@ -27,14 +27,6 @@ func (f *folder) step(dir string) string {
 		identity += mountMark
 	}
 	return "/" + identity
-}
-
-// splitTag splits an ETag into the file's stamp and its trail.
-func splitTag(tag string) (version, trail string) {
-	if i := strings.IndexByte(tag, '/'); i >= 0 {
-		return tag[:i], tag[i:]
-	}
-	return tag, ""
 }
 
 // A census says what has become of the last run's pages that had text.
@@ -84,15 +76,14 @@ func (f *folder) keepUnmounted(paths []string) error {
 // stepsOf returns the steps that led to a file in the last run. Those that are not known are empty.
 func stepsOf(file *source.Page, count int) []string {
 	steps := make([]string, count)
-	_, trail := splitTag(file.ETag)
-	copy(steps, strings.Split(trail, "/")[1:])
+	copy(steps, strings.Split(file.Trail, "/")[1:])
 	return steps
 }
 
 // withoutStamp returns a file's page such that the file will be read again.
 func withoutStamp(file *source.Page) *source.Page {
 	page := *file
-	_, page.ETag = splitTag(file.ETag)
+	page.Stamp = 0
 	return &page
 }
 

@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"strings"
@@ -13,24 +12,20 @@ import (
 	"websearch/internal/weburl"
 )
 
-// A link by name, such as [[Compost]], leads to whichever file has that name today, though the
-// page that holds it has not changed. So the page's Links begin with a pair for each: the name,
-// after this prefix, and then the URL that it leads to, which is empty if there is none.
-const namePrefix = "name:"
-
-// withNames puts a document's links by name before its other links, which are packed.
-func withNames(packed source.Links, links []doc.Link) source.Links {
-	var pairs []source.Link
+// noteNames puts a document's links by name before the page's other links. Such a link, as [[Compost]],
+// leads to whichever file has that name today, so it has no URL until resolveNames gives it one.
+func noteNames(page *source.Page, links []doc.Link) {
+	var named []source.Link
 	for _, link := range links {
 		name, _, _ := strings.Cut(link.Href, "#")
 		if name = strings.TrimSpace(name); link.ByName && name != "" && link.Text != "" {
-			pairs = append(pairs, source.Link{URL: namePrefix + fold(name)}, source.Link{Text: link.Text})
+			page.Names = append(page.Names, fold(name))
+			named = append(named, source.Link{Text: link.Text})
 		}
 	}
-	if len(pairs) == 0 {
-		return packed
+	if len(named) > 0 {
+		page.Links = append(source.PackLinks(named), page.Links...)
 	}
-	return append(source.PackLinks(pairs), packed...)
 }
 
 // fold ignores letter case, and the way that macOS spells accents in file names.
@@ -42,11 +37,10 @@ func resolveNames(pages []*source.Page) {
 	best := map[string]*source.Page{}
 	var linking []int
 	for i, page := range pages {
-		names := namesIn(page)
-		for _, name := range names {
+		for _, name := range page.Names {
 			best[beside(page, name)], best[anywhere(name)] = nil, nil
 		}
-		if len(names) > 0 {
+		if len(page.Names) > 0 {
 			linking = append(linking, i)
 		}
 	}
@@ -61,22 +55,6 @@ func resolveNames(pages []*source.Page) {
 	for _, i := range linking {
 		pages[i] = withTargets(pages[i], best)
 	}
-}
-
-func namesIn(page *source.Page) []string {
-	var names []string
-	isTarget := false
-	for address := range page.Links.All() {
-		if !isTarget {
-			name, ok := bytes.CutPrefix(address, []byte(namePrefix))
-			if !ok {
-				break
-			}
-			names = append(names, string(name))
-		}
-		isTarget = !isTarget
-	}
-	return names
 }
 
 // foldedPath spells a URL as a path. Names are matched against its endings that begin with a slash.
@@ -113,8 +91,8 @@ func withTargets(page *source.Page, best map[string]*source.Page) *source.Page {
 	for address, text := range page.Links.All() {
 		links = append(links, source.Link{URL: string(address), Text: string(text)})
 	}
-	for n, name := range namesIn(page) {
-		link := &links[min(2*n+1, len(links)-1)]
+	for n, name := range page.Names[:min(len(page.Names), len(links))] {
+		link := &links[n]
 		link.URL = ""
 		if target := cmp.Or(best[beside(page, name)], best[anywhere(name)]); target != nil {
 			link.URL = target.URL

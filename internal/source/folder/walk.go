@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"websearch/internal/doc"
 	"websearch/internal/format"
 	"websearch/internal/source"
 )
@@ -131,7 +130,7 @@ func (f *folder) markClosed(relative string, err error) {
 	failed := &source.Page{URL: f.url(relative), Reason: withoutPath(err).Error()}
 	failed.State, failed.Cause = source.Outcome(err)
 	if previous := f.session.Previous[failed.URL]; previous != nil {
-		failed.Text, failed.Links = previous.Text, previous.Links
+		failed.Text, failed.Links, failed.Names = previous.Text, previous.Links, previous.Names
 	}
 	f.pages = append(f.pages, failed)
 	f.closed[clean(relative)] = true
@@ -184,7 +183,7 @@ func (f *folder) addFile(relative string, mode fs.FileMode, trail string) {
 	reader, readable := format.ReaderOf(f.describe(relative))
 	switch {
 	case !readable:
-		f.skip(relative, source.UnknownType, doc.ErrUnknownType.Error())
+		f.files = append(f.files, &file{relative: relative, trail: trail})
 	case isLink && f.standsFor(target, reader):
 		f.pages = append(f.pages, &source.Page{URL: f.url(relative), State: source.Redirected, Target: f.url(target)})
 	default:

@@ -17,6 +17,7 @@ import (
 	"websearch/internal/format"
 	"websearch/internal/source"
 	"websearch/internal/source/site/robots"
+	"websearch/internal/weburl"
 )
 
 // Reasons that every source which fetches pages gives.
@@ -66,6 +67,10 @@ func Save(session *source.Session, page *source.Page, d *doc.Document) error {
 	stamped.Saved = time.Now().Unix()
 	err := session.Save(&stamped, d)
 	page.Text = stamped.Text
+	// Many servers give every page a new time whenever the site is built.
+	if previous := session.Previous[page.URL]; previous.HasText() && previous.Text == page.Text {
+		page.Date = cmp.Or(previous.Date, page.Date)
+	}
 	return err
 }
 
@@ -186,6 +191,9 @@ func interpret(ctx context.Context, file format.File, response *fetch.Response) 
 	d.NoIndex, d.NoFollow = d.NoIndex || noIndex, d.NoFollow || noFollow
 	d.Refresh = cmp.Or(refreshTarget(response.Header), d.Refresh)
 	describeDocument(page, d)
+	modified, _ := http.ParseTime(response.Header.Get("Last-Modified"))
+	path, _, _ := strings.Cut(page.URL, "?")
+	page.Date = source.DateOf(weburl.Unescape(path), d, modified)
 	return Reading{Page: page, Doc: d}
 }
 

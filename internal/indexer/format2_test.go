@@ -1,0 +1,37 @@
+package indexer
+
+import (
+	"reflect"
+	"strconv"
+	"testing"
+	"time"
+
+	"websearch/internal/doc"
+	"websearch/internal/source"
+)
+
+func TestOverloadedFieldsOfFormat2AreTakenApart(t *testing.T) {
+	modified := time.Date(2020, time.May, 6, 12, 0, 0, 0, time.Local)
+	stamp := "a " + strconv.FormatInt(modified.UnixNano(), 36) + " b"
+	links := func(links ...source.Link) source.Links { return source.PackLinks(links) }
+	named, plain := source.Link{URL: "file:///n/Tea.md", Text: "tea"}, source.Link{URL: "file:///n/b.md", Text: "b"}
+	pages := []*source.Page{
+		{URL: "file:///n/disk/a.md", Text: doc.ID{1}, ETag: stamp + "/x/y*", Links: links(source.Link{URL: "name:tea"}, named, plain)},
+		{URL: "file:///n/a.warc", ETag: "/x", Links: links(source.Link{URL: "http://x.org/"})},
+		{URL: "file:///n/.a.jpg", State: source.Skipped, Cause: source.HiddenName},
+	}
+	want := []*source.Page{
+		{
+			URL: pages[0].URL, Text: doc.ID{1}, Trail: "/x/y*", Names: []string{"tea"}, Links: links(named, plain),
+			ByName: true, Size: 10, Date: doc.DateOf(modified),
+		},
+		{URL: pages[1].URL, Trail: "/x", Covered: []string{"http://x.org/"}, ByName: true},
+		{URL: pages[2].URL, State: source.Skipped, Cause: source.HiddenName},
+	}
+	convertOldPages(Spec{Location: "/n"}, pages)
+	for i := range pages {
+		if !reflect.DeepEqual(pages[i], want[i]) {
+			t.Errorf("got  %+v\nwant %+v", pages[i], want[i])
+		}
+	}
+}

@@ -25,7 +25,7 @@ const (
 	Prose       Part = 10
 	Code        Part = 11
 	LinkList    Part = 12 // little but link text, as in a table of contents
-	Frame       Part = 13 // a menu, a footer, or whatever else its source repeats
+	Frame       Part = 13 // a menu, a header or a footer
 	Quoted      Part = 14 // what a reply repeats of an earlier message, and a message's recipients
 	Folder      Part = 15 // the name of a folder that it is in
 
@@ -40,10 +40,11 @@ func (p Part) IsLabel() bool {
 
 // A Run is some neighbouring positions of a page that have the same Part.
 type Run struct {
-	Part      Part
-	IsHeading bool   // even if it is Frame, like "Description" in every manual page
-	Opens     bool   // a section begins with it
-	Digest    uint16 // of the words of the section that it opens
+	Part       Part
+	IsHeading  bool
+	IsRepeated bool   // its source has it on page after page, like "Description" in a manual
+	Opens      bool   // a section begins with it
+	Digest     uint16 // of the words of the section that it opens
 
 	Start, End         int32 // its positions
 	FromBlock, ToBlock int32 // its blocks
@@ -73,6 +74,7 @@ type Head struct {
 const (
 	headingFlag = Parts << iota
 	blocksFlag
+	repeatedFlag
 )
 
 // Append writes the outline.
@@ -109,6 +111,9 @@ func appendRuns(out []byte, runs []Run) []byte {
 		}
 		if run.IsHeading {
 			out[flags] |= headingFlag
+		}
+		if run.IsRepeated {
+			out[flags] |= repeatedFlag
 		}
 		if run.Part.IsLabel() {
 			out = codec.AppendNumber(out, run.ContentWords)
@@ -188,6 +193,7 @@ func readRuns(runs []Run, data []byte, start, block int32) []Run {
 		runs = append(runs, Run{})
 		run, flags := &runs[len(runs)-1], data[at] // filled in place, which is twice as fast as a copy
 		run.Part, run.IsHeading = Part(flags%Parts), flags&headingFlag != 0
+		run.IsRepeated = flags&repeatedFlag != 0
 		positions, blocks := int32(0), int32(1)
 		if positions, at = codec.NumberAt(data, at+1); flags&blocksFlag != 0 {
 			blocks, at = codec.NumberAt(data, at)

@@ -82,15 +82,17 @@ func (s *Scorer) lead() (section int, start int32) {
 		for _, run := range s.runs {
 			merit := 0
 			switch {
-			case run.Part == index.Prose && run.End-run.Start > sentenceWords:
-				return i, run.Start
 			case run.IsHeading:
 			case run.Part == index.Frame:
 				merit = 1
 			case run.Part == index.LinkList:
 				merit = 2
-			default:
+			case run.IsRepeated:
 				merit = 3
+			case run.Part == index.Prose && run.End-run.Start > sentenceWords:
+				return i, run.Start
+			default:
+				merit = 4
 			}
 			if merit > bestMerit {
 				section, start, bestMerit = i, run.Start, merit
@@ -110,14 +112,14 @@ func hasMention(e *Evidence, clauses uint64, start, end int32) bool {
 	return false
 }
 
-// Frames returns the blocks before a page's own first block and after its last. Its source repeats
-// them, so a view keeps them out of the way. What is repeated between those stays in place.
+// Frames returns the blocks before a page's own first block and after its last. They are its site's
+// header and footer, which a view keeps out of the way.
 func Frames(outline []byte) (top, bottom int) {
 	var o index.Outline
 	o.Read(outline)
-	isOwn := func(run index.Run) bool { return run.ToBlock > 0 && (run.Part != index.Frame || run.IsHeading) }
+	isOwn := func(run index.Run) bool { return run.ToBlock > 0 && run.Part != index.Frame }
 	first := slices.IndexFunc(o.Runs, isOwn)
-	if first < 0 { // all of it is repeated
+	if first < 0 { // it has nothing else to show
 		return 0, math.MaxInt
 	}
 	last := len(o.Runs) - 1

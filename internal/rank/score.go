@@ -90,7 +90,7 @@ func (s *Scorer) read(outline []byte) {
 	for i, lead := 0, int32(leadWords); i < min(len(s.outline.Sections), leadSections) && lead > 0; i++ {
 		s.readSection(i)
 		for _, run := range s.runs {
-			if lead > 0 && run.Part == index.Prose {
+			if lead > 0 && run.Part == index.Prose && !run.IsRepeated {
 				s.leadEnd, lead = min(run.End, run.Start+lead), lead-(run.End-run.Start)
 			}
 		}
@@ -193,7 +193,12 @@ func (s *Scorer) addRun(f *frequency, n int, run *index.Run, name *nameTally, me
 	asTyped := float32(count[0]) + float32(partOfName*float32(count[inName]))
 	all := asTyped + float32(count[otherForm]) + float32(partOfName*float32(count[otherForm|inName]))
 
-	switch run.Part {
+	part := run.Part
+	if run.IsRepeated { // it names nothing, and introduces nothing
+		part = index.Code
+		all, asTyped = all*repeatedText, asTyped*repeatedText
+	}
+	switch part {
 	case index.Prose:
 		f.inLead = f.inLead || first.Position() < s.leadEnd
 	case index.Description:
@@ -207,8 +212,8 @@ func (s *Scorer) addRun(f *frequency, n int, run *index.Run, name *nameTally, me
 			name.matched += whole * s.Clauses[n].Width()
 		}
 	}
-	w := worth[run.Part]
-	if run.Part.IsLabel() {
+	w := worth[part]
+	if part.IsLabel() {
 		const usualLabel = 2
 		w.topic *= curve{b: labelB}.norm(float32(max(run.End-run.Start-1, 1)), usualLabel)
 		if run.Times > 1 { // many pages that link with the same words count for less than their number

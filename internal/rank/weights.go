@@ -81,6 +81,8 @@ const (
 	smallWord = 0.25
 	// partOfName is for the "flush" in flush_all.
 	partOfName = 0.3
+	// repeatedText is for a mention in text that a source has on page after page.
+	repeatedText = 0.1
 	// indexPage is for the text of a page that is mostly links, as a back-of-book index is.
 	indexPage = 0.3
 	// pointing is for the whole score of such a page, unless its title has a word of the query.

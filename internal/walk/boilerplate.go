@@ -55,6 +55,15 @@ func (b Boilerplate) has(block *doc.Block) bool {
 	return repeated >= 2 && repeated*2 >= len(items)
 }
 
+// isFrame reports whether a repeated block is part of a site's header or footer: it leads to other
+// pages, or is a copyright notice. Anything else that is repeated may be what the reader came for.
+func isFrame(block *doc.Block, fileType doc.Type) bool {
+	if fileType != doc.HTML || block.Kind != doc.Paragraph {
+		return false
+	}
+	return IsLinkList(block) || len(MenuItems(block)) > 1 || strings.Contains(block.Text, "©") || strings.HasPrefix(block.Text, "Copyright ")
+}
+
 // longestMenuLine is in bytes.
 const longestMenuLine = 300
 

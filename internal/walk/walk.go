@@ -16,7 +16,7 @@ import (
 )
 
 // version counts the changes to what the walk makes of a page. Raise it with any such change.
-const version = 1
+const version = 2
 
 // Analysis names all that decides the terms and outlines of a language's pages. A segment records
 // it, and is made again from its stored text when it is out of date.
@@ -124,7 +124,7 @@ func (w *Walker) Walk(page Page, sink Sink) {
 		w.addLabels(index.Quoted, page.Mail.Cc...)
 	}
 	for i := range page.Blocks {
-		w.walkBlock(page.Blocks, i)
+		w.walkBlock(page.Document, i)
 	}
 	w.Fingerprint = index.Fingerprint{Name: digest(strings.ToLower(page.Name)), Words: uint32(w.Outline.Words), Secondary: page.Secondary, Sketch: w.sketch.finish()}
 	if page.Title != "" {
@@ -132,12 +132,12 @@ func (w *Walker) Walk(page Page, sink Sink) {
 	}
 }
 
-// walkTitle gives a site's name in a title no weight. A page whose title is nothing else goes by
+// walkTitle marks a site's name in a title as repeated. A page whose whole title is repeated goes by
 // its first heading. It returns the page's own part of the title.
 func (w *Walker) walkTitle(d *doc.Document) (own string) {
 	w.Title = ""
 	if d.Title == "" {
-		w.addRun(index.Title, d.Name, 0)
+		w.addRun(index.Run{Part: index.Title}, d.Name, 0)
 		return ""
 	}
 	isRepeated := func(part string) bool { return w.Boilerplate[Repeat{InTitle, part}] }
@@ -148,14 +148,13 @@ func (w *Walker) walkTitle(d *doc.Document) (own string) {
 		})
 		if first >= 0 {
 			w.Title = doc.Line(d.Blocks[first].Text)
-			w.addRun(index.Title, w.Title, 0)
+			w.addRun(index.Run{Part: index.Title}, w.Title, 0)
 		}
 	}
 	for _, part := range parts {
-		if isRepeated(part) {
-			w.addRun(index.Frame, part, 0)
-		} else {
-			w.addRun(index.Title, part, 0)
+		isSiteName := isRepeated(part) && d.Type == doc.HTML
+		w.addRun(index.Run{Part: index.Title, IsRepeated: isSiteName}, part, 0)
+		if !isRepeated(part) {
 			own += part
 		}
 	}
@@ -164,13 +163,14 @@ func (w *Walker) walkTitle(d *doc.Document) (own string) {
 
 func (w *Walker) addLabels(part index.Part, texts ...string) {
 	for _, text := range texts {
-		w.addRun(part, text, 1)
+		w.addRun(index.Run{Part: part}, text, 1)
 	}
 }
 
 func (w *Walker) lastRun() *index.Run { return &w.Outline.Runs[len(w.Outline.Runs)-1] }
 
-func (w *Walker) walkBlock(blocks []doc.Block, i int) {
+func (w *Walker) walkBlock(d *doc.Document, i int) {
+	blocks := d.Blocks
 	block, previous := &blocks[i], *w.lastRun()
 	if block.Text == "" {
 		if w.section >= 0 {
@@ -179,7 +179,11 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 		return
 	}
 	linked := linkedBytes(block)
-	part := w.partOf(block, linked)
+	part := partOf(block, linked)
+	isRepeated := block.Role == doc.Content && w.Boilerplate.has(block)
+	if isRepeated && isFrame(block, d.Type) {
+		part, isRepeated = index.Frame, false
+	}
 	isHeading := block.Kind == doc.Heading && block.Role == doc.Content
 	// A label stays with what it names.
 	opens := w.section < 0 || isHeading && w.inBody > 0 ||
@@ -192,7 +196,7 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 	if i+1 < len(blocks) && blocks[i+1].Continued {
 		gap = 0
 	}
-	words := w.addRun(part, block.Text, gap)
+	words := w.addRun(index.Run{Part: part, IsRepeated: isRepeated}, block.Text, gap)
 	if part != index.Frame {
 		if words <= entryWords && leadsToLink(blocks[i:]) {
 			linked = len(block.Text)
@@ -207,7 +211,7 @@ func (w *Walker) walkBlock(blocks []doc.Block, i int) {
 
 	run := w.lastRun()
 	run.Opens, run.IsHeading, run.FromBlock, run.ToBlock = opens, isHeading, int32(i), int32(i+1)
-	if !opens && !part.IsLabel() && !isHeading && part == previous.Part && !previous.IsHeading {
+	if !opens && !part.IsLabel() && !isHeading && part == previous.Part && isRepeated == previous.IsRepeated {
 		w.Outline.Runs = w.Outline.Runs[:len(w.Outline.Runs)-1]
 		w.lastRun().End, w.lastRun().ToBlock = run.End, run.ToBlock
 	}
@@ -224,12 +228,12 @@ func leadsToLink(blocks []doc.Block) bool {
 	return slices.ContainsFunc(block.Spans, func(s doc.Span) bool { return s.Style == doc.Hyper && int(s.End) == len(block.Text) })
 }
 
-func (w *Walker) partOf(block *doc.Block, linked int) index.Part {
+func partOf(block *doc.Block, linked int) index.Part {
 	opens := len(block.Opens)
 	switch {
 	case block.Role == doc.Quoted:
 		return index.Quoted
-	case block.Role != doc.Content || w.Boilerplate.has(block):
+	case block.Role != doc.Content:
 		return index.Frame
 	case block.Kind == doc.Code:
 		return index.Code
@@ -245,26 +249,38 @@ func (w *Walker) partOf(block *doc.Block, linked int) index.Part {
 	return index.Prose
 }
 
-// fieldOf says which count of a posting each part adds to. The rest are the body.
-var fieldOf = [index.Parts]postings.Field{
-	index.Title: postings.Title, index.Alias: postings.Title,
-	index.FileName: postings.Heading, index.Folder: postings.Heading, index.Keyword: postings.Heading, index.Heading: postings.Heading, index.Term: postings.Heading,
-	index.LinkText: postings.Link,
-	index.MenuLink: postings.Frame, index.Frame: postings.Frame, index.Quoted: postings.Frame,
+// fieldOf returns the count of a posting that a run's words add to.
+func fieldOf(run *index.Run) postings.Field {
+	if run.IsRepeated && run.Part.IsLabel() {
+		return postings.Frame // a heading "Name" on every page must not make "name" a common word
+	}
+	switch run.Part {
+	case index.Title, index.Alias:
+		return postings.Title
+	case index.FileName, index.Folder, index.Keyword, index.Heading, index.Term:
+		return postings.Heading
+	case index.LinkText:
+		return postings.Link
+	case index.MenuLink, index.Frame, index.Quoted:
+		return postings.Frame
+	default:
+		return postings.Body
+	}
 }
 
 // IsOwn reports whether a position is in a page's own words, and not in its frame or in a link to it.
 func IsOwn(outline *index.Outline, position int32) bool {
 	r := sort.Search(len(outline.Runs)-1, func(r int) bool { return outline.Runs[r].End > position })
-	field := fieldOf[outline.Runs[r].Part]
+	field := fieldOf(&outline.Runs[r])
 	return field != postings.Link && field != postings.Frame
 }
 
 // addRun adds a text's mentions and a run for them, and returns its number of words.
-func (w *Walker) addRun(part index.Part, text string, gap int32) int32 {
+func (w *Walker) addRun(run index.Run, text string, gap int32) int32 {
 	tokens, words := w.splitter.Split(text)
-	run, field := index.Run{Part: part, Start: w.position}, fieldOf[part]
-	isLabel, isOwnBlock := part.IsLabel(), w.section >= 0 && field != postings.Frame
+	run.Start = w.position
+	field := fieldOf(&run)
+	isLabel, isOwnBlock := run.Part.IsLabel(), w.section >= 0 && field != postings.Frame
 	for i := range tokens {
 		token := &tokens[i]
 		spelling := w.splitter.Spelling(*token)

@@ -106,6 +106,7 @@ func describeCause(cause source.Cause) (name, words string) {
 		source.NoIndex:     {"noindex", "asked not to be indexed"},
 		source.Limit:       {"limit", "beyond a limit of the crawl"},
 		source.Trap:        {"trap", "among URLs that have no end"},
+		source.Deleted:     {"deleted", "deleted mail"},
 		source.NotAFile:    {"not_a_file", "not a file, or a link that is not followed"},
 	}
 	if int(cause) >= len(causes) {

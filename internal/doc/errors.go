@@ -10,6 +10,7 @@ var (
 	ErrNoText      = errors.New("has no text")
 	ErrLocked      = errors.New("needs a password")
 	ErrTooLarge    = errors.New("is larger than the limit")
+	ErrDeleted     = errors.New("is deleted mail")
 )
 
 // ErrTryAgain marks a failure that may not come again though the file stays the same, such as a

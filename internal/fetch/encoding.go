@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// decoded undoes a Content-Encoding. A name that is no compression, such as "utf-8", is passed over.
-func decoded(body io.Reader, coding string) (io.Reader, error) {
+// Decoded undoes a Content-Encoding. A name that is no compression, such as "utf-8", is passed over.
+func Decoded(body io.Reader, coding string) (io.Reader, error) {
 	switch coding = strings.ToLower(strings.TrimSpace(coding)); coding {
 	case "gzip", "x-gzip":
 		return gzip.NewReader(body)

@@ -143,7 +143,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 	}
 	var body io.Reader = resp.Body
 	if c.decode && resp.ContentLength != 0 {
-		if body, err = decoded(body, resp.Header.Get("Content-Encoding")); err != nil {
+		if body, err = Decoded(body, resp.Header.Get("Content-Encoding")); err != nil {
 			return response, c.explain(ctx, err)
 		}
 	}

@@ -8,7 +8,36 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/fetch"
+	"websearch/internal/format/mail"
 )
+
+// isInDoubt reports whether a file's start must be seen, given the row that its name leads to or nil.
+func isInDoubt(f File, named *row) bool {
+	if named == nil {
+		return mayBeKnownByContent(f) || mayBeMail(f)
+	}
+	return named.confirm != nil || named.each == nil && mayBeMail(f)
+}
+
+// settle returns the row of a file that is in doubt, or nil.
+func settle(f File, named *row, start []byte) *row {
+	if named != nil && named.confirm != nil && named.confirm(start) {
+		return named
+	}
+	if r := mailRowByContent(start); r != nil && (mayBeMail(f) || hasNoType(baseName(f)) || f.AnyText) {
+		if r.name == mailbox && mail.InMaildir(f.Name) { // some programs leave a postmark on what they deliver
+			return rowNamed(doc.Message)
+		}
+		return r
+	}
+	switch {
+	case named != nil && named.confirm == nil:
+		return named
+	case named != nil || mayBeKnownByContent(f):
+		return rowByContent(f, start)
+	}
+	return nil
+}
 
 // rowByContent goes by how a file begins, as a browser does when a server does not say what it is.
 func rowByContent(f File, start []byte) *row {

@@ -13,6 +13,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/fetch"
+	"websearch/internal/format/mail"
 	"websearch/internal/weburl"
 )
 
@@ -23,27 +24,38 @@ type File struct {
 	Served      bool   // it came from a server
 	Bulky       bool   // it may be long to download, so it is not fetched just to see how it begins
 	AnyText     bool   // the user asked for this file, so any text is welcome
+
+	MayBeMailbox bool              // something beside it says so, whatever its name
+	Known        map[string]string // the Stamp of each member's Path, if it has been read before
 }
 
-// An Item is one document of a file.
+// An Item is one member of a file that holds documents. See holder.Member.
 type Item struct {
-	URL string // empty for the file itself; an archive's pages have their own
-	Doc *doc.Document
-	Err error // why an archive's page could not be read
+	Path   string // from the file down, through any holders between: "3f9c0a1b22de/scans.zip/a.pdf"
+	Holder string // the Path of the member that holds it; empty if the file itself does
+	URL    string // in place of Path, for a page of a web archive
 
-	Target string    // set in place of Doc if an archive's page leads to another URL
-	Date   time.Time // when an archive's page was fetched
+	Doc  *doc.Document // nil if it has an Err or a Target, is Unchanged, Repeats or only holds others
+	Err  error         // why it gave no document
+	Mail *doc.Mail     // of the message that it is, or is attached to
+
+	Date      time.Time // as its holder gives it
+	Size      int64
+	Stamp     string
+	Target    string
+	Repeats   bool
+	Unchanged bool // it was not read, and nor were its own members
 }
 
 // ReaderOf names the reader of a file and its version, and reports whether the file is worth
 // reading. A page records the name either way.
 func ReaderOf(f File) (reader string, ok bool) {
 	switch r := rowOf(f); {
-	case r != nil && r.confirm == nil:
+	case r != nil && !isInDoubt(f, r):
 		return r.reader(), true
 	case f.AnyText:
 		return "any/" + tableVersion(), true
-	case r != nil || mayBeKnownByContent(f):
+	case isInDoubt(f, r):
 		return "content/" + tableVersion(), true
 	}
 	return "none/" + tableVersion(), false
@@ -66,11 +78,14 @@ func Limit(f File) int64 {
 	return MaxSize
 }
 
-// IsArchive reports whether a file holds pages that have URLs of their own.
+// IsArchive reports whether a file is named like one that only holds documents, and is none itself.
 func IsArchive(f File) bool {
 	r := rowOf(f)
-	return r != nil && r.each != nil
+	return r != nil && r.each != nil && r.name != doc.Message && r.name != patch
 }
+
+// IsWebArchive reports whether a file is named like one whose pages have URLs of their own.
+func IsWebArchive(f File) bool { return rowOf(f) == rowNamed(webArchive) }
 
 // HasKnownName reports whether the last part of a URL is named like a file that a reader takes.
 func HasKnownName(address string) bool {
@@ -168,6 +183,9 @@ func lastPart(f File) string {
 func rowByName(name string) *row {
 	if isLockFile(name) {
 		return nil
+	}
+	if mail.HasMaildirName(name) {
+		return rowNamed(doc.Message)
 	}
 	if r := rowByExtension(name); r != nil {
 		return r

@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	page  = "<!DOCTYPE html><title>Tea</title><p>Steep it."
-	words = "Steep it.\n"
-	roff  = ".TH TEA 1\n.SH NAME\ntea \\- steep it\n"
-	prose = "Green tea is steeped for two minutes in water that has cooled a little.\n" +
+	page   = "<!DOCTYPE html><title>Tea</title><p>Steep it."
+	words  = "Steep it.\n"
+	letter = "From: a@example.org\nSubject: Tea\n\nSteep it.\n"
+	roff   = ".TH TEA 1\n.SH NAME\ntea \\- steep it\n"
+	prose  = "Green tea is steeped for two minutes in water that has cooled a little.\n" +
 		"Black tea wants water that is still boiling, and a longer time.\n"
 	binary = "\x7fELF\x02\x01\x00\x00\x00\x00\x00\x00\x00\x00"
 )
@@ -38,17 +39,16 @@ func typeOf(t *testing.T, f File, content string) doc.Type {
 	}
 	var types []doc.Type
 	for _, body := range []io.Reader{strings.NewReader(content), bytes.NewBufferString(content)} {
-		err := Read(t.Context(), f, body, func(item Item) error {
-			types = append(types, item.Doc.Type)
-			if !slices.ContainsFunc(item.Doc.Blocks, func(b doc.Block) bool { return strings.Contains(strings.ToLower(b.Text), "steep") }) {
-				t.Errorf("%s lost its text: %+v", f.Name, item.Doc)
-			}
-			return nil
-		})
+		d, err := Read(t.Context(), f, body, nil)
 		if errors.Is(err, doc.ErrUnknownType) || errors.Is(err, doc.ErrBinary) {
 			types = append(types, "")
+			continue
 		} else if err != nil {
 			t.Fatalf("%s: %v", f.Name, err)
+		}
+		types = append(types, d.Type)
+		if !slices.ContainsFunc(d.Blocks, func(b doc.Block) bool { return strings.Contains(strings.ToLower(b.Text), "steep") }) {
+			t.Errorf("%s lost its text: %+v", f.Name, d)
 		}
 	}
 	if types[0] != types[1] {
@@ -73,6 +73,10 @@ func TestFilesAreKnownByNameOrContent(t *testing.T) {
 		{"SubmittingPatches v2.16-ReleaseNotes MORE.STUFF ChangeLog.ips", prose, doc.Text, doc.Text},
 		{"reminder", "* Don't forget to steep the tea!", doc.Text, doc.Text},
 		{"お茶", "緑茶は少し冷ましたお湯で二分ほど蒸らします。steep", doc.Text, doc.Text},
+		{"a.eml a.emlx 17 cur/17.host.org new/1700000000.M1.example.md 1.host:2,RS a.sbd/John.Doe", letter, doc.Message, doc.Message},
+		{"0001-tea.patch cur/17.host", "From 1a2b Mon Sep 17 00:00:00 2001\n" + letter, doc.Message, doc.Message},
+		{"new/2024.md cur/1.md", words, doc.Markdown, doc.Markdown},
+		{"a.patch new/1.c", words, "", doc.Text},
 		{"a.tex", `\section{Tea} Steep it.`, doc.Text, doc.Text},
 		{"a.texi", "@chapter Tea\nSteep it.", doc.Text, doc.Text},
 		{"a.xml a.sgml", "<article><para>Steep it.</para></article>", doc.Text, doc.Text},
@@ -149,7 +153,7 @@ func TestNoTwoRowsClaimOneName(t *testing.T) {
 	seen := map[string]bool{}
 	for _, r := range table {
 		for entry := range strings.FieldsSeq(r.extensions + " " + r.mediaTypes) {
-			if seen[entry] || listed(mediaExtensions, entry) || entry != strings.ToLower(entry) {
+			if seen[entry] || listed(mediaExtensions, entry) && r.name != doc.Zip || entry != strings.ToLower(entry) {
 				t.Errorf("%s: %q is listed twice, or is not in lower case", r.name, entry)
 			}
 			seen[entry] = true
@@ -164,11 +168,11 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 func TestBombsAndEndlessFilesMeetTheLimit(t *testing.T) {
 	bomb := strings.Repeat(packed(strings.Repeat("a ", 1<<19)), 1000)
 	for name, body := range map[string]io.Reader{"a.txt.gz": strings.NewReader(bomb), "a.html": endless{}} {
-		if err := Read(t.Context(), File{Name: name}, body, nil); !errors.Is(err, doc.ErrTooLarge) {
+		if _, err := Read(t.Context(), File{Name: name}, body, nil); !errors.Is(err, doc.ErrTooLarge) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	if err := Read(t.Context(), File{Name: "app.log.1.gz"}, strings.NewReader(bomb), nil); !errors.Is(err, doc.ErrUnknownType) {
+	if _, err := Read(t.Context(), File{Name: "app.log.1.gz"}, strings.NewReader(bomb), nil); !errors.Is(err, doc.ErrUnknownType) {
 		t.Errorf("a large log: got %v", err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"websearch/internal/doc"
-	"websearch/internal/format/warc"
+	"websearch/internal/format/holder"
 )
 
 const (
@@ -25,44 +25,48 @@ const (
 	gzipMagic = "\x1f\x8b"
 )
 
-// sized is a body that can be read at any place, like *io.SectionReader and *bytes.Reader.
-type sized interface {
-	io.ReaderAt
-	Size() int64
+// Read returns the document that a file is, and passes to yield each document that it holds. For a
+// file that only holds others, such as a mailbox, the document is nil. Yield may be called
+// concurrently, and its first error stops the reading and is returned. If it is nil, no member is read.
+//
+// An error that is not a damaged file's is one of those in doc, or body's. A body that is
+// holder.Sized is not copied into memory unless its reader needs all of it.
+func Read(ctx context.Context, f File, body io.Reader, yield func(Item) error) (*doc.Document, error) {
+	if yield == nil {
+		return read(ctx, f, body, position{})
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	return read(ctx, f, body, position{yield: func(item Item) {
+		if err := yield(item); err != nil {
+			stop(err)
+		}
+	}})
 }
 
-// Read passes each document of a file to yield, and stops at the first error of either.
-// An error that is not a damaged file's is one of those in doc, or body's. A body that has ReadAt
-// and Size methods is not copied into memory unless its reader needs all of it.
-func Read(ctx context.Context, f File, body io.Reader, yield func(Item) error) error {
+func read(ctx context.Context, f File, body io.Reader, at position) (*doc.Document, error) {
+	var packedSize int64
+	if file, ok := body.(holder.Sized); ok {
+		packedSize = file.Size()
+	}
 	o, _ := openers.Get().(*opener)
 	defer openers.Put(o)
-	body, err := o.unpack(f, body)
+	r, body, err := o.open(f, body)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r := rowOf(f)
-	if r == nil && mayBeKnownByContent(f) || r != nil && r.confirm != nil {
-		var start []byte
-		if start, body, err = o.peek(body); err != nil {
-			return err
-		}
-		if r == nil || !r.confirm(start) {
-			r = rowByContent(f, start)
-		}
-	}
-	if r == nil {
-		return doc.ErrUnknownType
+	if isInTrash(f, r) {
+		return nil, fmt.Errorf("%w: it is in the trash", doc.ErrDeleted)
 	}
 	if r.each != nil {
-		return r.readArchive(ctx, body, yield)
+		return r.readHolder(ctx, f, body, packedSize, at)
 	}
 	d, err := r.document(ctx, f, body)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	d.Type = r.name
-	return yield(Item{Doc: d})
+	return d, nil
 }
 
 // An opener holds the buffers for unpacking a file and looking at its start.
@@ -73,6 +77,26 @@ type opener struct {
 }
 
 var openers = sync.Pool{New: func() any { return new(opener) }}
+
+// open returns a file's row, and the body for its reader, which lasts as long as the opener.
+func (o *opener) open(f File, body io.Reader) (*row, io.Reader, error) {
+	body, err := o.unpack(f, body)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := rowOf(f)
+	if isInDoubt(f, r) {
+		var start []byte
+		if start, body, err = o.peek(body); err != nil {
+			return nil, nil, err
+		}
+		r = settle(f, r, start)
+	}
+	if r == nil {
+		return nil, nil, doc.ErrUnknownType
+	}
+	return r, body, nil
+}
 
 // unpack returns the file inside a gzip file. A server may have unpacked it already.
 func (o *opener) unpack(f File, body io.Reader) (io.Reader, error) {
@@ -96,7 +120,7 @@ func (o *opener) peek(body io.Reader) ([]byte, io.Reader, error) {
 	if _, err := start.ReadFrom(io.LimitReader(body, startLength-bytes.MinRead)); err != nil {
 		return nil, nil, err
 	}
-	if _, ok := body.(sized); !ok { // one that is will be read with ReadAt
+	if _, ok := body.(holder.Sized); !ok { // one that is will be read with ReadAt
 		body = io.MultiReader(bytes.NewReader(start.Bytes()), body)
 	}
 	return start.Bytes(), body, nil
@@ -109,7 +133,7 @@ func (r *row) document(ctx context.Context, f File, body io.Reader) (d *doc.Docu
 	defer r.survive(&err)
 	buffer, _ := buffers.Get().(*bytes.Buffer)
 	defer release(buffer)
-	if file, ok := body.(sized); ok {
+	if file, ok := body.(holder.Sized); ok {
 		if file.Size() > r.limit {
 			return nil, TooLarge(r.limit)
 		}
@@ -133,22 +157,6 @@ func (r *row) survive(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("the %s reader failed: %v", r.name, cause)
 	}
-}
-
-func (r *row) readArchive(ctx context.Context, body io.Reader, yield func(Item) error) (err error) {
-	defer r.survive(&err)
-	return r.each(&limited{ctx: ctx, from: body, limit: r.limit}, func(c warc.Capture) error {
-		page := Item{URL: c.URL, Target: c.Target, Date: c.Date, Err: c.Err}
-		if f := (File{Name: c.URL, ContentType: c.ContentType, Served: true}); IsArchive(f) {
-			page.Err = doc.ErrUnknownType // archives within archives could go on for ever
-		} else if c.Body != nil {
-			page.Err = Read(ctx, f, c.Body, func(item Item) error {
-				page.Doc = item.Doc
-				return nil
-			})
-		}
-		return yield(page)
-	})
 }
 
 func release(buffer *bytes.Buffer) {

@@ -6,10 +6,13 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/format/epub"
+	"websearch/internal/format/holder"
+	"websearch/internal/format/mail"
 	"websearch/internal/format/man"
 	"websearch/internal/format/office"
 	"websearch/internal/format/pdf"
 	"websearch/internal/format/warc"
+	"websearch/internal/format/zipfile"
 )
 
 // Limits of size, in bytes after unpacking.
@@ -20,6 +23,13 @@ const (
 	maxBook = 2 << 30
 	// maxArchive is for those that are read as a stream, one page at a time.
 	maxArchive = 100 << 30
+)
+
+// The rows that are no type of document, but only hold them.
+const (
+	mailbox    doc.Type = "mbox"
+	patch      doc.Type = "patch"
+	webArchive doc.Type = "warc"
 )
 
 // A row is one type of file. Its lists are in lower case, with spaces between the entries.
@@ -35,7 +45,7 @@ type row struct {
 	// A row has one of these. The data that read is given is reused when it returns.
 	read func(ctx context.Context, data []byte, f File) (*doc.Document, error)
 	open func(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, error)
-	each func(archive io.Reader, visit func(warc.Capture) error) error
+	each holder.Each
 }
 
 var table = []row{
@@ -110,7 +120,25 @@ var table = []row{
 		mediaTypes: "application/x-ipynb+json",
 	},
 	{
-		name: "warc", version: 1, limit: maxArchive, each: warc.Each,
+		name: doc.Message, version: 1, limit: mail.MaxSize, each: mail.Each,
+		extensions: ".eml .emlx",
+		mediaTypes: "message/rfc822 message/global",
+	},
+	{
+		name: mailbox, version: 1, limit: maxArchive, each: mail.EachInMailbox,
+		extensions: ".mbox .mbx",
+		mediaTypes: "application/mbox",
+	},
+	{
+		name: patch, version: 1, limit: MaxSize, each: eachInPatch,
+		extensions: ".patch", confirm: mail.IsMailbox,
+	},
+	{
+		name: doc.Zip, version: 1, limit: maxArchive, each: zipfile.Each,
+		extensions: ".zip", // its media types are also given to office files
+	},
+	{
+		name: webArchive, version: 2, limit: maxArchive, each: warc.Each,
 		extensions: ".warc",
 		mediaTypes: "application/warc",
 	},

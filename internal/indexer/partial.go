@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,7 @@ func gatherPaths(ctx context.Context, job Job, before *Catalog, store *textStore
 			previous[page.URL] = page
 		}
 	}
-	// Archives may hold one another's URLs, so only a walk of the whole folder can settle them.
+	// Web archives may hold one another's URLs, so only a walk of the whole folder can settle them.
 	for _, page := range previous {
 		if mayBeArchive(page) {
 			return gather(ctx, job, before, store)
@@ -54,7 +55,7 @@ func gatherPaths(ctx context.Context, job Job, before *Catalog, store *textStore
 }
 
 func mayBeArchive(page *source.Page) bool {
-	return page.Inside != "" || format.IsArchive(format.File{Name: page.URL})
+	return format.IsWebArchive(format.File{Name: cmp.Or(page.Inside, page.URL)})
 }
 
 func without(all, some []string) []string {

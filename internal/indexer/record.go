@@ -34,6 +34,8 @@ const (
 	tagTrail    = 24
 	tagName     = 25 // once for each
 	tagCovered  = 26 // once for each
+	tagHolder   = 40
+	tagVersion  = 41
 )
 
 func appendPage(out []byte, page *source.Page) []byte {
@@ -43,6 +45,8 @@ func appendPage(out []byte, page *source.Page) []byte {
 	out = codec.AppendField(out, tagReason, page.Reason)
 	out = codec.AppendField(out, tagReferrer, page.Referrer)
 	out = codec.AppendField(out, tagInside, page.Inside)
+	out = codec.AppendField(out, tagHolder, page.Holder)
+	out = codec.AppendField(out, tagVersion, page.Version)
 	out = codec.AppendField(out, tagTarget, page.Target)
 	out = codec.AppendField(out, tagETag, page.ETag)
 	out = codec.AppendField(out, tagModified, page.Modified)
@@ -103,6 +107,10 @@ func readPage(c *codec.Cursor) *source.Page {
 			page.Referrer = string(value)
 		case tagInside:
 			page.Inside = string(value)
+		case tagHolder:
+			page.Holder = string(value)
+		case tagVersion:
+			page.Version = string(value)
 		case tagTarget:
 			page.Target = string(value)
 		case tagETag:

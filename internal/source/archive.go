@@ -1,11 +1,13 @@
 package source
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"websearch/internal/doc"
@@ -13,82 +15,264 @@ import (
 	"websearch/internal/weburl"
 )
 
-// ReadArchive saves the pages inside a file of which format.IsArchive is true, and returns them,
-// one for each URL. If the archive is damaged, they are those that came before the damage, and
-// readErr says what it is. Only an error of Save, or the end of ctx, is returned as err.
-func (s *Session) ReadArchive(ctx context.Context, archiveURL string, f format.File, body io.Reader) (pages []*Page, readErr, err error) {
-	byURL := map[string]*Page{}
-	reader, _ := format.ReaderOf(f)
-	readErr = format.Read(ctx, f, body, func(item format.Item) error {
-		page := &Page{URL: item.URL, Inside: archiveURL, Reader: reader, Modified: item.Date.UTC().Format(time.RFC3339)}
-		switch {
-		case item.Err != nil:
-			page.State, page.Cause = Outcome(item.Err)
-			page.Reason = item.Err.Error()
-		case item.Doc == nil:
-			page.State, page.Target = Redirected, item.Target
-		default:
-			page.Reason, page.Date = item.Doc.Warning, DateOf(weburl.Unescape(item.URL), item.Doc, item.Date)
-			page.NoteLinks(item.Doc, weburl.Origin(item.URL)+"/")
-			if err = s.Save(page, item.Doc); err != nil {
-				return err
-			}
-			if page.Text == (doc.ID{}) {
-				page = page.Without(Skipped, NoText, doc.ErrNoText.Error())
-			}
+// Contents are what a file gave.
+type Contents struct {
+	Doc      *doc.Document // its own, not yet saved; nil if it has an Err or only holds others
+	Members  []*Page       // all the pages inside it, one for each URL
+	Err      error         // why it could not be read, or not to its end
+	TryAgain bool          // a member failed in a way that may pass, though the file stays the same
+}
+
+// ByFile returns the pages that are inside files, by the URL of the file.
+func ByFile(pages map[string]*Page) map[string][]*Page {
+	held := map[string][]*Page{}
+	for _, page := range pages {
+		if page.Inside != "" {
+			held[page.Inside] = append(held[page.Inside], page)
 		}
-		if earlier := byURL[page.URL]; earlier == nil || !earlier.Outranks(page) {
-			byURL[page.URL] = page
-		}
+	}
+	return held
+}
+
+// ReadFile reads any file, and saves the pages inside it. Those that it held before are not read
+// again if they have not changed, and are kept if they lie beyond some damage. If the file is a
+// message, its page is told of the sender and recipients. Only an error of Save, or the end of ctx,
+// is returned as an error.
+func (s *Session) ReadFile(ctx context.Context, file *Page, f format.File, body io.Reader, before []*Page) (Contents, error) {
+	m := &members{session: s, file: file, before: before}
+	f.Known = m.known()
+	d, readErr := format.Read(ctx, f, body, m.add)
+	if err := cmp.Or(m.saveErr, ctx.Err()); err != nil {
+		return Contents{}, err
+	}
+	if d != nil && d.Mail != nil {
+		file.setMail(d.Mail)
+	}
+	if errors.Is(readErr, format.ErrBomb) {
+		m.pages = nil
+	}
+	if state, _ := Outcome(readErr); readErr != nil && state == Failed {
+		m.keepEarlier(file.URL)
+	}
+	if readErr != nil {
+		d = nil
+	}
+	return Contents{Doc: d, Members: m.finish(), Err: readErr, TryAgain: len(m.tryAgain) > 0}, nil
+}
+
+// members gathers the pages inside one file.
+type members struct {
+	session  *Session
+	file     *Page
+	before   []*Page
+	byHolder map[string][]*Page // those of before that are inside another member
+
+	mu       sync.Mutex
+	pages    []*Page
+	bombs    map[string]bool // the members that were given up, with all that is in them
+	tryAgain []string        // the URLs of the members whose failure may pass
+	saveErr  error
+}
+
+// known returns the stamps that the file's own members had, if they would be read the same way now.
+func (m *members) known() map[string]string {
+	if len(m.before) == 0 {
 		return nil
-	})
-	if err == nil {
-		err = ctx.Err()
 	}
-	return slices.Collect(maps.Values(byURL)), readErr, err
+	stamps := make(map[string]string, len(m.before))
+	m.byHolder = map[string][]*Page{}
+	for _, page := range m.before {
+		path, isBelow := strings.CutPrefix(page.URL, m.file.URL+"/")
+		if page.Holder != "" {
+			m.byHolder[page.Holder] = append(m.byHolder[page.Holder], page)
+		} else if isBelow && page.Version != "" && page.Reader == m.file.Reader {
+			stamps[weburl.Unescape(path)] = page.Version
+		}
+	}
+	return stamps
 }
 
-// Outranks reports whether a page is a better copy of its URL than another. A live page is better
-// than an archived one, a page with text than one without, and a later capture than an earlier.
-func (p *Page) Outranks(other *Page) bool {
-	if hasText, otherHas := p.Text != (doc.ID{}), other.Text != (doc.ID{}); hasText != otherHas {
-		return hasText
+func (m *members) urlOf(path string) string { return m.file.URL + "/" + weburl.EscapePath(path) }
+
+func (m *members) add(item format.Item) error {
+	page, err := m.pageOf(item)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err != nil {
+		m.saveErr = err
+		return err
 	}
-	if (p.Inside == "") != (other.Inside == "") {
-		return p.Inside == ""
+	m.pages = append(m.pages, page)
+	if item.Unchanged {
+		m.keepEarlier(page.URL)
 	}
-	return p.Modified > other.Modified
+	if errors.Is(item.Err, format.ErrBomb) {
+		if m.bombs == nil {
+			m.bombs = map[string]bool{}
+		}
+		m.bombs[page.URL] = true
+	}
+	if errors.Is(item.Err, doc.ErrTryAgain) {
+		m.tryAgain = append(m.tryAgain, page.URL)
+	}
+	return nil
 }
 
-// Without returns a copy of a page that has no text, for a cause.
-func (p *Page) Without(state State, cause Cause, reason string) *Page {
-	page := *p
-	page.State, page.Cause, page.Reason = state, cause, reason
-	page.Text, page.Links, page.Names = doc.ID{}, nil, nil
-	return &page
-}
-
-// longestBase bounds the address that each of a page's links repeats, so that the work does not
-// grow with the square of the page's size. No page lies below a longer one.
-const longestBase = 2048
-
-// NoteLinks keeps a document's canonical address, and the links that describe pages below a prefix.
-func (p *Page) NoteLinks(d *doc.Document, prefix string) {
-	if max(len(d.Base), len(p.URL)) > longestBase {
+// keepEarlier adds what the file, or one of its members, held before.
+func (m *members) keepEarlier(holder string) {
+	if holder == m.file.URL {
+		m.pages = append(m.pages, m.before...)
 		return
 	}
-	base := weburl.NewBase(p.URL, d.Base)
-	var links []Link
-	for _, link := range d.Links {
-		if link.Text == "" || link.Href == "" || link.ByName {
-			continue
+	for _, page := range m.byHolder[holder] {
+		m.pages = append(m.pages, page)
+		m.keepEarlier(page.URL)
+	}
+}
+
+func (m *members) pageOf(item format.Item) (*Page, error) {
+	page := m.describe(item)
+	previous := m.session.Previous[page.URL]
+	switch {
+	case item.Unchanged && previous != nil:
+		if previous.Version == item.Stamp {
+			return previous, nil
 		}
-		if address, _ := base.Resolve(link.Href); strings.HasPrefix(address, prefix) {
-			links = append(links, Link{URL: address, Text: link.Text})
+		moved := *previous
+		moved.Version = item.Stamp
+		return &moved, nil
+	case item.Err != nil:
+		page.State, page.Cause = Outcome(item.Err)
+		page.Reason = item.Err.Error()
+		page.ByName = page.ByName && page.Cause != Deleted
+		if page.State == Failed && item.URL == "" && previous != nil {
+			page.Text, page.Links = previous.Text, previous.Links
+		}
+	case item.Repeats:
+		page.State, page.Cause, page.Reason = Skipped, NoText, reasonRepeats
+		if item.Target != "" && item.Target != page.URL {
+			page.State, page.Cause, page.Target = Redirected, Other, item.Target
+		}
+	case item.Target != "":
+		page.State, page.Target = Redirected, item.Target
+	case item.Doc != nil:
+		return m.save(page, item.Doc)
+	}
+	return page, nil
+}
+
+// longestSharedTo bounds the recipients that each attachment of a message repeats, in bytes.
+const longestSharedTo = 4 << 10
+
+// describe returns a member's page, with all that is known of it but its text.
+func (m *members) describe(item format.Item) *Page {
+	page := &Page{URL: item.URL, Inside: m.file.URL, Reader: m.file.Reader, Version: item.Stamp, Size: item.Size}
+	if item.URL != "" {
+		page.Modified = item.Date.UTC().Format(time.RFC3339)
+	} else {
+		page.URL, page.ByName = m.urlOf(item.Path), true
+	}
+	if item.Holder != "" {
+		page.Holder = m.urlOf(item.Holder)
+	}
+	page.Date = DateOf(cmp.Or(item.Path, weburl.Unescape(item.URL)), item.Doc, item.Date)
+	if item.Mail != nil {
+		page.setMail(item.Mail)
+		if isAttachment := item.Doc == nil || item.Doc.Mail == nil; isAttachment && len(page.To) > longestSharedTo {
+			page.To = strings.Clone(strings.ToValidUTF8(page.To[:longestSharedTo], ""))
 		}
 	}
-	p.Links = PackLinks(links)
-	if d.Canonical != "" {
-		p.Target, _ = base.Resolve(d.Canonical)
+	return page
+}
+
+func (p *Page) setMail(mail *doc.Mail) {
+	p.From, p.To = mail.From, strings.Join(slices.Concat(mail.To, mail.Cc), ", ")
+	p.Date = cmp.Or(doc.DateOf(mail.Sent), p.Date)
+}
+
+func (m *members) save(page *Page, d *doc.Document) (*Page, error) {
+	page.Reason = cmp.Or(d.Partial, d.Warning)
+	if page.Modified != "" {
+		page.NoteLinks(d, weburl.Origin(page.URL)+"/")
+	} else {
+		d.Canonical = "" // a member speaks only for its fellows
+		page.NoteLinks(d, cmp.Or(page.Holder, page.Inside)+"/")
+	}
+	if err := m.session.Save(page, d); err != nil {
+		return nil, err
+	}
+	if !page.HasText() {
+		page = page.Without(Skipped, NoText, doc.ErrNoText.Error())
+	}
+	return page, nil
+}
+
+// finish returns the best page for each URL.
+func (m *members) finish() []*Page {
+	if len(m.pages) == 0 {
+		return nil
+	}
+	ResolveRepeats(m.pages)
+	place := make(map[string]int, len(m.pages))
+	kept := m.pages[:0]
+	for _, page := range m.pages {
+		i, seen := place[page.URL]
+		switch {
+		case m.isInBomb(page):
+		case !seen:
+			place[page.URL] = len(kept)
+			kept = append(kept, page)
+		case page.Modified != "" && !kept[i].Outranks(page): // of two captures at one time, the later in the file
+			kept[i] = page
+		}
+	}
+	for _, address := range m.tryAgain { // without a stamp, it and what holds it are read again
+		for i, ok := place[address]; ok; i, ok = place[kept[i].Holder] {
+			kept[i].Version = ""
+		}
+	}
+	return kept
+}
+
+func (m *members) isInBomb(page *Page) bool {
+	if len(m.bombs) == 0 {
+		return false
+	}
+	for end := len(page.Holder); end > len(page.Inside); end = strings.LastIndexByte(page.Holder[:end], '/') {
+		if m.bombs[page.Holder[:end]] {
+			return true
+		}
+	}
+	return false
+}
+
+const reasonRepeats = "repeats an earlier capture, which is not at hand"
+
+// RepeatsUnknown reports whether a page of a web archive only says that it gave the same bytes as
+// a capture that has not been found.
+func (p *Page) RepeatsUnknown() bool { return p.Inside != "" && p.Reason == reasonRepeats }
+
+// ResolveRepeats gives each such page the text of that capture, if it is among the others. It
+// replaces pages in the slice, and changes none.
+func ResolveRepeats(pages []*Page) {
+	if !slices.ContainsFunc(pages, (*Page).RepeatsUnknown) {
+		return
+	}
+	byDigest := map[string]*Page{}
+	for _, page := range pages {
+		if page.Inside != "" && page.HasText() {
+			byDigest[page.Version] = page
+		}
+	}
+	for i, page := range pages {
+		if original := byDigest[page.Version]; original != nil && page.RepeatsUnknown() {
+			same := *page
+			same.State, same.Cause, same.Reason, same.Target = Fetched, Other, original.Reason, ""
+			same.Text = original.Text
+			if same.URL == original.URL {
+				same.Links, same.Target = original.Links, original.Target
+			}
+			pages[i] = &same
+		}
 	}
 }

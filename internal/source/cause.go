@@ -17,6 +17,8 @@ func Outcome(err error) (State, Cause) {
 		return Skipped, NoText
 	case errors.Is(err, doc.ErrLocked):
 		return Skipped, Locked
+	case errors.Is(err, doc.ErrDeleted):
+		return Skipped, Deleted
 	case errors.Is(err, doc.ErrTooLarge):
 		return Failed, TooLarge
 	case errors.Is(err, fs.ErrPermission):

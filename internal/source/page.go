@@ -42,6 +42,7 @@ const (
 	Limit       Cause = 14 // a limit of the crawl was met before it
 	Trap        Cause = 15 // it is among URLs that have no end
 	NotAFile    Cause = 16 // a device, or a link that is broken or leads out of the folder
+	Deleted     Cause = 30 // a mail program has marked it as deleted, or moved it to the trash
 )
 
 // TitleOnly is the Reader of a page whose text is nothing but its bookmark's title.
@@ -70,6 +71,10 @@ type Page struct {
 	Trail   string   // which folders, and on which disks, led to it; see folder/mounts.go
 	Names   []string // of its links by name, such as [[Compost]]; its first Links are where they lead
 	Covered []string // of a file that holds pages, the URLs of those that gave way to a better copy
+
+	// Of a page that is Inside a file.
+	Holder  string // the URL of the message or zip file around it, if that is itself inside the file
+	Version string // tells its bytes from others; see holder.Member's Stamp
 
 	// What its entry is filtered and listed by; see doc.Entry.
 	Date     doc.Date

@@ -4,6 +4,7 @@ package warc
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,23 +14,14 @@ import (
 	"strings"
 	"time"
 
+	"websearch/internal/format/holder"
 	"websearch/internal/weburl"
 )
 
-// A Capture is what a URL gave when it was archived. It has one of Body, Target and Err.
-type Capture struct {
-	URL         string // normalized
-	Date        time.Time
-	ContentType string
-	Body        io.Reader // decoded; good until the next capture
-	Target      string    // where it redirects, or a URL that gave the same bytes before
-	Err         error
-}
-
-// Each passes the pages and redirects of an archive to visit, in order. Error pages, requests and
-// the crawler's own notes are left out.
-func Each(archive io.Reader, visit func(Capture) error) error {
-	r := reader{records: newRecords(archive), firstURL: map[string]string{}}
+// Each is a holder.Each for the pages and redirects of an archive. Error pages, requests and the
+// crawler's own notes are left out. A member's Stamp is the digest of its payload.
+func Each(_ context.Context, f holder.File, visit func(holder.Member) error) error {
+	r := reader{records: newRecords(f.Body), firstURL: map[string]string{}}
 	for {
 		header, err := r.next()
 		if errors.Is(err, io.EOF) {
@@ -37,8 +29,8 @@ func Each(archive io.Reader, visit func(Capture) error) error {
 		} else if err != nil {
 			return err
 		}
-		if c := r.capture(header); c.Body != nil || c.Err != nil || c.Target != "" && c.Target != c.URL {
-			if err := visit(c); err != nil {
+		if m := r.capture(header); m.Open != nil || m.Err != nil || m.Repeats || m.Target != "" && m.Target != m.URL {
+			if err := visit(m); err != nil {
 				return err
 			}
 		}
@@ -51,30 +43,35 @@ type reader struct {
 	firstURL map[string]string // by the digest of a payload
 }
 
-func (r *reader) capture(header textproto.MIMEHeader) Capture {
-	c := Capture{URL: webAddress(header.Get("WARC-Target-URI"))}
-	if c.URL == "" || c.URL == weburl.Origin(c.URL)+"/robots.txt" {
-		return Capture{}
+func (r *reader) capture(header textproto.MIMEHeader) holder.Member {
+	m := holder.Member{URL: webAddress(header.Get("WARC-Target-URI"))}
+	if m.URL == "" || m.URL == weburl.Origin(m.URL)+"/robots.txt" {
+		return holder.Member{}
 	}
-	c.Date, _ = time.Parse(time.RFC3339, header.Get("WARC-Date"))
+	m.Date, _ = time.Parse(time.RFC3339, header.Get("WARC-Date"))
 	digest := header.Get("WARC-Payload-Digest")
+	m.Stamp = cmp.Or(digest, header.Get("WARC-Date")+m.URL)
 	switch strings.ToLower(header.Get("WARC-Type")) {
 	case "resource":
-		c.ContentType, c.Body = header.Get("Content-Type"), &r.block
+		m.ContentType = header.Get("Content-Type")
+		m.Open = func() (io.Reader, error) { return &r.block, nil }
 	case "response":
-		r.readResponse(&c)
+		r.readResponse(&m)
 	case "revisit":
 		if r.block.left > 0 { // it may hold the response's header
-			if r.readResponse(&c); c.Body == nil {
+			r.readResponse(&m)
+			if m.Open == nil {
 				break
 			}
 		}
-		c.Body, c.Target = nil, cmp.Or(webAddress(header.Get("WARC-Refers-To-Target-URI")), r.firstURL[digest])
+		m.Open, m.Repeats = nil, true
+		m.Target = cmp.Or(webAddress(header.Get("WARC-Refers-To-Target-URI")), r.firstURL[digest])
+		m.Stamp = cmp.Or(digest, header.Get("WARC-Refers-To-Date")+m.Target)
 	}
-	if _, seen := r.firstURL[digest]; !seen && digest != "" && c.Body != nil {
-		r.firstURL[digest] = c.URL
+	if _, seen := r.firstURL[digest]; !seen && digest != "" && m.Open != nil {
+		r.firstURL[digest] = m.URL
 	}
-	return c
+	return m
 }
 
 // webAddress normalizes an http or https URL, which WARC 1.0 writes between angle brackets.
@@ -86,23 +83,21 @@ func webAddress(uri string) string {
 	return address
 }
 
-func (r *reader) readResponse(c *Capture) {
+func (r *reader) readResponse(m *holder.Member) {
 	budget := &io.LimitedReader{R: &r.block, N: maxHeader}
 	r.response.Reset(budget)
 	status, header, err := readHeader(&r.response)
 	if err != nil {
-		c.Err = fmt.Errorf("the archived response is damaged: %w", err)
+		m.Err = fmt.Errorf("the archived response is damaged: %w", err)
 		return
 	}
 	budget.N = math.MaxInt64
 	switch location := header.Get("Location"); {
 	case status == http.StatusOK || status == http.StatusNonAuthoritativeInfo:
-		c.ContentType = header.Get("Content-Type")
-		if c.Body, c.Err = payload(&r.response, header); c.Err != nil {
-			c.Body = nil
-		}
+		m.ContentType = header.Get("Content-Type")
+		m.Open = func() (io.Reader, error) { return payload(&r.response, header) }
 	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest && location != "":
-		target, _ := weburl.NewBase(c.URL, "").Resolve(location)
-		c.Target = webAddress(target)
+		target, _ := weburl.NewBase(m.URL, "").Resolve(location)
+		m.Target = webAddress(target)
 	}
 }

@@ -3,12 +3,16 @@ package warc
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"websearch/internal/format/holder"
 )
 
 func record(kind, uri, block string, more ...string) string {
@@ -32,14 +36,24 @@ func chunked(text string) string {
 	return fmt.Sprintf("2\r\n%s\r\n%x\r\n%s\r\n0\r\n\r\n", text[:2], len(text)-2, text[2:])
 }
 
+func content(m holder.Member) (string, error) {
+	body, err := m.Open()
+	if err != nil {
+		return "", err
+	}
+	data, err := io.ReadAll(io.LimitReader(body, 2*maxHeader))
+	return string(data), err
+}
+
 // captures lists what an archive gives. A capture that cannot be read whole ends in "!".
 func captures(archive io.Reader) (list []string, err error) {
-	err = Each(archive, func(c Capture) error {
+	err = Each(context.Background(), holder.File{Body: archive}, func(c holder.Member) error {
 		said := "-> " + c.Target
-		if c.Body != nil {
-			var body []byte
-			body, c.Err = io.ReadAll(io.LimitReader(c.Body, 2*maxHeader))
-			said = string(body)
+		if c.Repeats {
+			said = "= " + c.Target
+		}
+		if c.Open != nil {
+			said, c.Err = content(c)
 		}
 		if c.Err != nil {
 			said = "!"
@@ -63,12 +77,12 @@ func TestCaptures(t *testing.T) {
 		"stored decoded":   {record("response", a, answer("200 OK", "tea leaves", inChunks, inGzip, "Content-Length: 2")), a + " tea leaves"},
 		"a resource":       {record("resource", a, "tea"), a + " tea"},
 		"a redirect":       {record("response", a, answer("301 Moved", "", "Location: b")), a + " -> " + b},
-		"a revisit by URL": {record("revisit", a, "", "WARC-Refers-To-Target-URI: "+b), a + " -> " + b},
+		"a revisit by URL": {record("revisit", a, "", "WARC-Refers-To-Target-URI: "+b), a + " = " + b},
 		"a revisit by digest": {
 			record("response", a, answer("200 OK", "tea"), "WARC-Payload-Digest: sha1:A") +
 				record("revisit", a, answer("200 OK", ""), "WARC-Payload-Digest: sha1:A") +
 				record("revisit", b, answer("200 OK", ""), "WARC-Payload-Digest: sha1:A"),
-			a + " tea|" + b + " -> " + a,
+			a + " tea|" + a + " = " + a + "|" + b + " = " + a,
 		},
 		"a damaged response costs itself alone": {
 			record("response", a, "nonsense") + record("response", b, answer("200 OK", "tea")), a + " !|" + b + " tea",
@@ -83,6 +97,23 @@ func TestCaptures(t *testing.T) {
 		list, err := captures(strings.NewReader(test.archive))
 		if got := strings.Join(list, "|"); got != test.want || err != nil {
 			t.Errorf("%s: got %.100q, %v; want %.100q", name, got, err, test.want)
+		}
+	}
+}
+
+func TestEveryCodingIsReadWhetherOrNotItWasStoredDecoded(t *testing.T) {
+	file, err := os.Open("testdata/codings.warc")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	list, err := captures(file)
+	if err != nil || len(list) != 7 {
+		t.Fatalf("got %q, %v", list, err)
+	}
+	for _, capture := range list {
+		if !strings.HasSuffix(capture, "page has some text.</p></body></html>") {
+			t.Errorf("got %q", capture)
 		}
 	}
 }

@@ -45,16 +45,14 @@ func startChromium(t *testing.T) context.Context {
 
 // fragmentOf returns the fragment that leads to the first block of a page that matches a query.
 func fragmentOf(t *testing.T, file format.File, page, text string) (fragment string) {
-	err := format.Read(t.Context(), file, strings.NewReader(page), func(item format.Item) error {
-		m, blocks := markerFor(t, text, "en"), item.Doc.Blocks
-		i := slices.IndexFunc(blocks, func(b doc.Block) bool { return len(m.Marks(b.Text)) > 0 })
-		if i >= 0 {
-			fragment = m.Choose(blocks[i:], nil, item.Doc.Type).Fragment
-		}
-		return nil
-	})
+	d, err := format.Read(t.Context(), file, strings.NewReader(page), nil)
 	if err != nil {
 		t.Fatal(err)
+	}
+	m := markerFor(t, text, "en")
+	i := slices.IndexFunc(d.Blocks, func(b doc.Block) bool { return len(m.Marks(b.Text)) > 0 })
+	if i >= 0 {
+		fragment = m.Choose(d.Blocks[i:], nil, d.Type).Fragment
 	}
 	return fragment
 }

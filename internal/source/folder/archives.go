@@ -2,27 +2,72 @@ package folder
 
 import (
 	"context"
+	"io"
 	"os"
+	"path"
 	"slices"
+	"strings"
 
+	"websearch/internal/doc"
 	"websearch/internal/format"
 	"websearch/internal/source"
 )
 
-// addArchived adds the pages that are inside the folder's archives.
+// readContents reads a file that is open, and returns its own document. Without one, the file's page
+// says why. Only a failure to save, or the end of ctx, is an error.
+func (f *folder) readContents(ctx context.Context, file *file, body *io.SectionReader) (*doc.Document, error) {
+	page := file.page
+	contents, err := f.session.ReadFile(ctx, page, f.describe(file.relative), body, f.heldBefore[page.URL])
+	if err != nil {
+		return nil, err
+	}
+	file.inside, file.listed = contents.Members, true
+	if contents.Err != nil {
+		f.fail(page, contents.Err)
+		page.ByName = page.Cause != source.Deleted
+		return nil, nil
+	}
+	if contents.TryAgain {
+		page.Stamp = 0
+	}
+	if contents.Doc == nil && !strings.EqualFold(path.Ext(file.relative), ".zip") { // a mailbox is no result beside its messages
+		page.ByName = false
+	}
+	return contents.Doc, nil
+}
+
+// addArchived adds the pages that are inside the folder's files.
 func (f *folder) addArchived(ctx context.Context) error {
-	archives := map[string]*file{}
+	if err := f.readUncovered(ctx); err != nil {
+		return err
+	}
 	for _, file := range f.files {
-		if file.page != nil && format.IsArchive(f.describe(file.relative)) {
-			archives[file.page.URL] = file
+		switch {
+		case file.listed:
+			f.pages = append(f.pages, file.inside...)
+		case file.page != nil && (file.unchanged || file.page.State == source.Failed && !file.withdrawn):
+			f.pages = append(f.pages, f.heldBefore[file.page.URL]...)
 		}
 	}
-	if len(archives) == 0 {
-		return nil
+	return nil
+}
+
+// readUncovered reads again each web archive that has a page which gave way to another copy, and is now wanted.
+func (f *folder) readUncovered(ctx context.Context) error {
+	archives := map[string]*file{}
+	repeated := map[string]bool{}
+	for _, file := range f.files {
+		if file.page == nil || !format.IsWebArchive(format.File{Name: file.relative}) {
+			continue
+		}
+		archives[file.page.URL] = file
+		for _, page := range file.inside {
+			repeated[page.URL] = repeated[page.URL] || page.RepeatsUnknown()
+		}
 	}
 	var again []*file
 	for _, archive := range archives {
-		if archive.unchanged && f.isUncovered(archive.page, archives) {
+		if archive.unchanged && f.isUncovered(archive.page, archives, repeated) {
 			again = append(again, archive)
 		}
 	}
@@ -34,26 +79,15 @@ func (f *folder) addArchived(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, archive := range archives {
-		f.pages = append(f.pages, archive.inside...)
-	}
-	for _, page := range f.session.Previous {
-		archive := archives[page.Inside]
-		if archive == nil {
-			continue
-		}
-		if archive.unchanged || archive.page.State == source.Failed && !archive.withdrawn {
-			f.pages = append(f.pages, page)
-		}
-	}
 	return nil
 }
 
-// isUncovered reports whether an archive has a page that gave way to a better copy, which may be gone.
-func (f *folder) isUncovered(archive *source.Page, archives map[string]*file) bool {
+// isUncovered reports whether an archive has a page that gave way to a better copy which may be
+// gone, or whose URL a later archive says has gone back to an earlier text.
+func (f *folder) isUncovered(archive *source.Page, archives map[string]*file, repeated map[string]bool) bool {
 	for _, address := range archive.Covered {
 		better := f.session.Previous[address]
-		if better == nil {
+		if better == nil || repeated[address] {
 			return true
 		}
 		if holder := archives[better.Inside]; better.Inside != "" && (holder == nil || !holder.unchanged) {
@@ -68,6 +102,7 @@ func oneForEachURL(pages []*source.Page) []*source.Page {
 	if !slices.ContainsFunc(pages, func(page *source.Page) bool { return page.Inside != "" }) {
 		return pages
 	}
+	source.ResolveRepeats(pages)
 	place := make(map[string]int, len(pages))
 	covered := map[string][]string{}
 	kept := pages[:0]

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
-	"websearch/internal/format"
 	"websearch/internal/source"
 	"websearch/internal/weburl"
 )
@@ -24,7 +23,8 @@ type file struct {
 	page      *source.Page // nil if the file has just been deleted
 	unchanged bool
 	withdrawn bool           // its permissions forbid reading it, so no copy is kept
-	inside    []*source.Page // the pages that were read from it, if it is an archive
+	listed    bool           // it was read, and inside is all that it holds
+	inside    []*source.Page // the pages that were read from it, if it holds any
 }
 
 // refresh sets a file's page, and reads the file if it must. Only a failure to save is an error.
@@ -65,23 +65,10 @@ func (f *folder) read(ctx context.Context, file *file, info fs.FileInfo) error {
 		return nil
 	}
 	defer in.Close()
-	about, body := f.describe(file.relative), io.NewSectionReader(in, 0, info.Size())
-	if format.IsArchive(about) {
-		var readErr error
-		if file.inside, readErr, err = f.session.ReadArchive(ctx, page.URL, about, body); readErr != nil {
-			f.fail(page, readErr)
-		}
-		return err
-	}
-	var d *doc.Document
-	err = format.Read(ctx, about, body, func(item format.Item) error {
-		d = item.Doc
-		return nil
-	})
+	d, err := f.readContents(ctx, file, io.NewSectionReader(in, 0, info.Size()))
 	switch {
-	case err != nil:
-		f.fail(page, err)
-		return ctx.Err()
+	case d == nil:
+		return err
 	case len(d.Blocks) == 0 && d.Refresh != "":
 		f.forward(file, d.Refresh)
 		return nil

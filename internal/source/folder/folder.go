@@ -32,6 +32,8 @@ type folder struct {
 	pages  []*source.Page  // the others, and in the end all
 	closed map[string]bool // the paths that could not be looked into
 	notes  []string
+
+	heldBefore map[string][]*source.Page // the last run's pages that were inside each file, by its URL
 }
 
 // Read reads the files below root, an absolute path that may also be one file. Files that have
@@ -93,6 +95,7 @@ func URL(root string, options source.Options) string {
 }
 
 func (f *folder) readFiles(ctx context.Context) error {
+	f.heldBefore = source.ByFile(f.session.Previous)
 	var done atomic.Int64
 	err := parallel.Each(ctx, len(f.files), func(i int) error {
 		defer func() { f.session.Progress(int(done.Add(1)), len(f.files)) }()

@@ -179,11 +179,10 @@ func interpret(ctx context.Context, file format.File, response *fetch.Response) 
 	if response.Spool != nil {
 		body = response.Spool
 	}
-	d := &doc.Document{}
-	err := format.Read(ctx, file, body, func(item format.Item) error {
-		d = item.Doc
-		return nil
-	})
+	d, err := format.Read(ctx, file, body, nil)
+	if err == nil && d == nil { // only its content shows that it is a mailbox
+		err = doc.ErrUnknownType
+	}
 	if err != nil {
 		return Reading{Page: unread(page, err)}
 	}

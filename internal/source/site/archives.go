@@ -17,31 +17,22 @@ type archives struct {
 }
 
 func newArchives(previous map[string]*source.Page) *archives {
-	a := &archives{before: map[string][]*source.Page{}, read: map[string][]*source.Page{}}
-	for _, page := range previous {
-		if page.Inside != "" {
-			a.before[page.Inside] = append(a.before[page.Inside], page)
-		}
-	}
-	return a
+	return &archives{before: source.ByFile(previous), read: map[string][]*source.Page{}}
 }
 
 // readArchive saves the pages inside a file, and returns the file's own page. That is not saved,
 // so an interrupted crawl reads the file again.
 func (s *site) readArchive(ctx context.Context, got remote.Reading) *source.Page {
 	address := got.Page.URL
-	pages, damage, err := s.session.ReadArchive(ctx, address, got.File, got.Archive)
+	contents, err := s.session.ReadFile(ctx, got.Page, got.File, got.Archive, s.archives.before[address])
 	if err != nil {
 		s.stop(err)
 	}
-	if damage != nil {
-		pages = append(pages, s.archives.before[address]...) // the copies of what lay beyond the damage
-	}
 	s.archives.mu.Lock()
 	defer s.archives.mu.Unlock()
-	s.archives.read[address] = pages
-	if damage != nil {
-		return remote.Failure(address, source.Damaged, damage.Error())
+	s.archives.read[address] = contents.Members
+	if contents.Err != nil {
+		return remote.Failure(address, source.Damaged, contents.Err.Error())
 	}
 	return got.Page
 }

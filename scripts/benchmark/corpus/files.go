@@ -33,11 +33,7 @@ func Read(path string) (*doc.Document, error) {
 		return nil, err
 	}
 	defer file.Close()
-	var d *doc.Document
-	err = format.Read(context.Background(), format.File{Name: path}, file, func(item format.Item) error {
-		d = item.Doc
-		return nil
-	})
+	d, err := format.Read(context.Background(), format.File{Name: path}, file, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

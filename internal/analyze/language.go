@@ -42,9 +42,10 @@ const (
 )
 
 type language struct {
-	code    string
-	script  script
-	version int // see Version
+	code       string
+	script     script
+	version    int  // see Version
+	joinsNouns bool // as in Wasserrechnung
 
 	snowball func(*snowballstem.Env) bool
 	// accented endings get back the accents that folding took, without which Snowball misses them.
@@ -61,20 +62,20 @@ type language struct {
 var languages = [...]language{
 	{code: English, snowball: english.Stem},
 	{code: "cs", endings: czechEndings},
-	{code: "da", snowball: danish.Stem},
-	{code: "de", snowball: german.Stem},
+	{code: "da", joinsNouns: true, snowball: danish.Stem},
+	{code: "de", joinsNouns: true, snowball: german.Stem},
 	{code: "es", snowball: spanish.Stem, accented: "ción sión ía ías"},
-	{code: "fi", snowball: finnish.Stem},
+	{code: "fi", joinsNouns: true, snowball: finnish.Stem},
 	{code: "fr", snowball: french.Stem, accented: "ée ées ité ités ière ières"},
 	{code: "ga", snowball: irish.Stem, accented: "íocht aíocht íochta aíochta úil"},
-	{code: "hu", snowball: hungarian.Stem, accented: "ból ből ról ről tól től nál nél ként"},
+	{code: "hu", joinsNouns: true, snowball: hungarian.Stem, accented: "ból ből ról ről tól től nál nél ként"},
 	{code: "it", snowball: italian.Stem, accented: "ità"},
-	{code: "nl", snowball: dutch.Stem},
-	{code: "no", snowball: norwegian.Stem},
+	{code: "nl", joinsNouns: true, snowball: dutch.Stem},
+	{code: "no", joinsNouns: true, snowball: norwegian.Stem},
 	{code: "pl", endings: polishEndings},
 	{code: "pt", snowball: portuguese.Stem, accented: "ação ações ência ências ável ível"},
 	{code: "ro", snowball: romanian.Stem},
-	{code: "sv", snowball: swedish.Stem},
+	{code: "sv", joinsNouns: true, snowball: swedish.Stem},
 	{code: "tr", endings: turkishEndings, stacks: true},
 	{code: "vi"}, // its words have one form each
 	{code: "ar", script: arabicScript, prefixes: arabicPrefixes, endings: arabicEndings, stacks: true},

@@ -79,7 +79,7 @@ func (s *Splitter) joinerAt(at int) string {
 
 // word reads a run of letters and digits, and its humps if it has any.
 func (s *Splitter) word(start int) int {
-	end, letters, capitals := start, 0, 0
+	end, letters, capitals, digits := start, 0, 0, 0
 	for {
 		for end < len(s.text) && s.text[end]-'a' < 26 { // as most letters are
 			end, letters = end+1, letters+1
@@ -91,7 +91,9 @@ func (s *Splitter) word(start int) int {
 		if class == upper && end > start {
 			capitals++
 		}
-		if class != digit {
+		if class == digit {
+			digits++
+		} else {
 			letters++
 		}
 		end += size
@@ -107,11 +109,11 @@ func (s *Splitter) word(start int) int {
 		}
 	}
 	s.emit(Word, s.position, start, end, from)
-	if capitals > 0 && len(s.spellings)-from == end-start && end-start <= MaxTerm {
-		s.humps(start, end, from)
-	}
+	isCode := digits > 0 && letters > 0 && isCode(s.text[start:end])
 	if end-start > 1 && s.text[start]|0x20 == 'v' && s.isVersionAt(start+1, end) {
 		s.tokens = append(s.tokens, Token{Hump, s.position, int32(start + 1), int32(end), int32(from + 1), int32(len(s.spellings))})
+	} else if (capitals > 0 || isCode) && len(s.spellings)-from == end-start && end-start <= MaxTerm {
+		s.humps(start, end, from, isCode)
 	}
 	s.position++
 	return end
@@ -131,13 +133,35 @@ func (s *Splitter) endsWithSign(at int, sign string) bool {
 	return class == other || class == unspaced || class == digit && sign == "++"
 }
 
-// humps emits the parts of getElementById or HTTPServer, but leaves CPUs and IPv6 alone.
+// isCode reports whether a word of letters and digits has a part that people look for alone, as
+// RE48213 and chapter3 do. Those of utf8, or of a hash, would only fill the index.
+func isCode(word string) bool {
+	const shortestNumber, shortestName, mostRuns = 3, 4, 4
+	runs, telling := 0, false
+	for start, end := 0, 1; start < len(word); start = end {
+		for end = start + 1; end < len(word) && isDigit(word[end]) == isDigit(word[start]); {
+			end++
+		}
+		runs++
+		telling = telling || end-start >= shortestName || end-start >= shortestNumber && isDigit(word[start])
+	}
+	if !telling || runs > mostRuns {
+		return false
+	}
+	isHex := runs > 2 && strings.TrimLeft(strings.TrimPrefix(word, "0x"), "0123456789abcdefABCDEF") == ""
+	return !isHex
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+// humps emits the parts of getElementById, HTTPServer or a code, but leaves CPUs and IPv6 alone.
 // The word's term, at from, is as long as its text.
-func (s *Splitter) humps(start, end, from int) {
+func (s *Splitter) humps(start, end, from int, isCode bool) {
 	text, last := s.text, start
 	isLower := func(i int) bool { return i < end && asciiClass(text[i]) == lower }
 	for i := start + 1; i <= end; i++ {
 		boundary := i == end && last > start ||
+			i < end && isCode && isDigit(text[i]) != isDigit(text[i-1]) ||
 			i < end && asciiClass(text[i]) == upper && (isLower(i-1) || isLower(i+1) && isLower(i+2))
 		if boundary {
 			s.tokens = append(s.tokens,

@@ -6,6 +6,7 @@
 //
 //	Writer.flushAll   writer@0 flushall@1 flush@1 all@1 writer.flushall@0
 //	Wi-Fi --on        wi@0 wifi@0 fi@1 --on@2 on@2
+//	RE48213           re48213@0 re@0 48213@0
 //	新幹線             新@0 幹@1 新幹@0 線@2 幹線@1
 //
 // A word has three forms, each made from the one before: its spelling ("häuser"), its term
@@ -31,7 +32,7 @@ const (
 	Word      Kind = iota // stands alone
 	Character             // of a script without spaces
 	Piece                 // a word inside a Whole
-	Hump                  // part of a camelCase word, after that word
+	Hump                  // part of a camelCase word or of a code, after that word
 	Inner                 // a snake_case name inside a dotted Whole, after its pieces
 	Whole                 // an identifier, after its pieces
 	Option                // a command-line option with its dashes, before its words
@@ -122,21 +123,26 @@ func (s *Splitter) addToken(kind Kind, position int32, start, end, from, to int)
 
 const wordBytes = 8 // of the processor
 
-// plainRun counts the small letters and digits that eight bytes begin with. Testing them all at
+// plainRun counts the small letters that eight bytes begin with. Testing them all at
 // once spares the processor a wrong guess at the end of every word.
 func plainRun(bytes uint64) int {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	low := bytes &^ tops
 	letters := (low + ones*(0x80-'a')) &^ (low + ones*(0x7f-'z'))
-	digits := (low + ones*(0x80-'0')) &^ (low + ones*(0x7f-'9'))
-	return bits.TrailingZeros64(^((letters|digits)&^bytes)&tops) / 8
+	return bits.TrailingZeros64(^(letters&^bytes)&tops) / 8
 }
 
-// plainWord is the short way for what most text is: an ASCII word with nothing joined to it.
+// plainWord is the short way for what most text is: an ASCII word or a number, with nothing joined to it.
 func (s *Splitter) plainWord(start int) int {
 	text, end := s.text, start+1
-	for run := wordBytes; run == wordBytes; end += run {
-		run = plainRun(binary.LittleEndian.Uint64(s.spellings[end:]))
+	if text[start] <= '9' {
+		for end < len(text) && text[end]-'0' < 10 {
+			end++
+		}
+	} else {
+		for run := wordBytes; run == wordBytes; end += run {
+			run = plainRun(binary.LittleEndian.Uint64(s.spellings[end:]))
+		}
 	}
 	if end < len(text) && text[end] != ' ' {
 		c := text[end]

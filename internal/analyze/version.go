@@ -4,7 +4,7 @@ import "strconv"
 
 // splitVersion counts the changes to how text is split and folded. Raise it with any such change,
 // and raise a language's version with any change to its stemmer or its small words.
-const splitVersion = 1
+const splitVersion = 2
 
 // Version names all that decides the terms and stems of a page in a language.
 func Version(code string) string {

@@ -8,6 +8,10 @@
 // After the blocks come the offset of each block and of their end, the first 8 bytes of each
 // block's first key, and the number of blocks. Those heads lie close together, so a search
 // through them stays in the processor's cache.
+//
+// A table may have signatures, which lie apart from it: for each block 8 bytes, with a bit set for
+// each two neighbouring bytes in its keys. A search for a part of a key reads only the blocks
+// that have all of the part's bits.
 package terms
 
 import (
@@ -25,7 +29,7 @@ const (
 	headSize     = 8
 )
 
-func headOf(key string) uint64 {
+func headOf[T string | []byte](key T) uint64 {
 	var head [headSize]byte
 	copy(head[:], key)
 	return binary.BigEndian.Uint64(head[:])
@@ -34,6 +38,7 @@ func headOf(key string) uint64 {
 // A Writer makes a table from keys that come in order.
 type Writer struct {
 	blocks, starts, heads []byte
+	signatures            []uint64
 	previous              string
 	count, offset         int
 }
@@ -45,11 +50,13 @@ func (w *Writer) Add(key string, size int) {
 		w.starts = codec.AppendOffset(w.starts, len(w.blocks))
 		w.heads = binary.BigEndian.AppendUint64(w.heads, headOf(key))
 		w.blocks = codec.AppendOffset(w.blocks, w.offset)
+		w.signatures = append(w.signatures, 0)
 	} else {
 		shared = codec.SharedPrefix(key, w.previous)
 	}
 	w.blocks = codec.AppendString(codec.AppendNumber(w.blocks, shared), key[shared:])
 	w.blocks = codec.AppendNumber(w.blocks, size)
+	w.signatures[len(w.signatures)-1] |= signatureOf(key[max(shared-2, 0):])
 	w.previous, w.count, w.offset = key, w.count+1, w.offset+size
 }
 
@@ -100,29 +107,38 @@ func (t Table) WithPrefix(prefix string) iter.Seq2[[]byte, Value] {
 
 // A scanner goes through the keys from the start of some block.
 type scanner struct {
-	read                  codec.Section
-	starts, blocks, block int
-	rest                  codec.Cursor
-	value                 Value
+	read          codec.Section
+	starts, heads int // where those are
+	blocks, block int // how many there are, and the next
+	rest          codec.Cursor
+	value         Value
+}
+
+func (t Table) scanner() scanner {
+	blocks := codec.OffsetAt(t.read(t.size-codec.OffsetSize, codec.OffsetSize), 0)
+	heads := t.size - codec.OffsetSize - headSize*blocks
+	return scanner{read: t.read, starts: heads - codec.OffsetSize*(blocks+1), heads: heads, blocks: blocks}
 }
 
 // seek returns a scanner at the last block that does not begin after key.
 func (t Table) seek(key string) scanner {
-	blocks := codec.OffsetAt(t.read(t.size-codec.OffsetSize, codec.OffsetSize), 0)
-	heads := t.size - codec.OffsetSize - headSize*blocks
-	s := scanner{read: t.read, starts: heads - codec.OffsetSize*(blocks+1), blocks: blocks}
+	s := t.scanner()
 	head := headOf(key)
-	after := sort.Search(blocks, func(i int) bool {
-		if other := binary.BigEndian.Uint64(t.read(heads+headSize*i, headSize)); other != head {
+	after := sort.Search(s.blocks, func(i int) bool {
+		if other := binary.BigEndian.Uint64(t.read(s.heads+headSize*i, headSize)); other != head {
 			return other > head
 		}
-		first := s.blockAt(i)
-		first.Take(codec.OffsetSize)
-		first.Number()
-		return string(first.Bytes()) > key
+		return string(s.firstKey(i)) > key
 	})
 	s.block = max(after-1, 0)
 	return s
+}
+
+func (s *scanner) firstKey(block int) []byte {
+	first := s.blockAt(block)
+	first.Take(codec.OffsetSize)
+	first.Number()
+	return first.Bytes()
 }
 
 func (s *scanner) blockAt(i int) codec.Cursor {

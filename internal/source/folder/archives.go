@@ -17,11 +17,14 @@ import (
 // says why. Only a failure to save, or the end of ctx, is an error.
 func (f *folder) readContents(ctx context.Context, file *file, body *io.SectionReader) (*doc.Document, error) {
 	page := file.page
-	contents, err := f.session.ReadFile(ctx, page, f.describe(file.relative), body, f.heldBefore[page.URL])
+	contents, err := f.session.ReadFile(ctx, page, f.describeFile(file), body, f.heldBefore[page.URL])
 	if err != nil {
 		return nil, err
 	}
 	file.inside, file.listed = contents.Members, true
+	if file.converter != nil && gaveNoText(contents) {
+		return f.convert(ctx, file, body)
+	}
 	if contents.Err != nil {
 		f.fail(page, contents.Err)
 		page.ByName = page.Cause != source.Deleted

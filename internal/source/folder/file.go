@@ -11,14 +11,16 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/source"
+	"websearch/internal/source/folder/convert"
 	"websearch/internal/weburl"
 )
 
 // A file is one that no option or rule leaves out.
 type file struct {
-	relative string
-	reader   string // empty if none takes it
-	trail    string
+	relative  string
+	reader    string // empty if none takes it
+	trail     string
+	converter *convert.Converter // nil if the user has named none for it
 
 	page      *source.Page // nil if the file has just been deleted
 	unchanged bool
@@ -29,6 +31,7 @@ type file struct {
 
 // refresh sets a file's page, and reads the file if it must. Only a failure to save is an error.
 func (f *folder) refresh(ctx context.Context, file *file) error {
+	f.chooseConverter(file)
 	file.page = &source.Page{URL: f.url(file.relative), Reader: file.reader, Trail: file.trail, ByName: true}
 	info, err := os.Stat(f.path(file.relative))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -13,20 +13,22 @@ import (
 
 	"websearch/internal/parallel"
 	"websearch/internal/source"
+	"websearch/internal/source/folder/convert"
 	"websearch/internal/weburl"
 )
 
 // A folder is one run over a source. Its paths are relative to root, have forward slashes, and
 // end in one if they name a folder. The root's own path is empty.
 type folder struct {
-	root     string // absolute
-	realRoot string // the same with symbolic links resolved
-	rootURL  string // ends in a slash
-	oldURL   string // the rootURL of the last run
-	named    bool   // the source is one file
-	baseURL  bool   // its pages have a site's URLs
-	globs    source.Globs
-	session  source.Session
+	root       string // absolute
+	realRoot   string // the same with symbolic links resolved
+	rootURL    string // ends in a slash
+	oldURL     string // the rootURL of the last run
+	named      bool   // the source is one file
+	baseURL    bool   // its pages have a site's URLs
+	globs      source.Globs
+	session    source.Session
+	converters convert.List
 
 	files  []*file         // to be read, unless they have not changed
 	pages  []*source.Page  // the others, and in the end all
@@ -57,6 +59,9 @@ func ReadPaths(ctx context.Context, root string, options source.Options, session
 	f.rootURL, f.oldURL = URL(f.root, options), URL(f.root, session.PreviousOptions)
 	if f.realRoot, err = filepath.EvalSymlinks(f.root); err != nil {
 		return source.Result{}, withoutPath(err)
+	}
+	if f.converters, err = convert.Load(convert.Path()); err != nil {
+		return source.Result{}, err
 	}
 	paths, f.closed = outermost(paths), map[string]bool{}
 	if f.named {
@@ -109,6 +114,7 @@ func (f *folder) readFiles(ctx context.Context) error {
 			f.pages = append(f.pages, file.page)
 		}
 	}
+	f.notes = append(f.notes, f.converterNotes()...)
 	return f.addArchived(ctx)
 }
 

@@ -43,38 +43,6 @@ func (f *sourceFlags) add(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.headers, "header", nil, "site: send this `'NAME: VALUE'` header to that site only; it is never saved (may be repeated)")
 }
 
-// A sourceKind is a kind of source, as messages name it.
-type sourceKind string
-
-const (
-	folderKind    sourceKind = "folder"
-	siteKind      sourceKind = "site"
-	bookmarksKind sourceKind = "file of bookmarks"
-)
-
-func kindOf(spec indexer.Spec) sourceKind {
-	switch {
-	case spec.Options.Bookmarks:
-		return bookmarksKind
-	case spec.IsFolder():
-		return folderKind
-	}
-	return siteKind
-}
-
-// kindsFor returns the kinds of source that a flag is for.
-func kindsFor(flag string) []sourceKind {
-	switch flag {
-	case "base-url":
-		return []sourceKind{folderKind}
-	case "max-pages", "max-depth", "ignore-traps", "header":
-		return []sourceKind{siteKind}
-	case "concurrency", "delay":
-		return []sourceKind{siteKind, bookmarksKind}
-	}
-	return []sourceKind{folderKind, siteKind, bookmarksKind}
-}
-
 // jobs checks the arguments and flags, before the index is touched, and returns a job for each source.
 func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]indexer.Job, error) {
 	header, err := f.check()
@@ -88,17 +56,18 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]indexer.Job, 
 		if err != nil {
 			return nil, err
 		}
-		if jobs = append(jobs, job); kindOf(job.Spec) == siteKind {
+		jobs = append(jobs, job)
+		if job.Kind().Takes("header") {
 			origins = append(origins, weburl.Origin(job.Location))
 		}
 	}
 	flags.Visit(func(flag *pflag.Flag) {
-		kinds := kindsFor(flag.Name)
+		kinds := slices.DeleteFunc(indexer.Kinds(), func(kind indexer.Kind) bool { return !kind.Takes(flag.Name) })
 		switch {
 		case isRunFlag(flag.Name):
 		case len(jobs) == 0:
 			err = fmt.Errorf("--%s needs the SOURCE that it is for", flag.Name)
-		case !slices.ContainsFunc(jobs, func(job indexer.Job) bool { return slices.Contains(kinds, kindOf(job.Spec)) }):
+		case !slices.ContainsFunc(jobs, func(job indexer.Job) bool { return job.Kind().Takes(flag.Name) }):
 			err = fmt.Errorf("--%s is for a %s, and no %[2]s is named", flag.Name, kinds[0])
 		}
 	})
@@ -183,7 +152,7 @@ func (f *sourceFlags) withSaved(flags *pflag.FlagSet, jobs []indexer.Job, saved 
 		}
 		job.Options.Bookmarks = job.Options.Bookmarks || bookmarks
 		flags.Visit(func(flag *pflag.Flag) {
-			if slices.Contains(kindsFor(flag.Name), kindOf(job.Spec)) {
+			if job.Kind().Takes(flag.Name) {
 				f.apply(flag.Name, &job.Options)
 			}
 		})

@@ -93,7 +93,7 @@ func (s *status) lookUp(reader *index.Reader, arg string) (err error) {
 		}
 		catalog, err := indexer.ReadCatalog(&open)
 		s.sources = []sourceStatus{{open.Source, cmp.Or(open.Verify(), err), catalog}}
-		if err != nil || !indexer.IsSite(s.page) {
+		if err != nil || catalog.Spec.Kind() != (indexer.Site{}) {
 			return nil
 		}
 	}

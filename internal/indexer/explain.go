@@ -30,8 +30,8 @@ func Explain(reader *index.Reader, page string) (Explanation, error) {
 			damage = err
 			continue
 		}
-		e := explain(catalog, urlIn(catalog.Spec, page))
-		if e.Source == "" && IsSite(source.Location) && best.Source == "" && hostOf(page) == hostOf(catalog.Scope) {
+		e := explain(catalog, catalog.Spec.Kind().urlOf(catalog.Spec, page))
+		if e.Source == "" && catalog.Scope != "" && best.Source == "" && hostOf(page) == hostOf(catalog.Scope) {
 			best.Detail = "it is outside " + catalog.Scope + ", the part of that site which was crawled"
 		}
 		if e.Found {
@@ -52,11 +52,7 @@ func hostOf(address string) string {
 	return host
 }
 
-// urlIn returns the URL that a source would know a page by.
-func urlIn(spec Spec, page string) string {
-	if IsSite(spec.Location) {
-		return page
-	}
+func (Folder) urlOf(spec Spec, page string) string {
 	root := folder.URL(spec.Location, spec.Options)
 	if relative, err := filepath.Rel(spec.Location, page); err == nil && filepath.IsAbs(page) && filepath.IsLocal(relative) {
 		if relative == "." { // the source is one file
@@ -74,7 +70,7 @@ func explain(catalog *Catalog, address string) Explanation {
 	pages, e := catalog.Pages, Explanation{Source: catalog.Spec.Location}
 	i := find(pages, address)
 	if i < 0 {
-		return explainUnknown(catalog, address)
+		return catalog.Spec.Kind().explainUnknown(catalog, address)
 	}
 	page := pages[i]
 	switch original := originals(pages)[i]; {
@@ -106,16 +102,16 @@ func explain(catalog *Catalog, address string) Explanation {
 	return e
 }
 
-// explainUnknown explains a URL that the last run never met.
-func explainUnknown(catalog *Catalog, address string) Explanation {
-	e := Explanation{Source: catalog.Spec.Location}
-	if IsSite(e.Source) {
-		if !strings.HasPrefix(address, catalog.Scope) {
-			return Explanation{}
-		}
-		e.Detail = strings.Join(append([]string{"no crawled page or sitemap links to it"}, catalog.Notes...), "; ")
-		return e
+func (Site) explainUnknown(catalog *Catalog, address string) Explanation {
+	if !strings.HasPrefix(address, catalog.Scope) {
+		return Explanation{}
 	}
+	details := append([]string{"no crawled page or sitemap links to it"}, catalog.Notes...)
+	return Explanation{Source: catalog.Spec.Location, Detail: strings.Join(details, "; ")}
+}
+
+func (Folder) explainUnknown(catalog *Catalog, address string) Explanation {
+	e := Explanation{Source: catalog.Spec.Location}
 	root := folder.URL(e.Source, catalog.Spec.Options)
 	if !strings.HasPrefix(address, root) {
 		return Explanation{}

@@ -7,8 +7,6 @@ import (
 	"websearch/internal/index"
 	"websearch/internal/indexer/loss"
 	"websearch/internal/source"
-	"websearch/internal/source/bookmarks"
-	"websearch/internal/source/site"
 )
 
 // fetchGuarded gathers a source whose pages come from servers, under the guard against loss.
@@ -26,11 +24,7 @@ func fetchGuarded(ctx context.Context, job Job, store *textStore, session source
 	if err := guard.Distrust(ctx, session.Resumed); err != nil {
 		return result, err
 	}
-	if job.Options.Bookmarks {
-		result, err = bookmarks.Read(ctx, job.Location, job.Options, session)
-	} else {
-		result, err = site.Crawl(ctx, job.Location, job.Header, job.Options, session)
-	}
+	result, err = job.Kind().read(ctx, job, session)
 	if err == nil && !job.AcceptLosses {
 		result.Pages, err = guard.Check(ctx, result)
 	}

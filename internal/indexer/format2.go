@@ -18,7 +18,7 @@ import (
 func readFormat2Page(c *codec.Cursor) *source.Page {
 	const wordSize = 8
 	page := &source.Page{State: source.State(c.Byte()), Cause: source.Cause(c.Byte()), Text: doc.ID(c.Take(len(doc.ID{})))}
-	page.Gist = binary.LittleEndian.Uint64(c.Take(wordSize))
+	page.Digest = source.SplitDigest(binary.LittleEndian.Uint64(c.Take(wordSize)))
 	c.Take(wordSize) // a time that only a journal used
 	for _, field := range []*string{&page.URL, &page.Reason, &page.Referrer, &page.Inside, &page.Target, &page.ETag, &page.Modified, &page.Reader, &page.Label} {
 		*field = c.Text()
@@ -34,7 +34,7 @@ func convertOldPages(spec Spec, pages []*source.Page) {
 		switch {
 		case page.Inside != "":
 			modified, _ = time.Parse(time.RFC3339, page.Modified)
-		case spec.IsFolder():
+		case !spec.Kind().IsRemote():
 			modified = splitFileTag(page)
 			page.ByName = isNamedFile(page)
 		default:

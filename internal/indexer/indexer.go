@@ -16,7 +16,6 @@ import (
 	"websearch/internal/index"
 	"websearch/internal/indexer/loss"
 	"websearch/internal/source"
-	"websearch/internal/source/folder"
 )
 
 // Step is a part of a run.
@@ -102,7 +101,7 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	if job.Paths != nil { // the few texts that it needs are looked up later
 		listed = &index.OpenSource{Source: saved}
 	}
-	store, err := openStore(w, listed, !job.IsFolder())
+	store, err := openStore(w, listed, job.Kind().IsRemote())
 	if err != nil {
 		return err
 	}
@@ -160,10 +159,10 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 	}
 	var result source.Result
 	var err error
-	if !job.IsFolder() {
+	if job.Kind().IsRemote() {
 		result, err = fetchGuarded(ctx, job, store, session)
 	} else {
-		result, err = folder.Read(ctx, job.Location, job.Options, session)
+		result, err = job.Kind().read(ctx, job, session)
 	}
 	slices.SortFunc(result.Pages, byURL)
 	return &Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err

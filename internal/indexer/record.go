@@ -21,7 +21,7 @@ const (
 	tagLabel    = 11
 	tagLinks    = 12
 	tagText     = 13
-	tagGist     = 14
+	tagWording  = 14
 	tagSaved    = 15
 	tagDate     = 16
 	tagSize     = 17
@@ -36,6 +36,7 @@ const (
 	tagCovered  = 26 // once for each
 	tagHolder   = 40
 	tagVersion  = 41
+	tagCodes    = 27
 )
 
 func appendPage(out []byte, page *source.Page) []byte {
@@ -54,7 +55,8 @@ func appendPage(out []byte, page *source.Page) []byte {
 	out = codec.AppendField(out, tagLabel, page.Label)
 	out = codec.AppendField(out, tagLinks, page.Links)
 	out = appendID(out, tagText, &page.Text)
-	out = codec.AppendIntField(out, tagGist, int64(page.Gist))
+	out = codec.AppendIntField(out, tagWording, int64(page.Digest.Wording))
+	out = codec.AppendIntField(out, tagCodes, int64(page.Digest.Codes))
 	out = codec.AppendIntField(out, tagSaved, page.Saved)
 	out = codec.AppendIntField(out, tagDate, int64(page.Date))
 	out = codec.AppendIntField(out, tagSize, page.Size)
@@ -125,8 +127,10 @@ func readPage(c *codec.Cursor) *source.Page {
 			page.Links = source.Links(value)
 		case tagText:
 			copy(page.Text[:], value)
-		case tagGist:
-			page.Gist = uint64(value.Int())
+		case tagWording:
+			page.Digest.Wording = uint64(value.Int())
+		case tagCodes:
+			page.Digest.Codes = uint64(value.Int())
 		case tagSaved:
 			page.Saved = value.Int()
 		case tagDate:

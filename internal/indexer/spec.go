@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"websearch/internal/index"
 	"websearch/internal/source"
@@ -16,14 +15,6 @@ type Spec struct {
 	Options  source.Options `json:"options"`
 	Private  bool           `json:"private,omitempty"` // it was crawled with credentials
 }
-
-// IsSite tells a site's location from a folder's.
-func IsSite(location string) bool {
-	return strings.HasPrefix(location, "http://") || strings.HasPrefix(location, "https://")
-}
-
-// IsFolder reports whether a source is read from files alone.
-func (s Spec) IsFolder() bool { return !IsSite(s.Location) && !s.Options.Bookmarks }
 
 // SpecOf returns what a source of an index was last indexed with.
 func SpecOf(saved index.Source) (Spec, error) {

@@ -63,7 +63,7 @@ type Page struct {
 	Label    string // the title of the bookmark that it was read for
 	Links    Links
 	Text     doc.ID
-	Gist     uint64 // of a site's page, a digest of its wording; saved, since a refresh finds traps by it
+	Digest   Digest // of a web page that was parsed; saved, since a refresh finds traps by it
 	Saved    int64  // in Session.Resumed alone: when it was passed to Save, in Unix seconds
 
 	// Of a file in a folder.

@@ -56,7 +56,7 @@ type wordRun struct {
 }
 
 func (w *wordRun) add(r rune, isDigit bool) {
-	const prime = 1099511628211 // FNV's, and not a seeded hash, since gists are saved
+	const prime = 1099511628211 // FNV's, and not a seeded hash, since digests are saved
 	w.hash = (w.hash ^ uint64(r)) * prime
 	if w.length == 0 {
 		w.startsInDigits = isDigit
@@ -117,11 +117,17 @@ func AppendContent(words []Word, d *doc.Document) []Word {
 	return words
 }
 
-// codeBits are those of a gist that digest a page's codes.
-const codeBits = 1<<24 - 1
+// A Digest tells web pages that say the same. The zero value is that of a page that was never parsed.
+type Digest struct {
+	Wording uint64 // a hash of its content's words in any order, without those that a server fills in; never zero
+	Codes   uint64 // a hash of the codes among those
+}
 
-// Gist digests the Wording of a page's content, in any order, and apart from that its codes. It is never zero.
-func Gist(address string, d *doc.Document) uint64 {
+// IsZero reports whether there was no document to digest.
+func (d Digest) IsZero() bool { return d.Wording == 0 }
+
+// DigestOf returns the digest of the document at an address.
+func DigestOf(address string, d *doc.Document) Digest {
 	var room [2048]Word // spares most pages an allocation
 	words := AppendContent(room[:0], d)
 	var codes, wording Word
@@ -137,11 +143,19 @@ func Gist(address string, d *doc.Document) uint64 {
 	for _, word := range Wording(address, words) {
 		wording += word
 	}
-	return uint64(wording&^codeBits|codes&codeBits) | 1
+	return SplitDigest(uint64(wording&^codeBits|codes&codeBits) | 1)
 }
 
-// WordingOf returns the part of a gist that a page's codes do not change.
-func WordingOf(gist uint64) uint64 { return gist &^ codeBits }
+// codeBits are those of a packed digest that hold its Codes.
+const codeBits = 1<<24 - 1
+
+// SplitDigest unpacks a digest from the one number in which formats 1 and 2 hold it.
+func SplitDigest(packed uint64) Digest {
+	if packed == 0 {
+		return Digest{}
+	}
+	return Digest{Wording: packed&^codeBits | 1, Codes: packed & codeBits}
+}
 
 // wordsOf returns the words of an address's path and query, sorted.
 func wordsOf(address string) []Word {

@@ -9,8 +9,8 @@ import (
 
 func saying(text string) *doc.Document { return &doc.Document{Blocks: []doc.Block{{Text: text}}} }
 
-func TestGistIgnoresWhatAServerFillsIn(t *testing.T) {
-	plain := Gist("http://a.test/", saying("Nothing for today"))
+func TestDigestIgnoresWhatAServerFillsIn(t *testing.T) {
+	plain := DigestOf("http://a.test/", saying("Nothing for today"))
 	for text, same := range map[string]bool{
 		"TODAY, nothing for":                                            true,
 		"Nothing for today, 5th 12:30 9f86d081 x7Kq2mP9":                true,
@@ -19,16 +19,16 @@ func TestGistIgnoresWhatAServerFillsIn(t *testing.T) {
 		"Nothing for today, utf8":                                       false,
 		"Nothing for today " + strings.Repeat("9f86d081 ", mostCodes+1): false,
 	} {
-		if got := Gist("http://a.test/birds/heron", saying(text)); (WordingOf(got) == WordingOf(plain)) != same {
-			t.Errorf("%q: the same gist is %v", text, !same)
+		if got := DigestOf("http://a.test/birds/heron", saying(text)); (got.Wording == plain.Wording) != same {
+			t.Errorf("%q: the same wording is %v", text, !same)
 		}
 	}
 }
 
-func BenchmarkGist(b *testing.B) {
+func BenchmarkDigest(b *testing.B) {
 	text := strings.Repeat("The planner chooses an index when version 15 of the table has few matching rows. ", 100)
 	b.SetBytes(int64(len(text)))
 	for d := saying(text); b.Loop(); {
-		Gist("http://a.test/docs/15/sql-select.html", d)
+		DigestOf("http://a.test/docs/15/sql-select.html", d)
 	}
 }

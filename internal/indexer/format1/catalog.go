@@ -46,13 +46,13 @@ func readCatalog(file checkedFile) (head catalogHead, pages []*source.Page, ok b
 
 func readPage(c *cursor) *source.Page {
 	page := &source.Page{State: source.State(c.number())}
-	var gist [8]byte
+	var digest [8]byte
 	c.fixed(page.Text[:])
-	c.fixed(gist[:])
+	c.fixed(digest[:])
 	for _, field := range []*string{&page.URL, &page.Reason, &page.Referrer, &page.Target, &page.ETag, &page.Modified} {
 		*field = string(c.bytes())
 	}
-	page.Gist, page.Links = binary.LittleEndian.Uint64(gist[:]), c.bytes()
+	page.Digest, page.Links = source.SplitDigest(binary.LittleEndian.Uint64(digest[:])), c.bytes()
 	if page.State == source.Skipped || page.State == source.Failed {
 		page.Cause = causeOf(page)
 	}

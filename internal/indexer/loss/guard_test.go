@@ -27,7 +27,7 @@ func (s shelf) site(count int, pattern string) map[string]*source.Page {
 		d := &doc.Document{Title: title, Blocks: []doc.Block{{Text: text}}}
 		page := &source.Page{URL: fmt.Sprint("http://site.test/page/", n)}
 		page.Text, _ = store.Pack(d, "en", func(doc.ID) bool { return true })
-		page.Gist = source.Gist(page.URL, d)
+		page.Digest = source.DigestOf(page.URL, d)
 		s[page.Text], pages[page.URL] = d, page
 	}
 	return pages

@@ -51,14 +51,14 @@ func (g *Guard) keepFromNotices(ctx context.Context, changes []*change) error {
 		for _, c := range n.changes {
 			c.likeness = unrelated
 			if c.end == c.now {
-				gists[source.WordingOf(c.end.Gist)] = c.end.HasText()
+				gists[c.end.Digest.Wording] = c.end.HasText()
 			} else {
 				targets[c.end.URL] = true
 			}
 			page := *c.old
 			page.State, page.Cause, page.Reason, page.Referrer = source.Failed, source.Notice, reasonNotice, c.now.Referrer
 			// The notice is known again by its fingerprint, even when this page is the last to show it.
-			page.Gist, page.ETag, page.Modified = n.fingerprint(), "", ""
+			page.Digest.Wording, page.ETag, page.Modified = n.fingerprint(), "", ""
 			if g.answers[page.URL] = &page; g.staying[page.URL] {
 				kept = append(kept, c.old)
 			}
@@ -113,7 +113,7 @@ func (c *change) noticeKey() (key noticeKey, possible bool) {
 	case end != c.now:
 		return noticeKey{target: weburl.WithoutQuery(end.URL)}, true
 	case end.Cause == source.NoIndex:
-		return noticeKey{gist: source.WordingOf(end.Gist)}, source.WordingOf(end.Gist) != source.WordingOf(c.old.Gist)
+		return noticeKey{gist: end.Digest.Wording}, end.Digest.Wording != c.old.Digest.Wording
 	default:
 		return noticeKey{cause: end.Cause}, end.Cause == source.NoText || end.Cause == source.UnknownType
 	}
@@ -173,7 +173,7 @@ func (n *notice) fingerprint() uint64 {
 func (g *Guard) isNotice(n *notice) bool {
 	several, costly, fingerprint := false, false, n.fingerprint()
 	for _, c := range n.changes {
-		shownBefore := c.old.State == source.Failed && bits.OnesCount64(c.old.Gist^fingerprint) <= mostStrayBits
+		shownBefore := c.old.State == source.Failed && bits.OnesCount64(c.old.Digest.Wording^fingerprint) <= mostStrayBits
 		// A bookmark that has begun to lead to an unrelated page is a dead link, even on its own.
 		deadLink := g.bookmarks && c.likeness == unrelated && c.now.Target != c.old.Target
 		several = several || shownBefore || deadLink || c.old.Text.Text() != n.changes[0].old.Text.Text()
@@ -195,9 +195,9 @@ func (g *Guard) dropNewNotices(gists map[uint64]bool, targets map[string]bool) {
 		}
 	}
 	for address, page := range g.answers {
-		if page.HasText() && !g.previous[address].HasText() && (gists[source.WordingOf(page.Gist)] || targets[address]) {
+		if page.HasText() && !g.previous[address].HasText() && (gists[page.Digest.Wording] || targets[address]) {
 			failed := page.Without(source.Failed, source.Notice, reasonNotice)
-			failed.ETag, failed.Modified, failed.Gist = "", "", 0
+			failed.ETag, failed.Modified, failed.Digest = "", "", source.Digest{}
 			g.answers[address] = failed
 		}
 	}
@@ -205,7 +205,7 @@ func (g *Guard) dropNewNotices(gists map[uint64]bool, targets map[string]bool) {
 
 // keepLinked lets the unlinked pages stay that some kept copies lead to, in any number of steps.
 func (g *Guard) keepLinked(kept []*source.Page) {
-	if slices.ContainsFunc(kept, func(page *source.Page) bool { return page.Gist == 0 }) {
+	if slices.ContainsFunc(kept, func(page *source.Page) bool { return page.Digest.Wording == 0 }) {
 		for address := range g.answers { // their links went with a lost catalog, and may have led to any
 			g.staying[address] = true
 		}

@@ -122,10 +122,11 @@ func (w *watcher) keep(ctx context.Context, source index.Source) {
 		return
 	}
 	w.tell(func() { w.Started(spec.Location) })
-	if k := (&keeper{watcher: w, spec: spec}); spec.IsFolder() {
-		k.keepFolder(ctx, openTree(spec, w.dir))
-	} else {
+	k := &keeper{watcher: w, spec: spec}
+	if spec.Kind().IsRemote() {
 		k.keepSite(ctx)
+	} else {
+		k.keepFolder(ctx, openTree(spec, w.dir))
 	}
 }
 

@@ -210,7 +210,7 @@ func describeDocument(page *source.Page, d *doc.Document) {
 		page.State, page.Target = source.Redirected, target
 		return
 	}
-	page.Gist, page.Reason = source.Gist(page.URL, d), d.Warning
+	page.Digest, page.Reason = source.DigestOf(page.URL, d), d.Warning
 	if d.NoIndex {
 		page.State, page.Cause, page.Reason = source.Skipped, source.NoIndex, reasonNoIndex
 	}

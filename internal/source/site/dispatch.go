@@ -25,7 +25,7 @@ func (w *walk) dispatch(head *node) {
 		}
 	}
 	// One slow page would now leave the connections idle, so fetch what the pages behind it link to.
-	for w.busy < cap(w.jobs) && w.guessed < maxAhead && len(w.ahead)+len(w.early) > 0 && !w.traps.looming {
+	for w.busy < cap(w.jobs) && w.guessed < maxAhead && len(w.ahead)+len(w.early) > 0 && !w.traps.suspected {
 		if len(w.ahead) == 0 {
 			w.lookAhead(w.early[0])
 			w.early = w.early[1:]

@@ -18,11 +18,13 @@ type node struct {
 	started  bool
 
 	// For telling traps:
-	isFilter bool       // it is one more view of the same things
-	isEcho   bool       // it has the very text of the page that links here, or of many others
-	waits    bool       // it has had to wait to be paid for
-	dry      int        // the dry pages in a row that end with it, until it leads to something new
-	account  accountKey // that pays for its request; none, if its step is 0
+	isNew     bool       // its wording is like no earlier page's
+	isEndless bool       // it is one of a series that has no end
+	isFilter  bool       // it is one more view of the same things
+	isEcho    bool       // it has the very text of the page that links here, or of many others
+	waits     bool       // it has had to wait to be paid for
+	dry       int        // the dry pages in a row that end with it, until it leads to something new
+	account   accountKey // that pays for its request; none, if its step is 0
 }
 
 type nodeState uint8

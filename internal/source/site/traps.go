@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ const (
 	allowance    = 1000   // the requests that an account starts with, and the most that it holds
 	reward       = 50     // the requests that a new page earns
 	echoPrice    = 10     // of a link from a page that echoes others, or to a path that repeats a name
+	endlessPrice = 2      // of a link from a series that is known to have no end
 	mostSteps    = 5      // see accountKey
 	mostAccounts = 25     // beyond which new sections share theirs
 	maxGrowth    = 20_000 // requests without an end in sight, which is all that tells a trap with new words on every page
@@ -38,31 +40,61 @@ type accountKey struct {
 type traps struct {
 	*site
 	*novelty
-	terms   map[string]bool // of the queries so far
-	spent   map[accountKey]int
-	waiting []*node
-	growth  int  // links let in since a new page last led no further
-	looming bool // a trap may be under way, so fetching ahead would be wasted
+	series    *series
+	terms     map[string]bool // of the queries so far
+	spent     map[accountKey]int
+	waiting   []*node
+	growth    int  // links let in since a new page last led no further
+	suspected bool // a trap may be under way, so fetching ahead would be wasted
+}
+
+func newTraps(ctx context.Context, s *site) *traps {
+	digestNow := func(address string) source.Digest { return s.readAgain(ctx, address).Page.Digest }
+	read := func(address string) *source.Page {
+		if !s.scope.holds(address) || s.refusal(address) != nil {
+			return nil
+		}
+		return s.readAgain(ctx, address).Page
+	}
+	return &traps{site: s, novelty: newNovelty(digestNow), series: newSeries(read), terms: map[string]bool{}, spent: map[accountKey]int{}}
 }
 
 // judge weighs a page whose text has come so many times before. An end leads to no new URL.
 func (t *traps) judge(n *node, copies int, isEnd bool) {
-	isNew := t.isNew(n.page)
-	if n.page.Gist == 0 || n.parent == nil { // nothing was read, or no link led to it
+	if t.options.IgnoreTraps {
+		return
+	}
+	n.isNew = t.isNew(n.page)
+	if n.page.Digest.IsZero() || n.parent == nil { // nothing was read, or no link led to it
 		return
 	}
 	n.isFilter = t.isFilter(n.page)
 	n.isEcho = copies >= many || copies > 0 && n.parent.page.Text.Text() == n.page.Text.Text()
-	if isNew = isNew && !n.isFilter; isNew && isEnd {
-		t.growth = 0
+	n.isNew = n.isNew && !n.isFilter
+	extent := unknown
+	if !n.isNew && !n.isFilter && copies == 0 {
+		extent = t.series.extentOf(n)
 	}
+	n.isEndless = extent == endless
 	// An item of a list is worth its request if only its numbers are new. A calendar's day is not.
 	isItem := isEnd && copies == 0 && !isDated(t.scope.below(n.url)) && !samePath(n.url, n.parent.url)
-	if n.dry = min(n.parent.dry+1, mostSteps); n.isFilter {
+	if n.isNew && isEnd || isItem && extent == finite {
+		t.growth = 0
+	}
+	n.dry = min(n.parent.dry+1, mostSteps)
+	if n.isFilter {
 		n.dry = mostSteps
 	}
-	for ; (isNew || isItem) && n.dry > 0; n = n.parent { // each dry page on the way is paid for once
-		n.dry, t.spent[n.account] = 0, max(t.spent[n.account]-reward, 0)
+	if n.isNew || isItem || extent == finite {
+		t.repay(n)
+	}
+}
+
+// repay rewards the accounts that paid for the dry pages on the way to a useful one, once for each page.
+func (t *traps) repay(n *node) {
+	for ; n.dry > 0; n = n.parent {
+		n.dry = 0
+		t.spent[n.account] = max(t.spent[n.account]-reward, 0)
 	}
 }
 
@@ -98,11 +130,13 @@ func (t *traps) pay(n *node) *omission {
 		return &trapGrowth
 	case n.account.step > 0 && (n.parent.isEcho || repeats(t.scope.below(n.url)) > 0):
 		t.spent[n.account] += echoPrice
+	case n.account.step > 0 && n.parent.isEndless:
+		t.spent[n.account] += endlessPrice
 	case n.account.step > 0:
 		t.spent[n.account]++
 	}
 	t.growth++
-	t.looming = t.spent[n.account] > allowance/10 || t.growth > maxGrowth/2
+	t.suspected = t.spent[n.account] > allowance/10 || t.growth > maxGrowth/2
 	return nil
 }
 
@@ -128,6 +162,9 @@ func (t *traps) mayBeMadeUp(n *node) bool {
 		return samePath(n.url, from.url) // the others are the things that it lists
 	}
 	goesDeeper := folders(name) >= deepFolders && folders(name) > folders(t.scope.below(from.url))
+	if from.isEndless && samePattern(n.url, from.url) {
+		return true
+	}
 	return strings.Contains(name, "?") || isDated(name) || goesDeeper || from.isEcho || n.depth >= farDepth
 }
 
@@ -184,7 +221,7 @@ func repeats(name string) int {
 func isDated(name string) bool {
 	var year, month bool
 	for number := range strings.FieldsFuncSeq(name, func(r rune) bool { return !isDigit(r) }) {
-		isWhole := (len(number) == len("202612") || len(number) == len("20261231")) && "1800" <= number && number < "2300"
+		isWhole := len(number) > len("2026") && startsWithYear(number)
 		year = year || isWhole || len(number) == len("2026")
 		month = month || isWhole || len(number) <= len("12")
 	}

@@ -46,6 +46,17 @@ func TestTrapsEnd(t *testing.T) {
 		{"a counter", "trap", 1100, func(r *http.Request) string {
 			return linking(fmt.Sprint("Page ", number(r, "n")), fmt.Sprint("?n=", number(r, "n")+1))
 		}},
+		{"numbered pages past the last", "nothing new", 700, func(r *http.Request) string {
+			n, _ := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/trap/page/"))
+			return linking(fmt.Sprintf("Page %d. No results from %d on.", n, 10*n), fmt.Sprint("/trap/page/", max(n-1, 0)), fmt.Sprint("/trap/page/", n+1))
+		}},
+		{"days that go back", "nothing new", 1200, func(r *http.Request) string {
+			day, err := time.Parse("/trap/20060102", r.URL.Path)
+			if err != nil {
+				day = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+			}
+			return linking(day.Format("Nothing on Monday, 2 January 2006"), day.AddDate(0, 0, -1).Format("/trap/20060102"))
+		}},
 		{"a counter with each request's id", "nothing new", 1100, func(r *http.Request) string {
 			return linking(fmt.Sprintf("Request 7a%x", rand.Int()), fmt.Sprint("?n=", number(r, "n")+1))
 		}},
@@ -138,8 +149,27 @@ func TestLargeSitesAreNotTraps(t *testing.T) {
 		"pages of text": {size + 1, func(r *http.Request) string {
 			return linking(fmt.Sprint("story", number(r, "page")), fmt.Sprint("/?page=", min(number(r, "page")+1, size)))
 		}},
-		"a short chain of queries that differ by a number": {901, func(r *http.Request) string {
-			return linking(fmt.Sprint("Page ", number(r, "id")), fmt.Sprint("/?id=", min(number(r, "id")+1, 900)))
+		"a chain of invoices, with the time that each took": {size + 1, func(r *http.Request) string {
+			id := number(r, "id")
+			return linking(fmt.Sprintf("Invoice %d: %d.50. Made in %d ns", id, id%7, rand.Int()), fmt.Sprint("/?id=", min(id+1, size)))
+		}},
+		"a chain of dated readings": {size + 2, func(r *http.Request) string {
+			first := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+			day, err := time.Parse("/2006-01-02", r.URL.Path)
+			if err != nil {
+				return linking("Readings", first.Format("/2006-01-02"))
+			} else if day.Before(first.AddDate(0, 0, size)) {
+				return linking(day.Format("Rain on 2006-01-02: 2 mm"), day.AddDate(0, 0, 1).Format("/2006-01-02"))
+			}
+			return day.Format("Rain on 2006-01-02: 2 mm")
+		}},
+		"dated readings below years and months": {1 + 5*(1+12*(1+28)), func(r *http.Request) string {
+			depth := strings.Count(r.URL.Path, "/") - 1
+			var hrefs []string
+			for i := range []int{5, 12, 28, 0}[depth] {
+				hrefs = append(hrefs, fmt.Sprintf("%02d/", i+[]int{2020, 1, 1}[depth]))
+			}
+			return linking("Rain "+r.URL.Path, hrefs...)
 		}},
 		"a chain of pages that differ by a code": {size + 1, func(r *http.Request) string {
 			return linking(fmt.Sprintf("Part p%dx7q", number(r, "id")), fmt.Sprint("/?id=", min(number(r, "id")+1, size)))
@@ -270,6 +300,23 @@ func TestArchiveIsWholeBesideACalendarAndAShop(t *testing.T) {
 	}
 }
 
+func TestTablesAreWholeThoughEmptyOnesFollowWithoutEnd(t *testing.T) {
+	const tables = 1500
+	w := newWeb(t, nil)
+	w.generate(func(r *http.Request) string {
+		page, text := number(r, "page"), "No results"
+		if page < tables {
+			text = fmt.Sprint("Totals: ", page*page)
+		}
+		return linking(fmt.Sprint("Page ", page, ". ", text), fmt.Sprint("/?page=", page+1))
+	})
+	w.crawl("/")
+	w.wantNote("nothing new")
+	if pages := len(w.indexed()); pages < tables || pages > tables+1000 {
+		t.Errorf("%d pages", pages)
+	}
+}
+
 func TestLongChainOfArticlesIsWhole(t *testing.T) {
 	t.Parallel()
 	w := newWeb(t, nil)
@@ -285,7 +332,7 @@ func TestLongChainOfArticlesIsWhole(t *testing.T) {
 func TestNoTrapOrLimitRemovesALivePage(t *testing.T) {
 	w := newWeb(t, map[string]string{"/": linking("home", "?n=0")})
 	for n := range 1100 {
-		w.page(fmt.Sprint("/?n=", n), linking(fmt.Sprint("Page ", n), fmt.Sprint("?n=", min(n+1, 1099))))
+		w.page(fmt.Sprint("/?n=", n), linking("No results", fmt.Sprint("?n=", min(n+1, 1099))))
 	}
 	w.options.IgnoreTraps = true
 	w.crawl("/")

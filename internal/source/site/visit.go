@@ -35,10 +35,11 @@ func (s *site) visit(ctx context.Context, address string) *source.Page {
 	return s.keep(ctx, got)
 }
 
-// readAgain requests a page to see whether it says the same twice, and saves nothing.
+// readAgain requests a page to learn about the site, and saves nothing.
 func (s *site) readAgain(ctx context.Context, address string) remote.Reading {
 	got := s.host.Read(ctx, address, nil, s.scope.included(address))
 	got.Close()
+	s.noteLinks(got)
 	return got
 }
 
@@ -122,7 +123,7 @@ func (s *site) applyOptions(page *source.Page) *source.Page {
 	}
 	if reason := s.scope.unwanted(page.URL); reason != "" {
 		page.State, page.Cause, page.Reason, page.Text = source.Skipped, source.ByOption, reason, doc.ID{}
-	} else if !page.HasText() && page.Gist != 0 { // an archive has neither
+	} else if !page.HasText() && !page.Digest.IsZero() { // an archive has neither
 		page.State, page.Cause, page.Reason = source.Skipped, source.NoText, "it "+doc.ErrNoText.Error()
 	}
 	return page

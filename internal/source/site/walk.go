@@ -57,13 +57,12 @@ type queue struct {
 }
 
 func newWalk(ctx context.Context, s *site, landing []*source.Page) *walk {
-	gistNow := func(address string) uint64 { return s.readAgain(ctx, address).Page.Gist }
 	workers := s.connections + runtime.GOMAXPROCS(0) + spareWorkers
 	w := &walk{
 		site: s, nodes: make(map[string]*node, len(s.session.Previous)), texts: map[doc.ID]int{},
 		jobs: make(chan *node, workers), answers: make(chan answer, workers),
 		maxPages: cmp.Or(s.options.MaxPages, DefaultMaxPages),
-		traps:    &traps{site: s, novelty: newNovelty(gistNow), terms: map[string]bool{}, spent: map[accountKey]int{}},
+		traps:    newTraps(ctx, s),
 		tooFar:   &omission{source.Limit, fmt.Sprint("more links from the start page than --max-depth ", *cmp.Or(s.options.MaxDepth, new(0)))},
 	}
 	var n *node
@@ -152,11 +151,11 @@ func (w *walk) take(n *node) {
 	if page.HasText() {
 		w.texts[page.Text.Text()]++
 	}
-	if page.State == source.Failed && page.Cause != source.Gone && page.Gist == 0 && page.Target == "" { // never yet read
+	if page.State == source.Failed && page.Cause != source.Gone && page.Digest.IsZero() && page.Target == "" { // never yet read
 		w.mayHaveMissedLinks = true
 	}
 	// A redirect that fails this time still has its Target, and neither text nor links.
-	if page.Target != "" && (page.State == source.Redirected || page.State == source.Failed && !page.HasText() && page.Gist == 0) {
+	if page.Target != "" && (page.State == source.Redirected || page.State == source.Failed && !page.HasText() && page.Digest.IsZero()) {
 		w.followRedirect(n)
 	} else if !w.revisiting {
 		w.followLinks(n, copies)

@@ -67,12 +67,16 @@ func indexDir(flag string) (string, error) {
 	return location, err
 }
 
-// openEngine returns the engine that searches the index which --index names.
-func openEngine(flag string) (search.Engine, error) {
+// openEngine returns the engine that searches the index which --index names. A public one has
+// nothing that is the owner's alone, and nor has any cluster.
+func openEngine(flag string, public bool) (search.Engine, error) {
 	location, err := indexLocation(flag)
 	if err != nil {
 		return nil, err
 	} else if !isSiteArgument(location) {
+		if public {
+			return search.New(local.NewPublic(location)), nil
+		}
 		return search.New(local.New(location)), nil
 	}
 	cluster, err := opensearch.New(location, os.Getenv)

@@ -23,7 +23,7 @@ func newMCPCommand(streams Streams) *cobra.Command {
 		Long:  mcpHelp,
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			engine, err := openEngine(location)
+			engine, err := openEngine(location, false)
 			if err != nil {
 				return err
 			}

@@ -117,6 +117,9 @@ func printResponse(out io.Writer, response *search.Response, offset int) error {
 		if details := response.Details(result); details != "" {
 			fmt.Fprintf(&text, "%s%s\n", indent, s.paint(faint, "("+details+")"))
 		}
+		if alsoAt := result.AlsoAt(); alsoAt != "" {
+			fmt.Fprintf(&text, "%s%s\n", indent, s.paint(faint, alsoAt))
+		}
 		text.WriteByte('\n')
 	}
 	_, err := io.WriteString(out, text.String())

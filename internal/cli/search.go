@@ -67,7 +67,7 @@ func newSearchCommand(streams Streams) *cobra.Command {
 			if err := upgradeIndex(cmd.Context(), location, streams.Err); err != nil {
 				return err
 			}
-			if s.engine, err = openEngine(location); err != nil {
+			if s.engine, err = openEngine(location, false); err != nil {
 				return err
 			}
 			defer s.engine.Close()

@@ -102,7 +102,7 @@ func (f *serveFlags) serve(ctx context.Context, streams Streams) error {
 	if f.watch.on && isSiteArgument(location) {
 		return errors.New("--watch needs an index on this machine, not a URL")
 	}
-	engine, err := openEngine(location)
+	engine, err := openEngine(location, f.public)
 	if err != nil {
 		return err
 	}

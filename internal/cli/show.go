@@ -30,7 +30,7 @@ func newShowCommand(streams Streams) *cobra.Command {
 			if len(args) != 1 || args[0] == "" {
 				return errors.New("name one page, by its URL or its path; put quotes around a path that has spaces")
 			}
-			engine, err := openEngine(location)
+			engine, err := openEngine(location, false)
 			if err != nil {
 				return err
 			}

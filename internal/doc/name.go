@@ -12,6 +12,9 @@ import (
 // longestExtension has room for ".markdown".
 const longestExtension = 9
 
+// sphinxSources is the folder where Sphinx keeps each page's source. It says nothing of what a page is about.
+const sphinxSources = "_sources"
+
 // NameOf returns the Name of the page at an address: "Sourdough starter", "v1.2" or "printf.3".
 // A folder's index page goes by the folder's name.
 func NameOf(address string) string {
@@ -30,7 +33,7 @@ func NameOf(address string) string {
 		name = strings.TrimSuffix(name, ext) // x.rst.txt and x.md.html were made from x
 	}
 	if name == "index" && file != name && folder != "" {
-		return cmp.Or(NameOf(folder), name)
+		return cmp.Or(NameOf(strings.TrimSuffix(folder, sphinxSources+"/")), name)
 	}
 	return Line(weburl.Unescape(name))
 }

@@ -2,35 +2,45 @@ package index
 
 import "encoding/binary"
 
-// SketchSize is the number of samples in a Fingerprint's sketch.
-const SketchSize = 32
+// The sizes of a Fingerprint's summaries.
+const (
+	SketchSize = 32
+	BagSize    = 16
+)
 
-// A Fingerprint is what tells a page's twins, with no need to read the page.
+// A Fingerprint tells whether two pages are one document, with no need to read them.
 type Fingerprint struct {
-	Name      uint32           // a digest of its file's name
-	Title     uint32           // of its own title, or 0 if it has none
+	Name      uint32           // the Digest of its file's name
+	Wording   uint32           // a digest of its own words, in order
 	Words     uint32           // of its own
-	Secondary bool             // it calls another page of the same name canonical
-	Sketch    [SketchSize]byte // samples of its wording; pages share them as they share their text
+	Secondary bool             // it calls another page of the same name canonical, or its site has withdrawn it
+	Sketch    [SketchSize]byte // a MinHash of its runs of three words
+	Bag       [BagSize]byte    // sums of its words' hashes; a word that is added changes one of them
 }
 
 // FingerprintSize is the bytes that a Fingerprint takes.
-const FingerprintSize = 3*4 + 1 + SketchSize
+const FingerprintSize = 3*4 + 1 + SketchSize + BagSize
 
 // Append writes the fingerprint.
-func (c *Fingerprint) Append(out []byte) []byte {
-	for _, number := range []uint32{c.Name, c.Title, c.Words} {
+func (f *Fingerprint) Append(out []byte) []byte {
+	for _, number := range []uint32{f.Name, f.Wording, f.Words} {
 		out = binary.LittleEndian.AppendUint32(out, number)
 	}
 	secondary := byte(0)
-	if c.Secondary {
+	if f.Secondary {
 		secondary = 1
 	}
-	return append(append(out, secondary), c.Sketch[:]...)
+	out = append(out, secondary)
+	out = append(out, f.Sketch[:]...)
+	return append(out, f.Bag[:]...)
 }
 
-// ReadFingerprint reads what Append wrote.
+// ReadFingerprint reads what Append wrote. It is zero if there is too little.
 func ReadFingerprint(data []byte) Fingerprint {
+	if len(data) < FingerprintSize {
+		return Fingerprint{}
+	}
 	le := binary.LittleEndian
-	return Fingerprint{le.Uint32(data), le.Uint32(data[4:]), le.Uint32(data[8:]), data[12] != 0, [SketchSize]byte(data[13:])}
+	return Fingerprint{le.Uint32(data), le.Uint32(data[4:]), le.Uint32(data[8:]), data[12] != 0,
+		[SketchSize]byte(data[13:]), [BagSize]byte(data[13+SketchSize:])}
 }

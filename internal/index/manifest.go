@@ -60,10 +60,27 @@ type Source struct {
 	Segments []SegmentInfo   `json:"segments"`
 }
 
+// A Tier says what the pages of a segment are. Only the current ones are for anyone but the owner,
+// so the others are kept apart, where a public search never looks. Saved indexes hold these numbers.
+type Tier uint8
+
+// The tiers.
+const (
+	Current  Tier = 0 // what its entries say now
+	Earlier  Tier = 1 // what an entry said before it was gone, or lost most of its text
+	NameOnly Tier = 2 // a file that has no text, such as a picture
+)
+
+// A Class is what all the pages of a segment have in common.
+type Class struct {
+	Lang string `json:"lang"`
+	Tier Tier   `json:"tier,omitempty"`
+}
+
 // SegmentInfo is all that a search must know about a segment before it opens it.
 type SegmentInfo struct {
 	File
-	Lang     string  `json:"lang"`
+	Class
 	Analysis string  `json:"analysis"` // the version of what made its terms and outlines
 	Pages    int     `json:"pages"`
 	Live     int     `json:"live"`              // pages that are not deleted
@@ -93,11 +110,15 @@ func (s *Segment) lengthOf(page int) float64 {
 	return float64(postings.Length(s.Lengths()[page]).Words())
 }
 
-// Pages returns how many pages of the source can be found.
-func (s *Source) Pages() int {
-	pages := 0
+// Pages returns how many different current texts the source has.
+func (s *Source) Pages() int { return s.Count(Current) }
+
+// Count returns how many pages of a tier can be found.
+func (s *Source) Count(tier Tier) (pages int) {
 	for _, segment := range s.Segments {
-		pages += segment.Live
+		if segment.Tier == tier {
+			pages += segment.Live
+		}
 	}
 	return pages
 }

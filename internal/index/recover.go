@@ -90,8 +90,11 @@ func describeSegment(file *mappedFile, info File) (source Source, err error) {
 	if err := errors.Join(s.readDirectory(), json.Unmarshal(s.Label(), &source)); err != nil {
 		return source, err
 	}
-	s.Lang, s.Live = s.Record(0).Packed().Lang(), s.Pages
-	s.Analysis = string(s.whole("anly"))
+	var described SegmentInfo
+	if json.Unmarshal(s.whole("info"), &described) != nil { // format 2 has none
+		described.Lang = s.Record(0).Packed().Lang()
+	}
+	s.Class, s.Analysis, s.Live = described.Class, described.Analysis, s.Pages
 	for page := range s.Pages {
 		s.Length += s.lengthOf(page)
 	}
@@ -110,7 +113,7 @@ func (w *Writer) join(parts []Source) Source {
 			_ = Guard(func() error { // a damaged segment is sorted out when it is repaired
 				var replaced []int
 				for page := range segment.Pages {
-					address := string(segment.URL(page))
+					address := fmt.Sprint(segment.Tier == Earlier, string(segment.URL(page)))
 					if seen[address] {
 						replaced = append(replaced, page)
 					}

@@ -1,24 +1,26 @@
 // Package index stores sources as immutable segments under a manifest, and reads them back.
 // It knows nothing of where pages come from, or of what their words are worth.
 //
-// A segment holds up to 65,535 pages of one source and one language, numbered in URL order. It is a
+// A segment holds up to 65,535 pages of one source and one Class, numbered in URL order. A page is a
+// text with all the entries that share it, and goes by the URL of the first. A segment is a
 // run of sections, and ends with a directory: for each section a tag of four letters, its offset
 // and its size, and then the number of sections. A reader passes over tags that it does not know.
 //
 //	docs  the records of the pages' documents; see store
 //	urls  each page's URL
+//	ents  each page's entries; see AppendEntries
 //	ttls  each page's title as it is listed, where that is not the document's own
 //	outl  each page's Outline
-//	rows  for each page its id (16 bytes), signature (8), packed size (4), type (1) and Fingerprint
+//	rows  for each page its id (16 bytes), signature (8), packed size (4), type (1) and, if it has a text, Fingerprint
 //	lens  for each page its postings.Length
 //	typs  the types that rows refer to, with a space after each
 //	stem  a table from each stem to its list; see terms and postings
 //	word  a table from each folded word that is not its own stem to that stem
-//	keys  a table from the other addresses and names of pages to their numbers (uint16s)
-//	anly  the version of the analysis that made it
+//	dgst  the pages by the digests of their keys, names and texts; see PagesWithDigest
+//	info  as JSON, its Class and the version of the analysis that made it
 //	labl  a few bytes that the writer chose
 //
-// The items of docs, urls, ttls and outl lie end to end, and a section with the same tag in capitals
+// The items of docs, urls, ents, ttls and outl lie end to end, and a section with the same tag in capitals
 // has the offset of each and of their end. A table's values are in such a section too.
 package index
 
@@ -58,11 +60,14 @@ type Segment struct {
 	file      *mappedFile
 	directory []byte
 
-	docs, urls, titles, outlines column
-	stems, words, keys           table
-	rows, lengths                codec.Section
-	rowSize                      int
-	types                        []string
+	docs, urls, entries, titles, outlines column
+	hasEntries                            bool
+	digests                               codec.Section
+	digestRows                            int
+	stems, words                          table
+	rows, lengths                         codec.Section
+	rowSize                               int
+	types                                 []string
 }
 
 // A column has an item for each page.
@@ -97,18 +102,22 @@ func (s *Segment) readDirectory() error {
 	end := s.Size - codec.OffsetSize
 	size := entrySize * codec.OffsetAt(s.file.read(end, codec.OffsetSize), 0)
 	s.directory = s.file.read(end-size, size)
-	for tag, c := range map[string]*column{"docs": &s.docs, "urls": &s.urls, "ttls": &s.titles, "outl": &s.outlines} {
+	for tag, c := range map[string]*column{"docs": &s.docs, "urls": &s.urls, "ents": &s.entries, "ttls": &s.titles, "outl": &s.outlines} {
 		c.items, _ = s.section(tag)
 		c.ends, _ = s.section(strings.ToUpper(tag))
 	}
-	for tag, t := range map[string]*table{"stem": &s.stems, "word": &s.words, "keys": &s.keys} {
+	for tag, t := range map[string]*table{"stem": &s.stems, "word": &s.words} {
 		t.Table = terms.Open(s.section(tag))
 		t.values, _ = s.section(strings.ToUpper(tag))
 	}
 	s.lengths, s.Pages = s.section("lens")
 	s.rows, s.rowSize = s.section("rows")
 	s.rowSize /= max(s.Pages, 1) // a row may gain a field at its end
-	s.types = strings.Fields(string(s.whole("typs")))
+	s.digests, s.digestRows = s.section("dgst")
+	s.digestRows /= digestRowSize
+	_, size = s.section("ents")
+	s.hasEntries = size > 0
+	s.types = strings.Split(string(s.whole("typs")), " ")
 	return nil
 }
 
@@ -149,7 +158,7 @@ func (s *Segment) Title(page int) []byte { return s.titles.item(page) }
 // Outline returns a page's Outline, for Outline.Read.
 func (s *Segment) Outline(page int) []byte { return s.outlines.item(page) }
 
-// Record opens a page's document.
+// Record opens a page's document. A page that has only a name has none.
 func (s *Segment) Record(page int) store.Record {
 	// Of the pages that share a record, the first has it as its item, and the others have nothing.
 	first := page
@@ -192,20 +201,6 @@ func (s *Segment) Fingerprint(page int) Fingerprint {
 func (s *Segment) PageAt(url string) (int, bool) {
 	page := sort.Search(s.Pages, func(page int) bool { return string(s.URL(page)) >= url })
 	return page, page < s.Pages && string(s.URL(page)) == url && !s.IsDeleted(page)
-}
-
-// PagesWithKey returns the live pages that were added with a key.
-func (s *Segment) PagesWithKey(key string) (pages []int) {
-	value, ok := s.keys.Find(key)
-	if !ok {
-		return nil
-	}
-	for data := s.keys.values(value.Offset, value.Size); len(data) >= 2; data = data[2:] {
-		if page := int(binary.LittleEndian.Uint16(data)); !s.IsDeleted(page) {
-			pages = append(pages, page)
-		}
-	}
-	return pages
 }
 
 // List opens a stem's list, if any page has the stem.

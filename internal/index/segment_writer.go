@@ -2,7 +2,7 @@ package index
 
 import (
 	"encoding/binary"
-	"maps"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -18,13 +18,12 @@ const bytesPerMention = 5
 
 // A Page is all that a segment keeps of a page, but for its mentions.
 type Page struct {
-	URL         string
-	ID          doc.ID
-	Signature   uint64 // any digest of how it was indexed, by which a later run can tell a change
-	Document    store.Packed
-	Type        doc.Type
-	Title       string   // if it is not listed under its document's own
-	Keys        []string // by which PagesWithKey finds it
+	Entries     []doc.Entry
+	ID          doc.ID       // zero if it has only a name,
+	Document    store.Packed // and then this is nil
+	Signature   uint64       // any digest of how it was indexed, by which a later run can tell a change
+	Title       string       // if it is not listed under its document's own
+	Keys        []string     // see DocumentKeys
 	Outline     *Outline
 	Fingerprint Fingerprint
 }
@@ -36,29 +35,31 @@ type SegmentWriter struct {
 	Mentions *postings.Builder
 
 	out                          *fileWriter
-	lang, analysis               string
+	info                         SegmentInfo
 	label, directory, record     []byte
 	docs, urls, titles, outlines columnWriter
 	rows, lengths                []byte
 	types                        []doc.Type
 	waiting                      []store.Packed // for others to share their record
 	waitingSize                  int
-	keys                         map[string][]byte
+	entries                      columnWriter
+	digests                      []digestRow
 }
 
 type columnWriter struct{ items, ends []byte }
 
 func (c *columnWriter) endItem() { c.ends = codec.AppendOffset(c.ends, len(c.items)) }
 
-// NewSegment starts a segment for about size bytes of documents in one language. It may be called
+// NewSegment starts a segment for about size bytes of documents of one class. It may be called
 // concurrently. The label is kept for Segment.Label.
-func (w *Writer) NewSegment(lang, analysis string, size int, label []byte) (*SegmentWriter, error) {
+func (w *Writer) NewSegment(class Class, analysis string, size int, label []byte) (*SegmentWriter, error) {
 	out, err := w.create(segmentSuffix)
 	if err != nil {
 		return nil, err
 	}
-	s := &SegmentWriter{Mentions: postings.NewBuilder(size / bytesPerMention), out: out, lang: lang, analysis: analysis, label: label, keys: map[string][]byte{}}
-	for _, c := range []*columnWriter{&s.docs, &s.urls, &s.titles, &s.outlines} {
+	s := &SegmentWriter{Mentions: postings.NewBuilder(size / bytesPerMention), out: out, label: label}
+	s.info = SegmentInfo{Class: class, Analysis: analysis}
+	for _, c := range []*columnWriter{&s.docs, &s.urls, &s.entries, &s.titles, &s.outlines} {
 		c.endItem()
 	}
 	return s, nil
@@ -66,32 +67,40 @@ func (w *Writer) NewSegment(lang, analysis string, size int, label []byte) (*Seg
 
 // Add adds the next page in URL order, and keeps its Document for a while. Call it under Guard.
 func (s *SegmentWriter) Add(page Page) {
-	if !store.CanShare(page.Document, s.waitingSize) {
-		s.writeRecord()
-	}
-	s.waiting, s.waitingSize = append(s.waiting, page.Document), s.waitingSize+len(page.Document)
-	if !store.CanShare(page.Document, 0) {
-		s.writeRecord()
-	}
-	s.urls.items = append(s.urls.items, page.URL...)
+	own := &page.Entries[0]
+	s.urls.items = append(s.urls.items, own.URL...)
+	s.entries.items = AppendEntries(s.entries.items, page.Entries)
 	s.titles.items = append(s.titles.items, page.Title...)
 	s.outlines.items = page.Outline.Append(s.outlines.items)
 	s.urls.endItem()
+	s.entries.endItem()
 	s.titles.endItem()
 	s.outlines.endItem()
 
-	if !slices.Contains(s.types, page.Type) {
-		s.types = append(s.types, page.Type)
+	if !slices.Contains(s.types, own.Type) {
+		s.types = append(s.types, own.Type)
 	}
 	s.rows = binary.LittleEndian.AppendUint64(append(s.rows, page.ID[:]...), page.Signature)
-	s.rows = append(codec.AppendOffset(s.rows, len(page.Document)), byte(slices.Index(s.types, page.Type)))
-	s.rows = page.Fingerprint.Append(s.rows)
-	for _, key := range page.Keys {
-		s.keys[key] = binary.LittleEndian.AppendUint16(s.keys[key], uint16(len(s.lengths)))
+	s.rows = append(codec.AppendOffset(s.rows, len(page.Document)), byte(slices.Index(s.types, own.Type)))
+	if page.Document != nil {
+		s.rows = page.Fingerprint.Append(s.rows)
+		s.addDocument(page.Document)
 	}
+	s.digests = addDigests(s.digests, &page, len(s.lengths))
 	length := postings.NewLength(float32(page.Outline.Words))
 	s.Mentions.EndPage(length)
 	s.lengths = append(s.lengths, byte(length))
+}
+
+func (s *SegmentWriter) addDocument(document store.Packed) {
+	if !store.CanShare(document, s.waitingSize) {
+		s.writeRecord()
+	}
+	s.waiting = append(s.waiting, document)
+	s.waitingSize += len(document)
+	if !store.CanShare(document, 0) {
+		s.writeRecord()
+	}
 }
 
 func (s *SegmentWriter) writeRecord() {
@@ -115,11 +124,8 @@ func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)
 	s.writeRecord()
 	s.endSection("docs", 0)
 	s.writeStems(analyze)
-	s.writeTable("keys", func(add func(string, []byte)) {
-		for _, key := range slices.Sorted(maps.Keys(s.keys)) {
-			add(key, s.keys[key])
-		}
-	})
+	s.writeSection("dgst", encodeDigests(s.digests))
+	s.writeColumn("ents", s.entries)
 	s.writeSection("DOCS", s.docs.ends)
 	s.writeColumn("outl", s.outlines)
 	s.writeColumn("ttls", s.titles)
@@ -131,11 +137,13 @@ func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)
 		types = append(append(types, t...), ' ')
 	}
 	s.writeSection("typs", types)
-	s.writeSection("anly", []byte(s.analysis))
+	described, _ := json.Marshal(s.info) // nothing in it can fail
+	s.writeSection("info", described)
 	s.writeSection("labl", s.label)
 	s.out.add(codec.AppendOffset(s.directory, len(s.directory)/entrySize))
 
-	info := SegmentInfo{Lang: s.lang, Analysis: s.analysis, Pages: len(s.lengths), Live: len(s.lengths)}
+	info := s.info
+	info.Pages, info.Live = len(s.lengths), len(s.lengths)
 	for _, length := range s.lengths {
 		info.Length += float64(postings.Length(length).Words())
 	}

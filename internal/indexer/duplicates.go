@@ -18,8 +18,11 @@ func originals(pages []*source.Page) []int32 {
 			canonical[target] = true
 		}
 	}
-	best := make(map[doc.ID]int32, len(pages))
+	best := map[doc.ID]int32{}
 	for i, page := range pages {
+		if !page.HasText() {
+			continue
+		}
 		j, seen := best[page.Text]
 		if !seen || canonical[i] && !canonical[j] || canonical[i] == canonical[j] && len(page.URL) < len(pages[j].URL) {
 			best[page.Text] = int32(i)

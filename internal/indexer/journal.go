@@ -147,7 +147,7 @@ func (s *textStore) locate(segments []*index.Segment, ids []doc.ID) {
 
 func (s *textStore) include(segments []*index.Segment, wanted func(doc.ID) bool) {
 	for _, segment := range segments {
-		for page := range segment.Pages {
+		for page := 0; page < segment.Pages && segment.Tier != index.NameOnly; page++ {
 			if id, _ := segment.Identity(page); wanted(id) {
 				s.texts[id] = storedText{Lang: segment.Lang, Size: int32(segment.PackedSize(page)), at: int64(page), segment: segment}
 			}

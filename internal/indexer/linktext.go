@@ -2,85 +2,107 @@ package indexer
 
 import (
 	"bytes"
-	"hash/fnv"
+	"cmp"
 	"math/bits"
 	"slices"
 	"strings"
 
-	"websearch/internal/doc"
-	"websearch/internal/index"
+	"websearch/internal/index/codec"
 	"websearch/internal/source"
 	"websearch/internal/walk"
 	"websearch/internal/weburl"
 )
 
-// incoming is what the rest of its source says about one page: the text of each link to it, and the
-// marked entries below. Each is ended by a NUL. No text holds one, or a mark.
-type incoming []byte
-
-const (
-	menuMark      = "\x01" // a wording that stands for all the links of a menu
-	addressMark   = "\x02" // the URL of a copy of it, or of a redirect to it
-	secondaryMark = "\x03" // it calls another page of its name canonical
-)
+// incoming is what the rest of its source says about one text.
+type incoming struct {
+	copies    []int32  // the other pages that have it
+	redirects []int32  // the pages that only lead to one of those, or to its own
+	wordings  []byte   // a codec string for each link to it; a large source has millions
+	menus     []string // the wordings that nearly every page uses, in place of those links
+}
 
 // folderPage is the file that a link to its folder leads to.
 const folderPage = "index.html"
 
-// gatherIncoming returns what other pages call each page, once for each linking page and text,
-// and which other addresses it stands for. The whole source has so many distinct texts.
-func gatherIncoming(pages []*source.Page, original []int32, distinct int) []incoming {
-	targets := targetsByURL(pages, original)
-	type link struct {
-		target int32
-		text   []byte
+// gatherIncoming fills in what is said of each text, under the page that stands for it. The whole source
+// has so many distinct texts.
+func (r *rows) gatherIncoming(distinct int) {
+	r.incoming = make([]*incoming, len(r.pages))
+	for i, page := range r.pages {
+		if original := r.original[i]; original >= 0 && original != int32(i) {
+			in := r.incomingOf(original)
+			in.copies = append(in.copies, int32(i))
+		} else if target, ok := r.targets[page.URL]; ok && page.State == source.Redirected {
+			in := r.incomingOf(target)
+			in.redirects = append(in.redirects, int32(i))
+		}
 	}
-	all := make([]incoming, len(pages))
+	r.gatherLinks()
+	inMenu := menuLinks(distinct)
+	for _, in := range r.incoming {
+		if in != nil {
+			in.findMenus(inMenu)
+		}
+	}
+}
+
+func (r *rows) incomingOf(page int32) *incoming {
+	if r.incoming[page] == nil {
+		r.incoming[page] = &incoming{}
+	}
+	return r.incoming[page]
+}
+
+type link struct {
+	target int32
+	text   []byte
+}
+
+// gatherLinks counts a wording once for each text that links with it, however many copies that has.
+func (r *rows) gatherLinks() {
 	var links []link
-	for i, page := range pages {
-		if original[i] != int32(i) {
+	for i := range int32(len(r.pages)) {
+		if r.original[i] != i {
 			continue
 		}
-		links = links[:0]
-		for address, text := range page.Links.All() {
-			if len(text) == 0 {
-				continue
-			}
-			target, ok := targets[string(address)]
-			if !ok && bytes.ContainsAny(address, "%?") {
-				target, ok = targets[looseURL(string(address))]
-			}
-			if ok && target != int32(i) {
-				links = append(links, link{target, text})
+		links = r.appendLinks(links[:0], i)
+		if in := r.incoming[i]; in != nil {
+			for _, other := range in.copies { // whose relative links lead elsewhere
+				links = r.appendLinks(links, other)
 			}
 		}
-		slices.SortFunc(links, func(a, b link) int {
-			if a.target != b.target {
-				return int(a.target - b.target)
-			}
-			return bytes.Compare(a.text, b.text)
-		})
+		slices.SortFunc(links, compareLinks)
 		for j, l := range links {
-			if j == 0 || l.target != links[j-1].target || !bytes.Equal(l.text, links[j-1].text) {
-				all[l.target] = append(append(all[l.target], l.text...), 0)
+			if j == 0 || compareLinks(l, links[j-1]) != 0 {
+				in := r.incomingOf(l.target)
+				in.wordings = codec.AppendString(in.wordings, l.text)
 			}
 		}
 	}
-	inMenu := menuLinks(distinct)
-	for i, in := range all {
-		if bytes.Count(in, []byte{0}) >= inMenu {
-			all[i] = in.markMenus(inMenu)
+}
+
+func compareLinks(a, b link) int {
+	if a.target != b.target {
+		return cmp.Compare(a.target, b.target)
+	}
+	return bytes.Compare(a.text, b.text)
+}
+
+// appendLinks appends a page's links to other texts.
+func (r *rows) appendLinks(links []link, page int32) []link {
+	for address, text := range r.pages[page].Links.All() {
+		if len(text) == 0 {
+			continue
+		}
+		target, ok := r.targets[string(address)]
+		if !ok && bytes.ContainsAny(address, "%?") {
+			target, ok = r.targets[looseURL(string(address))]
+		}
+		if ok && target != r.original[page] {
+			links = append(links, link{target, text})
 		}
 	}
-	for i, page := range pages {
-		target, stored := targets[page.URL]
-		if stored && target != int32(i) {
-			all[target] = append(all[target], addressMark+page.URL+"\x00"...)
-		} else if canonical, ok := targets[page.Target]; stored && ok && canonical != target && doc.NameOf(page.Target) == doc.NameOf(page.URL) {
-			all[i] = append(all[i], secondaryMark+"\x00"...)
-		}
-	}
-	return all
+	return links
 }
 
 // menuLinks returns how many of a source's pages must link in the same words for that to be a menu:
@@ -92,20 +114,48 @@ func menuLinks(distinct int) int {
 	return max(fewest, ((others>>rough<<rough)*4+4)/5)
 }
 
-// markMenus replaces each wording that this many pages use with one marked text.
-func (in incoming) markMenus(pages int) (marked incoming) {
-	for _, link := range linkTexts(in.entries()) {
-		if link.Pages >= pages {
-			link.Text, link.Pages = menuMark+link.Text, 1
-		}
-		marked = append(marked, strings.Repeat(link.Text+"\x00", link.Pages)...)
+// findMenus moves the wordings that this many pages use to the menus.
+func (in *incoming) findMenus(pages int) {
+	if len(in.wordings) < 2*pages { // a link takes two bytes or more
+		return
 	}
-	return marked
+	var others []byte
+	for _, link := range in.linkTexts() {
+		if link.Pages >= pages {
+			in.menus = append(in.menus, link.Text)
+			continue
+		}
+		for range link.Pages {
+			others = codec.AppendString(others, link.Text)
+		}
+	}
+	if in.menus != nil {
+		in.wordings = others
+	}
 }
 
-// targetsByURL maps each way of linking to a page to the number that it is indexed under.
+// linkTexts returns the menus' wordings, and then each other one with its count.
+func (in *incoming) linkTexts() (texts []walk.LinkText) {
+	for _, text := range in.menus {
+		texts = append(texts, walk.LinkText{Text: text})
+	}
+	var wordings [][]byte
+	for rest := codec.Cursor(in.wordings); len(rest) > 0; {
+		wordings = append(wordings, rest.Bytes())
+	}
+	slices.SortFunc(wordings, bytes.Compare)
+	for i, text := range wordings {
+		if i == 0 || !bytes.Equal(text, wordings[i-1]) {
+			texts = append(texts, walk.LinkText{Text: string(text)})
+		}
+		texts[len(texts)-1].Pages++
+	}
+	return texts
+}
+
+// targetsByURL maps each way of linking to a text to the page that stands for it.
 func targetsByURL(pages []*source.Page, original []int32) map[string]int32 {
-	targets := make(map[string]int32, len(pages))
+	targets := make(map[string]int32, countDistinct(original))
 	for i, page := range pages {
 		if page.State == source.Redirected {
 			i = follow(pages, page.URL)
@@ -125,67 +175,4 @@ func targetsByURL(pages []*source.Page, original []int32) map[string]int32 {
 }
 
 // looseURL drops what does not change which file a URL names: its query, and its choice of escapes.
-func looseURL(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	return weburl.Unescape(address)
-}
-
-func (in incoming) signature() uint64 {
-	hash := fnv.New64a()
-	_, _ = hash.Write(in)
-	return hash.Sum64()
-}
-
-// entries returns the entries in order.
-func (in incoming) entries() []string {
-	if len(in) == 0 {
-		return nil
-	}
-	all := strings.Split(string(in[:len(in)-1]), "\x00")
-	slices.Sort(all)
-	return all
-}
-
-func linkTexts(entries []string) (texts []walk.LinkText) {
-	for i, text := range entries {
-		if wording, inMenu := strings.CutPrefix(text, menuMark); inMenu {
-			texts = append(texts, walk.LinkText{Text: wording})
-			continue
-		}
-		if i == 0 || text != entries[i-1] {
-			texts = append(texts, walk.LinkText{Text: text})
-		}
-		texts[len(texts)-1].Pages++
-	}
-	return texts
-}
-
-// describe returns the page at a URL as it is walked, and the keys that it is found by.
-func (in incoming) describe(url string, d *doc.Document) (page walk.Page, keys []string) {
-	d.Name, page.Document = doc.NameOf(url), d
-	if weburl.Unescape(url) != url {
-		keys = append(keys, index.AddressKey(url))
-	}
-	page.LinkTexts = linkTexts(slices.DeleteFunc(in.entries(), func(entry string) bool {
-		address, isAddress := strings.CutPrefix(entry, addressMark)
-		if isAddress {
-			keys = append(keys, index.AddressKey(address))
-			page.OtherNames = append(page.OtherNames, doc.NameOf(address))
-		}
-		page.Secondary = page.Secondary || entry == secondaryMark
-		return isAddress || entry == secondaryMark
-	}))
-	slices.Sort(page.OtherNames)
-	page.OtherNames = slices.DeleteFunc(slices.Compact(page.OtherNames), func(name string) bool { return name == d.Name })
-	// Only notes and manual pages link by name, and seldom to a web page.
-	if d.Type != doc.HTML {
-		for _, name := range slices.Concat([]string{d.Name}, page.OtherNames, d.Aliases) {
-			keys = append(keys, index.NameKey(name))
-		}
-	}
-	if d.Mail != nil && d.Mail.ID != "" {
-		keys = append(keys, index.MessageKey(d.Mail.ID))
-	}
-	slices.Sort(keys)
-	return page, slices.Compact(keys)
-}
+func looseURL(address string) string { return weburl.Unescape(weburl.WithoutQuery(address)) }

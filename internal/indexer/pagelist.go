@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"websearch/internal/doc"
 	"websearch/internal/source"
 )
 
@@ -63,9 +64,16 @@ type change struct{ before, after *source.Page }
 
 func (c change) url() string { return cmp.Or(c.after, c.before).URL }
 
-// isRemoval reports whether a text is no longer to be found at the URL.
+// isRemoval reports whether a text, or a file's name, is no longer to be found at the URL.
 func (c change) isRemoval() bool {
-	return c.before.HasText() && !c.after.HasText()
+	if c.before == nil {
+		return false
+	}
+	after := cmp.Or(c.after, &source.Page{})
+	hadEarlier := c.before.Earlier != doc.ID{}
+	return c.before.HasText() && !after.HasText() && after.Earlier != c.before.Text ||
+		hadEarlier && after.Earlier != c.before.Earlier && after.Text != c.before.Earlier ||
+		c.before.ByName && !after.ByName
 }
 
 // differences compares two lists of pages in URL order.

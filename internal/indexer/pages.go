@@ -15,20 +15,23 @@ type Indexed struct {
 	URL    string
 	ID     doc.ID
 	Packed store.Packed
-	Keys   []string     // beside its own URL; see index.Page
 	Walker *walk.Walker // for its source and language; it belongs to the goroutine that calls yield
 }
 
-// Pages calls yield with each page of a source.
+// Pages calls yield with each current text of a source. Earlier copies, and files that are known
+// only by name, are the owner's alone.
 func Pages(source *index.OpenSource, yield func(Indexed) error) error {
 	catalog, err := ReadCatalog(source)
 	if err := cmp.Or(source.Damage, err); err != nil {
 		return err
 	}
-	incoming := gatherIncoming(catalog.Pages, originals(catalog.Pages), source.Pages())
+	rows := newRows(catalog, catalog.Pages, 0)
 	boilerplate := walk.NewBoilerplate(catalog.Boilerplate)
 	return index.Guard(func() error {
 		for _, segment := range source.Open {
+			if segment.Tier != index.Current {
+				continue
+			}
 			walker := &walk.Walker{Lang: segment.Lang, Boilerplate: boilerplate}
 			for number := range segment.Pages {
 				if segment.IsDeleted(number) {
@@ -36,7 +39,7 @@ func Pages(source *index.OpenSource, yield func(Indexed) error) error {
 				}
 				page := Indexed{URL: string(segment.URL(number)), Packed: segment.Record(number).Packed(), Walker: walker}
 				page.ID, _ = segment.Identity(number)
-				page.Page, page.Keys = incoming[find(catalog.Pages, page.URL)].describe(page.URL, page.Packed.Unpack())
+				page.Page = rows.describe(row{page: int32(find(catalog.Pages, page.URL))}, page.Packed.Unpack())
 				if err := yield(page); err != nil {
 					return err
 				}

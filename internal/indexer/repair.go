@@ -3,6 +3,7 @@ package indexer
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"websearch/internal/doc"
@@ -46,7 +47,7 @@ func restore(ctx context.Context, w *index.Writer, saved index.Source, progress 
 		if catalog, err = catalogFromSegments(open); err != nil {
 			return saved, nil, err
 		}
-		r.CatalogLost, r.Unnamed = true, saved.Pages()-len(catalog.Pages)
+		r.CatalogLost, r.Unnamed = true, max(0, saved.Pages()-countDistinct(originals(catalog.Pages)))
 	}
 	intact := slices.DeleteFunc(slices.Clone(open.Open), func(s *index.Segment) bool { return s.Verify() != nil })
 	if len(intact) == len(saved.Segments) && !hasOutdated(saved) { // they stay as they are, with link texts that are known nowhere else
@@ -73,6 +74,9 @@ func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenS
 		if page.HasText() && !texts.Has(page.Text) {
 			missing[page.Text] = true
 		}
+		if page.Earlier != (doc.ID{}) && !texts.Has(page.Earlier) {
+			missing[page.Earlier] = true
+		}
 	}
 	for _, segment := range open.Segments {
 		if slices.ContainsFunc(intact, func(s *index.Segment) bool { return s.File == segment.File }) {
@@ -91,6 +95,10 @@ func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenS
 		}
 	}
 	for _, page := range catalog.Pages {
+		if missing[page.Earlier] {
+			page.Earlier, page.LastSeen = doc.ID{}, 0
+			r.Lost = append(r.Lost, page.URL)
+		}
 		if missing[page.Text] {
 			r.lose(page)
 			if i := find(catalog.Pages, page.Inside); i >= 0 { // its archive must be read again, though that has not changed
@@ -107,17 +115,40 @@ func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenS
 func catalogFromSegments(open *index.OpenSource) (*Catalog, error) {
 	spec, err := SpecOf(open.Source)
 	catalog := &Catalog{Spec: spec}
+	byAddress := map[string]*source.Page{}
 	for _, segment := range open.Open {
 		for page := range segment.Pages {
 			_ = index.Guard(func() error { // a page that is damaged too is left out
-				if id, _ := segment.Identity(page); !segment.IsDeleted(page) {
-					catalog.Pages = append(catalog.Pages, &source.Page{URL: string(segment.URL(page)), Text: id})
+				if !segment.IsDeleted(page) {
+					addEntries(byAddress, segment, page)
 				}
 				return nil
 			})
 		}
 	}
-	slices.SortStableFunc(catalog.Pages, byURL)
-	catalog.Pages = slices.CompactFunc(catalog.Pages, func(a, b *source.Page) bool { return a.URL == b.URL })
+	catalog.Pages = slices.SortedFunc(maps.Values(byAddress), byURL)
 	return catalog, err
+}
+
+// addEntries adds what a page of a segment says of its entries to the pages at their URLs.
+func addEntries(pages map[string]*source.Page, segment *index.Segment, number int) {
+	id, _ := segment.Identity(number)
+	for _, e := range segment.Entries(nil, number) {
+		page := pages[e.URL]
+		if page == nil {
+			page = &source.Page{URL: e.URL, Inside: e.Inside, Date: e.Date, From: e.From, To: e.To}
+			pages[e.URL] = page
+		}
+		switch segment.Tier {
+		case index.Current:
+			page.Text = id
+		case index.Earlier:
+			page.Earlier, page.LastSeen = id, e.LastSeen
+		case index.NameOnly:
+			page.ByName, page.Size = true, e.Size
+		}
+		for _, address := range e.Redirects {
+			pages[address] = &source.Page{URL: address, State: source.Redirected, Target: e.URL}
+		}
+	}
 }

@@ -12,14 +12,14 @@ type revision struct {
 	before, after *Catalog
 	changes       []change // nil if they are not known
 	erase         bool     // leave nothing in the source's files that is not in after
-	hurried       bool     // trust that the old segments agree with before
+	incremental   bool     // trust that the old segments agree with before
 }
 
 func newRevision(job Job, before, after *Catalog) *revision {
 	r := &revision{before: before, after: after, changes: differences(before.Pages, after.Pages)}
 	removed := before.Unerased || slices.ContainsFunc(r.changes, change.isRemoval)
 	r.erase = job.Erase || removed && job.Paths == nil
-	r.hurried = job.Paths != nil && !r.erase
+	r.incremental = job.Paths != nil && !r.erase
 	after.Unerased = removed && !r.erase
 	return r
 }
@@ -34,7 +34,7 @@ func (r *revision) save(ctx context.Context, u *update, saved index.Source) (_ i
 	saved = r.after.Spec.applyTo(saved)
 	saved.Sequence++
 	u.label, u.erase = saved.Label(), r.erase
-	if r.hurried {
+	if r.incremental {
 		u.changes = r.changes
 	}
 	if saved.Segments, err = u.run(ctx, r.before, r.after); err != nil {

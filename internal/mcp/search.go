@@ -18,7 +18,8 @@ const (
 )
 
 const searchDescription = `Search the index by keywords or a short question. Each result has a title, a URL and the best passage. ` +
-	`Also understood: "an exact phrase", prefix*, NOT word, title:word, site:host/path and type:pdf.`
+	`Also understood: "an exact phrase", prefix*, NOT word, title:word, site:host/path, in:folder, type:pdf, from:name, to:name, ` +
+	`after:2025-03, before:2025, date:2025-03-14, after:7d and sort:date.`
 
 type searchInput struct {
 	Query  string `json:"query" jsonschema:"the words to look for"`
@@ -56,6 +57,9 @@ func (s *server) search(ctx context.Context, input searchInput) (string, error) 
 			text.WriteString(" (" + details + ")")
 		}
 		fmt.Fprintf(&text, "\n%s\n%s\n", result.Link, result.Snippet)
+		if alsoAt := result.AlsoAt(); alsoAt != "" {
+			fmt.Fprintln(&text, alsoAt)
+		}
 	}
 	return text.String(), nil
 }

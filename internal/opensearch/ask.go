@@ -2,6 +2,7 @@ package opensearch
 
 import (
 	"context"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/rank"
-	"websearch/internal/search"
 )
 
 const (
@@ -53,8 +54,10 @@ type hit struct {
 }
 
 func (h *hit) field(name string) string { return strings.Join(h.Fields[name], "") }
-func (h *hit) place() search.Place {
-	return search.Place{URL: h.field("url"), Source: h.field("source")}
+
+func (h *hit) entries() []doc.Entry {
+	data, _ := hex.DecodeString(h.field("entries"))
+	return index.ReadEntries(nil, data, h.field("url"), doc.Type(h.field("type")))
 }
 
 // A bucket is the answer to an aggregation, or one group of pages in it.
@@ -98,7 +101,7 @@ func (c *Cluster) ask(ctx context.Context, request object) (*answer, error) {
 func (c *Cluster) scan(ctx context.Context, q object, batch int, yield func(*hit) bool) error {
 	request := object{"query": q, "size": batch, "sort": []string{"_score", "url", "source", "id"}, "track_scores": true, "track_total_hits": false,
 		// Any stored field, even _id, would make the server inflate each page.
-		"stored_fields": "_none_", "docvalue_fields": []string{"id", "url", "source", "lang", "type", "face", "keys"}}
+		"stored_fields": "_none_", "docvalue_fields": []string{"id", "url", "source", "lang", "type", "face", "keys", "entries"}}
 	for {
 		a, err := c.ask(ctx, request)
 		if err != nil {

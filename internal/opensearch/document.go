@@ -12,6 +12,7 @@ import (
 	"websearch/internal/index/store"
 	"websearch/internal/indexer"
 	"websearch/internal/query"
+	"websearch/internal/search/duplicate"
 	"websearch/internal/walk"
 )
 
@@ -26,16 +27,27 @@ func document(id string, source *index.OpenSource, page indexer.Indexed) object 
 	for _, f := range w.forms {
 		spellings = append(spellings, f.word+" "+f.spelling)
 	}
-	for _, key := range append(page.Keys, index.AddressKey(page.URL)) {
+	for _, key := range index.DocumentKeys(page.Document) {
 		keys = append(keys, digest(key))
 	}
-	host, path := query.SplitURL(page.URL)
+	for i := range page.Entries {
+		for _, key := range index.EntryKeys(&page.Entries[i]) {
+			keys = append(keys, digest(key))
+		}
+	}
+	profile := duplicate.Profile{ID: page.ID, Fingerprint: w.Fingerprint}
+	var addresses []string
+	for _, e := range page.Entries {
+		host, path := query.SplitURL(e.URL)
+		addresses = append(addresses, host+" "+path)
+	}
 	d := object{
 		"format": format, "length": postings.NewLength(float32(w.Outline.Words)).Words(), "updated": source.Updated.UnixMilli(),
 		"id": id, "url": page.URL, "source": source.Location, "base_url": source.BaseURL, "lang": w.Lang, "type": page.Type,
-		"face": hex.EncodeToString(w.Fingerprint.Append(page.ID[:])), "keys": keys, "address": host + " " + path,
+		"face": hex.EncodeToString(w.Fingerprint.Append(page.ID[:])), "keys": keys, "digests": profile.Digests(),
+		"entries": hex.EncodeToString(index.AppendEntries(nil, page.Entries)), "address": addresses,
 		"titled": w.field(func(m mention) bool { return m.position < w.Outline.TitleEnd }), "repeated": w.repeated(), "spellings": spellings,
-		"page": stored{store.AppendRecord(nil, page.Packed), page.Name, w.Lang, page.OtherNames, page.LinkTexts, repeatsIn(page.Document, w.Boilerplate)},
+		"page": stored{store.AppendRecord(nil, page.Packed), w.Lang, page.Entries, page.LinkTexts, repeatsIn(page.Document, w.Boilerplate)},
 	}
 	for field, name := range fieldNames {
 		d[name] = w.field(func(m mention) bool { return m.field == postings.Field(field) })

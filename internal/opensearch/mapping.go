@@ -60,6 +60,7 @@ func definition(made stamp, shards int) object {
 		"properties": object{
 			"format": object{"type": "integer"}, "length": object{"type": "float"}, "updated": object{"type": "date", "format": "epoch_millis"},
 			"id": keyword, "url": keyword, "source": keyword, "base_url": keyword, "lang": keyword, "type": keyword, "face": keyword,
+			"entries": object{"type": "keyword", "index": false}, "digests": object{"type": "long"},
 
 			"page":      object{"type": "object", "enabled": false}, // see stored
 			"keys":      keyword,                                    // the digest of each key that search.Backend's Find may ask for

@@ -13,6 +13,7 @@ import (
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
+	"websearch/internal/search/duplicate"
 )
 
 // mostTexts is how many stored pages one request asks for.
@@ -27,7 +28,9 @@ type matches struct {
 	notes    []string
 
 	query   *rank.Query
+	typed   *query.Query
 	request object
+	entries [][]doc.Entry            // of the candidates, by their Ref
 	ids     []string                 // of the candidates, by their Ref
 	texts   map[string]*doc.Document // of those that have been examined, by id
 }
@@ -35,7 +38,7 @@ type matches struct {
 // Match implements search.Backend.
 func (c *Cluster) Match(ctx context.Context, q *query.Query, source string, use func(search.Matches) error) error {
 	return c.read(ctx, func(ctx context.Context, stats rank.Stats) error {
-		m := &matches{Cluster: c, ctx: ctx, stats: stats, inSource: object{"match_all": object{}}, texts: map[string]*doc.Document{}}
+		m := &matches{Cluster: c, ctx: ctx, typed: q, stats: stats, inSource: object{"match_all": object{}}, texts: map[string]*doc.Document{}}
 		if source != "" {
 			m.inSource = terms("source", source)
 		}
@@ -67,27 +70,55 @@ func (m *matches) Query() *rank.Query { return m.query }
 func (m *matches) Notes() []string    { return m.notes }
 
 // each passes yield the matches, the likeliest first, until it returns false.
-func (m *matches) each(batch int, yield func(*search.Candidate) bool) error {
-	return m.scan(m.ctx, m.request, batch, func(h *hit) bool {
+func (m *matches) each(request object, batch int, yield func(*search.Candidate) bool) error {
+	return m.scan(m.ctx, request, batch, func(h *hit) bool {
 		face := make([]byte, len(doc.ID{})+index.FingerprintSize)
 		decoded, _ := hex.DecodeString(h.field("face"))
 		copy(face, decoded)
+		entries := h.entries()
+		if !slices.ContainsFunc(entries, func(e doc.Entry) bool { return m.typed.Allows(&e) }) {
+			return true
+		}
 		m.ids = append(m.ids, h.field("id"))
-		return yield(&search.Candidate{Place: h.place(), Lang: h.field("lang"), Fit: h.Score, Ref: len(m.ids) - 1,
-			Face: rank.Face{ID: doc.ID(face), Type: doc.Type(h.field("type")), Fingerprint: index.ReadFingerprint(face[len(doc.ID{}):])}})
+		m.entries = append(m.entries, entries)
+		return yield(&search.Candidate{Source: h.field("source"), Lang: h.field("lang"), Fit: h.Score, Ref: len(m.ids) - 1,
+			Profile: duplicate.Profile{URL: h.field("url"), ID: doc.ID(face), Type: doc.Type(h.field("type")), Fingerprint: index.ReadFingerprint(face[len(doc.ID{}):])}})
 	})
 }
 
 func (m *matches) Best(n int) (best []*search.Candidate, err error) {
-	err = m.each(min(n, mostHits), func(c *search.Candidate) bool {
+	err = m.each(m.request, min(n, mostHits), func(c *search.Candidate) bool {
 		best = append(best, c)
 		return len(best) < n
 	})
 	return best, err
 }
 
-func (m *matches) Each(yield func(*rank.Face, string) bool) error {
-	return m.each(mostHits, func(c *search.Candidate) bool { return yield(&c.Face, c.URL) })
+func (m *matches) Each(yield func(*duplicate.Profile) bool) error {
+	return m.each(m.request, mostHits, func(c *search.Candidate) bool { return yield(&c.Profile) })
+}
+
+// Names returns nil, since a file that is known only by name is never published.
+func (m *matches) Names() search.Matches { return nil }
+
+func (m *matches) Duplicates(of []*search.Candidate, wanted func(*duplicate.Profile) bool) (found []*search.Candidate, err error) {
+	var digests []uint32
+	for _, c := range of {
+		own := c.Digests()
+		digests = append(digests, own[:]...)
+	}
+	request := object{"bool": object{"must": m.request, "filter": terms("digests", digests...)}}
+	err = m.each(request, mostHits, func(c *search.Candidate) bool {
+		if wanted(&c.Profile) {
+			found = append(found, c)
+		}
+		return true
+	})
+	return found, err
+}
+
+func (m *matches) Entries(c *search.Candidate) []doc.Entry {
+	return slices.DeleteFunc(slices.Clone(m.entries[c.Ref]), func(e doc.Entry) bool { return !m.typed.Allows(&e) })
 }
 
 func (m *matches) Examine(candidates []*search.Candidate) error {

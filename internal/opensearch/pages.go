@@ -2,8 +2,11 @@ package opensearch
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"websearch/internal/doc"
+	"websearch/internal/index"
 	"websearch/internal/rank"
 	"websearch/internal/search"
 )
@@ -21,8 +24,18 @@ func (c *Cluster) Find(ctx context.Context, keys []string) (found [][]search.Pla
 	err = c.read(ctx, func(ctx context.Context, _ rank.Stats) error {
 		places = map[string][]search.Place{}
 		return c.scan(ctx, terms("keys", digests...), mostHits, func(h *hit) bool {
+			entries, own := h.entries(), map[string]bool{}
+			for i := range entries {
+				for _, key := range index.EntryKeys(&entries[i]) {
+					key = digest(key)
+					own[key] = true
+					places[key] = append(places[key], search.Place{URL: entries[i].URL, Source: h.field("source")})
+				}
+			}
 			for _, key := range h.Fields["keys"] {
-				places[key] = append(places[key], h.place())
+				if !own[key] {
+					places[key] = append(places[key], search.Place{URL: entries[0].URL, Source: h.field("source")})
+				}
 			}
 			return true
 		})
@@ -36,14 +49,16 @@ func (c *Cluster) Find(ctx context.Context, keys []string) (found [][]search.Pla
 // Load implements search.Backend. If several publishers have the page, it returns the latest.
 func (c *Cluster) Load(ctx context.Context, place search.Place) (page *search.Stored, err error) {
 	err = c.read(ctx, func(ctx context.Context, _ rank.Stats) error {
-		a, err := c.ask(ctx, object{"query": allOf(terms("url", place.URL), terms("source", place.Source)), "size": 1, "sort": object{"updated": "desc"}})
+		a, err := c.ask(ctx, object{"query": allOf(terms("keys", digest(index.AddressKey(place.URL))), terms("source", place.Source)), "size": 1, "sort": object{"updated": "desc"}})
 		if err != nil {
 			return err
 		} else if len(a.Hits.Hits) == 0 {
 			return search.ErrNoPage
 		}
-		d, w := a.Hits.Hits[0].Source.Page.open()
-		page = &search.Stored{Document: d, Lang: w.Lang, Outline: w.Outline.Append(nil)}
+		found := &a.Hits.Hits[0].Source.Page
+		d, w := found.open()
+		entry := found.Entries[max(0, slices.IndexFunc(found.Entries, func(e doc.Entry) bool { return e.URL == place.URL }))]
+		page = &search.Stored{Document: d, Entry: entry, Lang: w.Lang, Outline: w.Outline.Append(nil)}
 		return nil
 	})
 	return page, err

@@ -10,7 +10,7 @@ import (
 
 // plan weighs a query, and makes the request that finds and roughly scores its matches.
 func (m *matches) plan(q *query.Query) error {
-	excluded := []object{onSites(q.NotSites), terms("type", q.NotTypes...)}
+	excluded := []object{}
 	var clauses []query.Clause
 	for _, c := range q.Clauses {
 		if c.Role == query.Excluded {
@@ -18,6 +18,9 @@ func (m *matches) plan(q *query.Query) error {
 		} else {
 			clauses = append(clauses, c)
 		}
+	}
+	if q.EveryWord {
+		clauses = rank.RequireAll(clauses, m.stats)
 	}
 	if err := m.weigh(clauses); err != nil {
 		return err
@@ -38,11 +41,14 @@ func (m *matches) plan(q *query.Query) error {
 	case len(clauses) > 0: // only a query of nothing but filters lists every page
 		filters = append(filters, anyOf(byRole[query.Optional]...))
 	}
-	if len(q.Sites) > 0 {
-		filters = append(filters, onSites(q.Sites))
+	var sites []query.Site
+	for _, f := range q.Filters {
+		if f.Field == query.SiteField && !f.Not {
+			sites = append(sites, f.Site)
+		}
 	}
-	if len(q.Types) > 0 {
-		filters = append(filters, terms("type", q.Types...))
+	if sites != nil { // the other filters are tried on what comes back
+		filters = append(filters, onSites(sites))
 	}
 	m.request = object{"bool": object{"filter": filters, "must_not": excluded, "should": scores}}
 	return nil

@@ -16,20 +16,18 @@ import (
 
 // stored is what the cluster keeps of a page: all that it takes to walk the page again.
 type stored struct {
-	Record     []byte // see store.Record
-	Name, Lang string
-	OtherNames []string
-	LinkTexts  []walk.LinkText
-	Repeats    []walk.Repeat // the part of its source's boilerplate that it has
+	Record    []byte // see store.Record
+	Lang      string
+	Entries   []doc.Entry
+	LinkTexts []walk.LinkText
+	Repeats   []walk.Repeat // the part of its source's boilerplate that it has
 }
 
 // open walks a stored page, and returns it with the title that it is listed under. Call it under index.Guard.
 func (s *stored) open() (*doc.Document, *walked) {
 	d := store.OpenRecord(codec.Of(s.Record), 0, len(s.Record), 0).Packed().Unpack()
-	named := *d
-	named.Name = s.Name
 	w := walkPage(&walk.Walker{Lang: s.Lang, Boilerplate: walk.NewBoilerplate(s.Repeats)},
-		walk.Page{Document: &named, OtherNames: s.OtherNames, LinkTexts: s.LinkTexts})
+		walk.Page{Document: d, Entries: s.Entries, LinkTexts: s.LinkTexts})
 	d.Title = cmp.Or(w.Title, d.Title)
 	return d, w
 }

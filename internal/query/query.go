@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -69,16 +70,21 @@ type Query struct {
 	Words   []string // the folded words of the clauses that are not excluded, in order
 	Notes   []string // sentences about parts of the query that are not searched
 
-	// A page must have one of the Sites and one of the Types, where there are any.
-	Sites, NotSites []Site
-	Types, NotTypes []doc.Type
+	Filters   []Filter
+	ByDate    bool // the newest come first
+	EveryWord bool // a page must have each word that is not small
+
+	typing bool
 }
+
+// IsEmpty reports whether a query asks for nothing.
+func (q *Query) IsEmpty() bool { return len(q.Clauses)+len(q.Filters) == 0 && !q.ByDate }
 
 type parser struct {
 	Query
 	splitter   analyze.Splitter
-	typing     bool
-	wordStarts []int // where each of Words is in Text
+	plain      []string // what looks like a filter, and is to be read as text
+	wordStarts []int    // where each of Words is in Text
 }
 
 // Parse reads a query.
@@ -86,7 +92,14 @@ func Parse(text string) (*Query, error) { return new(parser).parse(text) }
 
 // ParseTyping reads a query that is still being typed. If its last word ends in "*", that word
 // may well be complete, so its other forms match too.
-func ParseTyping(text string) (*Query, error) { return (&parser{typing: true}).parse(text) }
+func ParseTyping(text string) (*Query, error) {
+	return (&parser{Query: Query{typing: true}}).parse(text)
+}
+
+// WithText reads the query again, with some of its filters, by their Text, as words.
+func (q *Query) WithText(filters []string) (*Query, error) {
+	return (&parser{Query: Query{typing: q.typing}, plain: filters}).parse(q.Text)
+}
 
 func (p *parser) parse(text string) (*Query, error) {
 	if len(text) > MaxLength {
@@ -137,11 +150,6 @@ func (p *parser) limit() error {
 	return nil
 }
 
-// AllowsType reports whether a page passes the query's type: filters.
-func (q *Query) AllowsType(t doc.Type) bool {
-	return (len(q.Types) == 0 || slices.Contains(q.Types, t)) && !slices.Contains(q.NotTypes, t)
-}
-
 func (p *parser) skipSpace(at int) int {
 	return len(p.Text) - len(strings.TrimLeftFunc(p.Text[at:], unicode.IsSpace))
 }
@@ -182,29 +190,17 @@ func (p *parser) item(at int) int {
 	}
 	operator, operand, colon := strings.Cut(p.Text[at:end], ":")
 	_, _, _, phraseFollows := p.phraseAt(end)
-	fileType, isType := doc.TypeNamed(strings.TrimPrefix(operand, "."))
 	switch {
 	case !colon || strings.HasPrefix(operand, ":"): // title::new is a name
-	case strings.EqualFold(operator, "site") && (operand != "" || phraseFollows):
-		if operand == "" {
-			from, to, phraseEnd, _ := p.phraseAt(end)
-			operand, end = p.Text[from:to], phraseEnd
-		}
-		if model.Role == Excluded {
-			p.NotSites = append(p.NotSites, parseSite(operand))
-		} else {
-			p.Sites = append(p.Sites, parseSite(operand))
-		}
-		return end
-	case strings.EqualFold(operator, "type") && isType:
-		if model.Role == Excluded {
-			p.NotTypes = append(p.NotTypes, fileType)
-		} else {
-			p.Types = append(p.Types, fileType)
-		}
+	case strings.EqualFold(p.Text[at:end], "sort:date") && model.Role != Excluded:
+		p.ByDate, p.EveryWord = true, true
 		return end
 	case strings.EqualFold(operator, "title") && (operand != "" || phraseFollows):
 		model.Title, model.Role, at = true, max(model.Role, Required), at+len(operator)+1
+	default:
+		if filterEnd, ok := p.filter(model, at, end); ok {
+			return filterEnd
+		}
 	}
 	if from, to, phraseEnd, ok := p.phraseAt(at); ok {
 		model.Role = max(model.Role, Required)
@@ -213,6 +209,23 @@ func (p *parser) item(at int) int {
 	}
 	p.words(model, at, end)
 	return end
+}
+
+// filter reads a word, a colon and what follows, which may be in quotes. It reports whether that is a filter.
+func (p *parser) filter(model Clause, at, end int) (filterEnd int, ok bool) {
+	field, operand, _ := strings.Cut(p.Text[at:end], ":")
+	if from, to, phraseEnd, quoted := p.phraseAt(end); operand == "" && quoted {
+		operand, end = p.Text[from:to], phraseEnd
+	} else if operand == "" {
+		return 0, false
+	}
+	f, ok := newFilter(Field(strings.ToLower(field)), operand, time.Now())
+	f.Not, f.Text = model.Role == Excluded, p.Text[at:end]
+	if !ok || slices.Contains(p.plain, f.Text) {
+		return 0, false
+	}
+	p.Filters = append(p.Filters, f)
+	return end, true
 }
 
 func (p *parser) add(c Clause, start, end int) {

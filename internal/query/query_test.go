@@ -42,7 +42,7 @@ func TestParse(t *testing.T) {
 		`Türkiye'de NOT Wi-Fi`:               "!wifi[wi fi] turkiye ?turkiyede[turkiye de] de ?[turkiye de]",
 		`#todo NOT #done`:                    "!#done #todo todo",
 		`🦊 ->> "@>" x -`:                     "🦊 ->> +@> x",
-		`type:pdf type:int`:                  "type int ?[type int]",
+		`type:pdf after:lunch`:               "after lunch ?[after lunch]",
 		`우산을 책을 사과`:                          "우산 ?산을 책 ?책을 사과",
 		`猫 NOT 新幹線 title:切符 NOT 東京abc`:       "![新幹 幹線] ![東京 abc] 猫 +title:切符",
 		`error: x std::map foo( 5" title:`:   "error x std::map[std map] foo 5 title",
@@ -90,8 +90,8 @@ func TestWhatNarrowsAQueryIsNeverDropped(t *testing.T) {
 	if !strings.HasPrefix(got, "!banned w0 x0 w1") || !strings.HasSuffix(got, "+[a phrase]") || len(q.Clauses) != MaxClauses+1 {
 		t.Errorf("got %s", got)
 	}
-	if len(q.Sites) != 1 || len(q.Types) != 1 || len(q.Notes) != 1 {
-		t.Errorf("sites %v, types %v, notes %v", q.Sites, q.Types, q.Notes)
+	if len(q.Filters) != 2 || len(q.Notes) != 1 {
+		t.Errorf("filters %v, notes %v", q.Filters, q.Notes)
 	}
 	if _, err := Parse(phrases.String()); !errors.Is(err, ErrTooLong) {
 		t.Errorf("too many phrases gave %v", err)
@@ -116,11 +116,11 @@ func TestAClauseKnowsItsSpellingCountAndPosition(t *testing.T) {
 
 func TestTypes(t *testing.T) {
 	q, _ := Parse("Type:PDF type:.md x")
-	if !q.AllowsType(doc.PDF) || !q.AllowsType(doc.Markdown) || q.AllowsType(doc.HTML) {
-		t.Errorf("got %v", q.Types)
+	if !q.Allows(&doc.Entry{Type: doc.PDF}) || !q.Allows(&doc.Entry{Type: doc.Markdown}) || q.Allows(&doc.Entry{Type: doc.HTML}) {
+		t.Errorf("got %v", q.Filters)
 	}
-	if q, _ = Parse("x NOT type:pdf"); q.AllowsType(doc.PDF) || !q.AllowsType(doc.HTML) {
-		t.Errorf("got all but %v", q.NotTypes)
+	if q, _ = Parse("x NOT type:pdf"); q.Allows(&doc.Entry{Type: doc.PDF}) || !q.Allows(&doc.Entry{Type: doc.HTML}) {
+		t.Errorf("got all but %v", q.Filters)
 	}
 }
 
@@ -159,7 +159,7 @@ func TestSites(t *testing.T) {
 		{`site:C:\notes`, "file:///C:/notes/a.md", true},
 		{"site:file:///home/man", "file:///home/manuals/a.html", false},
 	} {
-		if q, _ := Parse(c.query); q.Allows(c.url) != c.want {
+		if q, _ := Parse(c.query); q.Allows(&doc.Entry{URL: c.url}) != c.want {
 			t.Errorf("%s on %s: want %v", c.query, c.url, c.want)
 		}
 	}
@@ -175,7 +175,7 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		q.Allows("http://h.test/a")
+		q.Allows(&doc.Entry{URL: "http://h.test/a"})
 		for _, c := range q.Clauses {
 			if c.Term == "" && len(c.Sequence) == 0 || q.Text[c.Start:c.End] != c.Text || c.Text == "" {
 				t.Fatalf("bad clause %+v", c)

@@ -78,9 +78,3 @@ func isBelow(path, folder string) bool {
 	rest, ok := strings.CutPrefix(path, folder)
 	return ok && (rest == "" || folder == "" || strings.ContainsAny(rest[:1], "/.?") || strings.ContainsAny(folder[len(folder)-1:], "/-_."))
 }
-
-// Allows reports whether a page passes the query's site: filters.
-func (q *Query) Allows(address string) bool {
-	has := func(site Site) bool { return site.Has(address) }
-	return (len(q.Sites) == 0 || slices.ContainsFunc(q.Sites, has)) && !slices.ContainsFunc(q.NotSites, has)
-}

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"slices"
 
 	"websearch/internal/analyze"
 	"websearch/internal/index/postings"
@@ -82,6 +83,18 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 		q.norms[length] = findCurve.norm(postings.Length(length).Words(), q.usualLength)
 	}
 	return q
+}
+
+// RequireAll returns the clauses with each typed word that is not small as one that a page must have.
+func RequireAll(clauses []query.Clause, stats Stats) []query.Clause {
+	small := smallWords(clauses, stats)
+	clauses = slices.Clone(clauses)
+	for n := range clauses {
+		if c := &clauses[n]; c.Role == query.Wanted && small>>n&1 == 0 {
+			c.Role = query.Required
+		}
+	}
+	return clauses
 }
 
 func typedWords(clauses []query.Clause) (words int) {

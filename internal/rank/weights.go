@@ -8,6 +8,9 @@ import "websearch/internal/index"
 // Depth is how many of the best candidates are scored in full.
 const Depth = 48
 
+// NameOnly is for the score of a file that has no text, whose name is all that it matches by.
+const NameOnly = 0.7
+
 // MostMentions is how many of a word's mentions are read in a page. More would add nothing.
 const MostMentions = 2048
 

@@ -4,9 +4,11 @@ import (
 	"context"
 
 	"websearch/internal/doc"
+	"websearch/internal/index"
 	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
+	"websearch/internal/search/duplicate"
 )
 
 // A Backend stores pages and finds candidates among them. All the rest of an answer is made here,
@@ -15,8 +17,7 @@ type Backend interface {
 	// Match passes use the pages that may be results of a query, which are valid during the call.
 	// With a source, they are all of that source. It may call use again if the index changes under it.
 	Match(ctx context.Context, q *query.Query, source string, use func(Matches) error) error
-	// Find returns the pages that have each key. Those are an index.AddressKey, which a page has
-	// for its own URL too, or an index.NameKey.
+	// Find returns the entries that have each key; see index.EntryKeys and index.DocumentKeys.
 	Find(ctx context.Context, keys []string) ([][]Place, error)
 	// Load returns a page that Find gave, or ErrNoPage if it has gone since.
 	Load(ctx context.Context, place Place) (*Stored, error)
@@ -31,10 +32,18 @@ type Matches interface {
 	Query() *rank.Query
 	// Notes tells of limits that were reached, and of sources that could not answer.
 	Notes() []string
-	// Best returns the n that are likeliest to rank first, the likeliest first and ties by URL.
+	// Names returns the matches that are known only by name, which are not among these, or nil if there can be none.
+	Names() Matches
+	// Best returns the n that are likeliest to rank first, or the newest if the query is by date, in
+	// that order and ties by URL.
 	Best(n int) ([]*Candidate, error)
-	// Each passes yield the face and URL of every match, in any order, until it returns false.
-	Each(yield func(face *rank.Face, url string) bool) error
+	// Each passes yield every match, in any order, until it returns false.
+	Each(yield func(*duplicate.Profile) bool) error
+	// Duplicates returns, the likeliest first, the other matches that share one of their Digests with
+	// any of some candidates, and are wanted.
+	Duplicates(of []*Candidate, wanted func(*duplicate.Profile) bool) ([]*Candidate, error)
+	// Entries returns those of a candidate's entries that are results. There is at least one.
+	Entries(c *Candidate) []doc.Entry
 	// Examine fills in the Evidence of candidates.
 	Examine(candidates []*Candidate) error
 	// Open returns the text of a candidate that has been examined, which is valid while the reader
@@ -45,18 +54,25 @@ type Matches interface {
 	Near(term string) ([]Word, error)
 }
 
-// A Place is where a page is stored.
-type Place struct{ URL, Source string }
+// A Place is where an entry is stored.
+type Place struct {
+	URL, Source string
+	Tier        index.Tier
+}
 
-// A Candidate is a page that may be a result.
+// A Candidate is a page that may be a result. It goes by the URL of its first entry.
 type Candidate struct {
-	Place
-	rank.Face
+	duplicate.Profile
+	Source   string
 	Lang     string
-	Fit      float32 // the back end's rough score
+	Fit      float32  // the back end's rough score
+	Date     doc.Date // if the query is by date, the newest of its entries that are results
 	Evidence *rank.Evidence
 	Ref      int // the back end's own
 }
+
+// Place returns where the candidate is stored.
+func (c *Candidate) Place() Place { return Place{c.URL, c.Source, c.Tier} }
 
 // A Text reads parts of a stored page.
 type Text struct {
@@ -67,6 +83,7 @@ type Text struct {
 // Stored is a whole stored page.
 type Stored struct {
 	*doc.Document // with the title that it is listed under
+	Entry         doc.Entry
 	Lang          string
 	Outline       []byte
 }

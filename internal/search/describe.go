@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"websearch/internal/doc"
+	"websearch/internal/index"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search/passage"
@@ -21,19 +22,31 @@ func newMarker(q *rank.Query, lang string) *passage.Marker {
 	return passage.NewMarker(clauses, weights, lang)
 }
 
+// roundScore keeps the digits that mean something.
+func roundScore(score float64) float64 { return math.Round(score*1e4) / 1e4 }
+
 // describe inflates only the text of a hit's best section, which its score has found already.
 func (w *worker) describe(m Matches, typed *query.Query, h *hit) (Result, error) {
+	e, marker := &h.entry, w.marker(h.Lang)
+	result := Result{
+		URL: e.URL, Link: e.URL, Source: h.Source, Type: TypeOf(e), Date: e.Date.String(), Copies: h.copies,
+		Inside: e.Inside, From: e.From, Earlier: h.Tier == index.Earlier, LastSeen: e.LastSeen.String(),
+		Score:   roundScore(float64(h.score)),
+		Missing: labels(typed, m.Query().Clauses, m.Query().Lacks(h.verdict)),
+		Folders: e.Folders(),
+	}
+	if h.Tier == index.NameOnly {
+		result.NameOnly, result.Size = true, e.Size
+		result.Title, result.Snippet = doc.Line(doc.FileName(e.URL)), AboutFile(e)
+		result.TitleMarks = marker.Marks(result.Title)
+		return result, nil
+	}
 	text, err := m.Open(h.Candidate, &w.reader)
 	if err != nil {
 		return Result{}, err
 	}
-	text.Fields.Name = doc.NameOf(h.URL)
-	marker := w.marker(h.Lang)
-	result := Result{
-		URL: h.URL, Link: h.URL, Title: text.Fields.Heading(), Source: h.Source, Type: h.Type,
-		Score:   math.Round(float64(h.score)*1e4) / 1e4, // the digits that mean something
-		Missing: labels(typed, m.Query().Clauses, m.Query().Lacks(h.verdict)),
-	}
+	text.Fields.Name = doc.NameOf(e.URL)
+	result.Title = text.Fields.Heading()
 	result.TitleMarks = marker.Marks(result.Title)
 
 	excerpt := w.scorer.Excerpt(h.Evidence, h.verdict)

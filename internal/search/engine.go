@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"websearch/internal/doc"
+	"websearch/internal/index"
 	"websearch/internal/search/passage"
 )
 
@@ -62,10 +63,20 @@ type Result struct {
 	Page    int      `json:"page,omitempty"`    // the passage's page, slide or sheet
 	Missing []string `json:"missing,omitempty"` // words of the query, as typed, that this page lacks
 
-	Marks        []Mark `json:"-"` // the matches in Snippet
-	TitleMarks   []Mark `json:"-"`
-	SectionMarks []Mark `json:"-"`
-	Passage      string `json:"-"` // the PassageKey of the passage's block, or ""
+	Date     string   `json:"date,omitempty"`      // YYYY-MM-DD
+	Copies   []string `json:"copies,omitempty"`    // the URLs of the other entries that are the same document
+	Inside   string   `json:"inside,omitempty"`    // the URL of the file that holds it
+	From     string   `json:"from,omitempty"`      // a message's sender
+	Earlier  bool     `json:"earlier,omitempty"`   // it is what the page said until LastSeen
+	LastSeen string   `json:"last_seen,omitempty"` // YYYY-MM-DD
+	NameOnly bool     `json:"name_only,omitempty"` // it has no text, and Snippet gives its type, size and date
+	Size     int64    `json:"size,omitempty"`      // in bytes, if it has no text
+
+	Folders      []string `json:"-"` // that it is in, below its source
+	Marks        []Mark   `json:"-"` // the matches in Snippet
+	TitleMarks   []Mark   `json:"-"`
+	SectionMarks []Mark   `json:"-"`
+	Passage      string   `json:"-"` // the PassageKey of the passage's block, or ""
 }
 
 // A Mark is a match, as byte offsets. Marks come in order and do not overlap.
@@ -73,7 +84,7 @@ type Mark = passage.Mark
 
 // A PageRequest asks for a stored copy.
 type PageRequest struct {
-	URL    string // without a fragment: the page's own, or that of a copy or a redirect that it stands for
+	URL    string // without a fragment: an entry's own, or one that redirects to it
 	Source string // whose copy is preferred, if several sources have the URL
 	Query  string // whose matches are marked
 	Typing bool
@@ -81,8 +92,12 @@ type PageRequest struct {
 
 // A Page is a stored copy.
 type Page struct {
-	URL, Source string
-	*doc.Document
+	URL, Source   string
+	*doc.Document // with no blocks, if the entry is known only by name
+
+	Entry   doc.Entry
+	Tier    index.Tier
+	Earlier *Page // of a current page, the earlier copy that is kept beside it, or nil
 
 	TitleMarks []Mark          // in Heading()
 	Marks      [][]Mark        // for each block
@@ -100,6 +115,7 @@ type Target struct {
 	URL      string // absolute, without a fragment; the stored page's own if there is one
 	Fragment string // unescaped
 	Source   string // that stores the page, or "" if none does
+	NameOnly bool   // it is a file that has no text there, such as a picture
 }
 
 // A Source describes a folder or site that can be searched.

@@ -56,8 +56,8 @@ func (e engine) targets(ctx context.Context, page *Page) (map[Href]Target, error
 	for _, l := range links {
 		target := targets[l.Href]
 		if i := slices.IndexFunc(l.keys, func(key int) bool { return len(found[key]) > 0 }); i >= 0 {
-			place := nearest(inFolder(found[l.keys[i]], l.Href), Place{page.URL, page.Source})
-			target.URL, target.Source = place.URL, place.Source
+			place := nearest(inFolder(found[l.keys[i]], l.Href), Place{URL: page.URL, Source: page.Source})
+			target.URL, target.Source, target.NameOnly = place.URL, place.Source, place.Tier == index.NameOnly
 		}
 		if targets[l.Href] = target; target.URL == "" {
 			delete(targets, l.Href)

@@ -8,6 +8,7 @@ import (
 	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/index/codec"
+	"websearch/internal/query"
 	"websearch/internal/rank"
 )
 
@@ -23,13 +24,27 @@ func (e engine) Page(ctx context.Context, request PageRequest) (*Page, error) {
 	} else if len(found[0]) == 0 {
 		return nil, ErrNoPage
 	}
-	place := nearest(found[0], Place{request.URL, request.Source})
+	place := nearest(found[0], Place{URL: request.URL, Source: request.Source})
+	page, err := e.load(ctx, q, place)
+	earlier := Place{place.URL, place.Source, index.Earlier}
+	if err == nil && place != earlier && slices.Contains(found[0], earlier) {
+		page.Earlier, err = e.load(ctx, q, earlier)
+	}
+	return page, err
+}
+
+func (e engine) load(ctx context.Context, q *query.Query, place Place) (*Page, error) {
 	stored, err := e.Load(ctx, place)
 	if err != nil {
 		return nil, err
 	}
 	stored.Name = doc.NameOf(place.URL)
-	page := &Page{URL: place.URL, Source: place.Source, Document: stored.Document, Marks: make([][]Mark, len(stored.Blocks))}
+	page := &Page{URL: place.URL, Source: place.Source, Document: stored.Document, Entry: stored.Entry, Tier: place.Tier}
+	if place.Tier == index.NameOnly {
+		page.Name, page.Type = doc.Line(doc.FileName(place.URL)), TypeOf(&page.Entry)
+		return page, nil
+	}
+	page.Marks = make([][]Mark, len(stored.Blocks))
 	top, bottom := rank.Frames(stored.Outline)
 	for i := range page.Blocks {
 		if i < top || i >= bottom {
@@ -63,6 +78,6 @@ func nearest(places []Place, to Place) Place {
 		return shared
 	}
 	return slices.MinFunc(places, func(a, b Place) int {
-		return cmp.Or(likeness(b)-likeness(a), len(a.URL)-len(b.URL), cmp.Compare(a.URL, b.URL), cmp.Compare(a.Source, b.Source))
+		return cmp.Or(likeness(b)-likeness(a), cmp.Compare(a.Tier, b.Tier), len(a.URL)-len(b.URL), cmp.Compare(a.URL, b.URL), cmp.Compare(a.Source, b.Source))
 	})
 }

@@ -14,67 +14,70 @@ const mostResults = 1 << 28
 // Search implements Engine.
 func (e engine) Search(ctx context.Context, request Request) (*Response, error) {
 	q, err := parse(request.Query, request.Typing)
+	if err == nil {
+		q, err = e.settleTypes(ctx, q)
+	}
 	if err != nil {
 		return nil, err
 	}
-	var response *Response
-	err = e.Match(ctx, q, request.Source, func(m Matches) error {
-		response = &Response{Query: request.Query, Results: []Result{}, Notes: slices.Concat(q.Notes, m.Notes())}
-		if len(q.Clauses)+len(q.Sites)+len(q.NotSites)+len(q.Types)+len(q.NotTypes) == 0 {
-			return nil
-		}
-		found, err := addResults(ctx, response, m, q, request)
-		if err != nil {
-			return err
-		}
-		missing, err := e.missing(ctx, m.Query(), request.Source, found)
-		if err != nil {
-			return err
-		}
-		response.Missing = labels(q, m.Query().Clauses, missing)
-		if response.Suggestion, err = suggest(q, m, missing); err != nil || found {
-			return err
-		}
-		return e.explainFilters(ctx, response, q, request.Source)
-	})
+	start := min(max(request.Offset, 0), mostResults)
+	end := start + min(max(request.Top, 0), mostResults)
+	var l listing
+	if inMonth := q.InMonth(); inMonth != nil {
+		l, err = e.listMonthFirst(ctx, q, inMonth, request, start, end)
+	} else {
+		l, err = e.list(ctx, q, request, start, end)
+	}
 	if err != nil {
+		return nil, err
+	}
+	response := &Response{Query: request.Query, Results: l.results, More: l.more, Notes: slices.Concat(q.Notes, l.notes)}
+	response.Count, response.CountCut = min(l.count, MaxCount), l.count > MaxCount
+	if err := e.explain(ctx, response, q, request.Source, l); err != nil {
 		return nil, err
 	}
 	return response, nil
 }
 
-// addResults adds the results that a request asks for, and reports whether the query has any.
-func addResults(ctx context.Context, response *Response, m Matches, q *query.Query, request Request) (bool, error) {
-	start := min(max(request.Offset, 0), mostResults)
-	end := start + min(max(request.Top, 0), mostResults)
-	r := &ranking{Matches: m, ctx: ctx}
-	hits, all, err := r.best(end + 1)
-	if err != nil {
-		return false, err
-	}
-	shown := hits[min(start, len(hits)):min(end, len(hits))]
-	if err := r.judge(shown); err != nil {
-		return false, err
-	}
-	if err := r.showBetterTwins(shown); err != nil {
-		return false, err
-	}
-	response.Results = make([]Result, len(shown))
-	err = eachHit(ctx, m.Query(), len(shown), func(w *worker, i int) (err error) {
-		response.Results[i], err = w.describe(m, q, shown[i])
-		return err
-	})
-	if err != nil {
-		return false, err
-	}
-	if response.More = len(hits) > end; request.Count {
-		count := len(hits)
-		if !all {
-			count, err = r.count()
+// settleTypes reads each type: that names no known type as text, unless some file has that extension.
+func (e engine) settleTypes(ctx context.Context, q *query.Query) (*query.Query, error) {
+	var plain []string
+	for _, f := range q.Filters {
+		if !f.IsGuess() {
+			continue
 		}
-		response.Count, response.CountCut = min(count, MaxCount), count > MaxCount
+		f.Not = false
+		exists, err := e.anyPage(ctx, &query.Query{Filters: []query.Filter{f}}, "")
+		if err != nil {
+			return nil, err
+		}
+		if !exists {
+			plain = append(plain, f.Text)
+		}
 	}
-	return len(hits) > 0, err
+	if plain == nil {
+		return q, nil
+	}
+	return q.WithText(plain)
+}
+
+// explain adds the words that no page has, a suggestion, and why a filter finds nothing.
+func (e engine) explain(ctx context.Context, response *Response, q *query.Query, source string, l listing) error {
+	missing, err := e.missing(ctx, l.weighed, source, l.found)
+	if err != nil {
+		return err
+	}
+	response.Missing = labels(q, l.weighed.Clauses, missing)
+	if missing != 0 {
+		err = e.Match(ctx, q, source, func(m Matches) (err error) {
+			response.Suggestion, err = suggest(q, m, missing)
+			return err
+		})
+	}
+	if err != nil || l.found {
+		return err
+	}
+	return e.explainFilters(ctx, response, q, source)
 }
 
 // missing marks the typed clauses that no page has. A back end knows that of words. Whether a
@@ -97,6 +100,9 @@ func (e engine) missing(ctx context.Context, q *rank.Query, source string, found
 func (e engine) anyPage(ctx context.Context, q *query.Query, source string) (found bool, err error) {
 	err = e.Match(ctx, q, source, func(m Matches) error {
 		best, err := m.Best(1)
+		if names := m.Names(); err == nil && len(best) == 0 && names != nil {
+			best, err = names.Best(1)
+		}
 		found = len(best) > 0
 		return err
 	})
@@ -105,20 +111,29 @@ func (e engine) anyPage(ctx context.Context, q *query.Query, source string) (fou
 
 // explainFilters says when a filter alone is why nothing was found.
 func (e engine) explainFilters(ctx context.Context, response *Response, q *query.Query, source string) error {
-	for _, filter := range []struct {
-		query.Query
-		note string
+	for _, kind := range []struct {
+		field query.Field
+		note  string
 	}{
-		{query.Query{Sites: q.Sites}, "No page has an address that site: matches."},
-		{query.Query{Types: q.Types}, "No page is of the type that type: names."},
+		{query.SiteField, "No page has an address that site: matches."},
+		{query.InField, "No page is in a folder that in: names."},
+		{query.TypeField, "No page is of the type that type: names."},
+		{query.FromField, "No message is from anyone whom from: names."},
+		{query.ToField, "No message is to anyone whom to: names."},
+		{query.DateField, "No page has a date that date: matches."},
+		{query.AfterField, "No page is as late as after: asks."},
+		{query.BeforeField, "No page is as early as before: asks."},
 	} {
-		if len(filter.Sites)+len(filter.Types) == 0 {
+		filters := slices.DeleteFunc(slices.Clone(q.Filters), func(f query.Filter) bool { return f.Field != kind.field || f.Not })
+		if len(filters) == 0 {
 			continue
 		}
-		if found, err := e.anyPage(ctx, &filter.Query, source); err != nil {
+		found, err := e.anyPage(ctx, &query.Query{Filters: filters}, source)
+		if err != nil {
 			return err
-		} else if !found {
-			response.Notes = append(response.Notes, filter.note)
+		}
+		if !found {
+			response.Notes = append(response.Notes, kind.note)
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@
 package walk
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"strconv"
@@ -38,10 +37,9 @@ const (
 // A Page is a document, with what the rest of its source says about it.
 type Page struct {
 	*doc.Document
-	OtherNames []string // of its copies, and of the files that only lead to it
-	Folders    []string // the names of the folders that it and its copies are in, below their source
-	LinkTexts  []LinkText
-	Secondary  bool // see index.Fingerprint
+	Entries   []doc.Entry // that have its text
+	LinkTexts []LinkText
+	Secondary bool // see index.Fingerprint
 }
 
 // A LinkText is a wording that other pages use when they link to a page.
@@ -95,17 +93,21 @@ func (w *Walker) Stem(spelling string) (word, stem string) {
 func (w *Walker) Walk(page Page, sink Sink) {
 	w.sink, w.position, w.section, w.inBody, w.sketch = sink, 0, -1, 0, sketcher{}
 	w.Outline = index.Outline{Runs: w.Outline.Runs[:0]}
-	title := w.walkTitle(page.Document)
-	w.Outline.TitleEnd = w.position
-	w.position++
-	w.lastRun().End++
+	names, places := namesOf(page)
+	w.Title = ""
+	if page.Title == "" && len(names) > 0 {
+		w.addNames(index.Title, names)
+		names = nil
+	} else {
+		w.walkTitle(page.Document)
+		w.position++
+		w.lastRun().End++
+	}
+	w.Outline.TitleEnd = w.position - 1
 
 	w.addLabels(index.Alias, page.Aliases...)
-	if page.Title != "" {
-		w.addLabels(index.FileName, page.Name)
-	}
-	w.addLabels(index.FileName, page.OtherNames...)
-	w.addLabels(index.Folder, page.Folders...)
+	w.addNames(index.FileName, names)
+	w.addNames(index.Folder, places)
 	w.addLabels(index.Keyword, page.Keywords...)
 	for _, link := range page.LinkTexts {
 		if link.Pages == 0 {
@@ -126,20 +128,15 @@ func (w *Walker) Walk(page Page, sink Sink) {
 	for i := range page.Blocks {
 		w.walkBlock(page.Document, i)
 	}
-	w.Fingerprint = index.Fingerprint{Name: digest(strings.ToLower(page.Name)), Words: uint32(w.Outline.Words), Secondary: page.Secondary, Sketch: w.sketch.finish()}
-	if page.Title != "" {
-		w.Fingerprint.Title = digest(title)
-	}
+	w.Fingerprint = w.sketch.finish()
+	w.Fingerprint.Name = nameDigest(&page.Entries[0])
+	w.Fingerprint.Words = uint32(w.Outline.Words)
+	w.Fingerprint.Secondary = page.Secondary
 }
 
 // walkTitle marks a site's name in a title as repeated. A page whose whole title is repeated goes by
-// its first heading. It returns the page's own part of the title.
-func (w *Walker) walkTitle(d *doc.Document) (own string) {
-	w.Title = ""
-	if d.Title == "" {
-		w.addRun(index.Run{Part: index.Title}, d.Name, 0)
-		return ""
-	}
+// its first heading.
+func (w *Walker) walkTitle(d *doc.Document) {
 	isRepeated := func(part string) bool { return w.Boilerplate[Repeat{InTitle, part}] }
 	parts := TitleParts(d.Title)
 	if !slices.ContainsFunc(parts, func(part string) bool { return !isRepeated(part) }) {
@@ -154,11 +151,7 @@ func (w *Walker) walkTitle(d *doc.Document) (own string) {
 	for _, part := range parts {
 		isSiteName := isRepeated(part) && d.Type == doc.HTML
 		w.addRun(index.Run{Part: index.Title, IsRepeated: isSiteName}, part, 0)
-		if !isRepeated(part) {
-			own += part
-		}
 	}
-	return cmp.Or(own, w.Title, d.Title)
 }
 
 func (w *Walker) addLabels(part index.Part, texts ...string) {
@@ -270,9 +263,13 @@ func fieldOf(run *index.Run) postings.Field {
 
 // IsOwn reports whether a position is in a page's own words, and not in its frame or in a link to it.
 func IsOwn(outline *index.Outline, position int32) bool {
-	r := sort.Search(len(outline.Runs)-1, func(r int) bool { return outline.Runs[r].End > position })
-	field := fieldOf(&outline.Runs[r])
+	field := fieldOf(runAt(outline, position))
 	return field != postings.Link && field != postings.Frame
+}
+
+func runAt(outline *index.Outline, position int32) *index.Run {
+	r := sort.Search(len(outline.Runs)-1, func(r int) bool { return outline.Runs[r].End > position })
+	return &outline.Runs[r]
 }
 
 // addRun adds a text's mentions and a run for them, and returns its number of words.

@@ -77,7 +77,7 @@ func openEnded(text string) (open, word string) {
 		return text, ""
 	}
 	// With a star, type:pdf would name no type, and be read as words.
-	if whole, err := query.Parse(text); err != nil || len(whole.Types)+len(whole.NotTypes) != len(q.Types)+len(q.NotTypes) {
+	if whole, err := query.Parse(text); err != nil || len(whole.Filters) != len(q.Filters) || whole.ByDate != q.ByDate {
 		return text, ""
 	}
 	for _, c := range q.Clauses {

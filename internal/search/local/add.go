@@ -66,7 +66,7 @@ func (p *plan) steps(i int) (steps []step, possible bool) {
 func (p *plan) addUp(w *workspace, i, n int, floor float32) []partial {
 	seg := p.segments[i]
 	w.running = w.running[:0]
-	if !p.searches(seg) {
+	if !p.lists(seg) {
 		return nil
 	}
 	if len(p.query.Clauses) == 0 { // a query of filters alone lists the pages that pass them

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"websearch/internal/analyze"
+	"websearch/internal/doc"
 	"websearch/internal/index/postings"
 	"websearch/internal/indexer"
 	"websearch/internal/query"
@@ -78,7 +79,7 @@ func (p *brutePage) isMatch(typed *query.Query, q *rank.Query) bool {
 	}
 	finds := func(c rank.Clause) bool { return c.Found && !c.Small && c.Role != query.Optional }
 	anyFinds := slices.ContainsFunc(q.Clauses, finds)
-	return typed.Allows(p.url) && (len(q.Clauses) == 0 || slices.ContainsFunc(q.Clauses, func(c rank.Clause) bool {
+	return typed.Allows(&doc.Entry{URL: p.url}) && (len(q.Clauses) == 0 || slices.ContainsFunc(q.Clauses, func(c rank.Clause) bool {
 		mentions, _ := p.mentions(&c.Clause)
 		return len(mentions) > 0 && (finds(c) || !anyFinds && !c.Small)
 	}))

@@ -9,11 +9,12 @@ import (
 	"strings"
 	"sync"
 
+	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/parallel"
 	"websearch/internal/query"
-	"websearch/internal/rank"
 	"websearch/internal/search"
+	"websearch/internal/search/duplicate"
 )
 
 // parallelPostings is how many postings a search must have before it gains by waking other cores.
@@ -36,6 +37,9 @@ func (p *plan) chooseOrder() {
 				}
 			}
 		}
+	}
+	if len(clauses) == 0 { // every page is tried against the filters
+		p.postings = p.stats.Pages + p.nameCount
 	}
 	turn := map[query.Role]int{query.Required: 0, query.Wanted: 1, query.Optional: 2}
 	slices.SortStableFunc(p.order, func(a, b int) int {
@@ -64,6 +68,7 @@ func (p *plan) eachSegment(from, to int, work func(w *workspace, i int)) error {
 // A fit is a page and its rough score.
 type fit struct {
 	score         float32
+	date          doc.Date // in its place, if the query is by date
 	segment, page int
 }
 
@@ -78,15 +83,20 @@ func (p *plan) Best(n int) ([]*search.Candidate, error) {
 			floor = best[n-1].score
 		}
 		mu.Unlock()
-		keys := p.findIn(w, i, n, floor)
-		if len(keys) == 0 {
+		var fits []fit
+		if p.typed.ByDate {
+			fits = p.newestIn(w, i, n)
+		} else {
+			for _, key := range p.findIn(w, i, n, floor) {
+				fits = append(fits, fit{score: key.score(), segment: i, page: key.page()})
+			}
+		}
+		if len(fits) == 0 {
 			return
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		for _, key := range keys {
-			best = append(best, fit{key.score(), i, key.page()})
-		}
+		best = append(best, fits...)
 		slices.SortFunc(best, p.compare)
 		best = best[:min(len(best), n)]
 	}
@@ -94,23 +104,28 @@ func (p *plan) Best(n int) ([]*search.Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	candidates, slab := make([]*search.Candidate, len(best)), make([]search.Candidate, len(best))
-	for i, f := range best {
+	return p.candidates(best), nil
+}
+
+func (p *plan) candidates(fits []fit) []*search.Candidate {
+	candidates, slab := make([]*search.Candidate, len(fits)), make([]search.Candidate, len(fits))
+	for i, f := range fits {
 		seg := p.segments[f.segment]
-		slab[i] = search.Candidate{Place: search.Place{URL: string(seg.URL(f.page)), Source: seg.source},
-			Face: faceOf(seg, f.page), Lang: seg.Lang, Fit: f.score, Ref: f.segment*index.MaxSegmentPages + f.page}
+		slab[i] = search.Candidate{Profile: profileOf(seg, f.page), Source: seg.source, Lang: seg.Lang, Fit: f.score, Date: f.date, Ref: ref(f.segment, f.page)}
 		candidates[i] = &slab[i]
 	}
-	return candidates, nil
+	return candidates
 }
+
+func ref(segment, page int) int { return segment*index.MaxSegmentPages + page }
 
 func segmentOf(c *search.Candidate) int { return c.Ref / index.MaxSegmentPages }
 
 func pageOf(c *search.Candidate) int { return c.Ref % index.MaxSegmentPages }
 
-func faceOf(seg segment, page int) rank.Face {
+func profileOf(seg segment, page int) duplicate.Profile {
 	id, _ := seg.Identity(page)
-	return rank.Face{ID: id, Type: seg.Type(page), Fingerprint: seg.Fingerprint(page)}
+	return duplicate.Profile{URL: string(seg.URL(page)), ID: id, Type: seg.Type(page), Tier: seg.Tier, Fingerprint: seg.Fingerprint(page)}
 }
 
 // compare puts the better fit first. Ties go by URL, so that segments make no difference.
@@ -118,14 +133,17 @@ func (p *plan) compare(a, b fit) int {
 	if a.score != b.score {
 		return cmp.Compare(b.score, a.score)
 	}
+	if a.date != b.date {
+		return compareDates(a.date, b.date)
+	}
 	x, y := p.segments[a.segment], p.segments[b.segment]
-	return cmp.Or(bytes.Compare(x.URL(a.page), y.URL(b.page)), strings.Compare(x.source, y.source))
+	return cmp.Or(bytes.Compare(x.URL(a.page), y.URL(b.page)), strings.Compare(x.source, y.source), cmp.Compare(x.Tier, y.Tier))
 }
 
 // Each implements search.Matches. The first segment most often has enough. After it, every core
 // takes one, and their pages are passed on in order, so that a count never depends on timing.
-func (p *plan) Each(yield func(*rank.Face, string) bool) error {
-	var face rank.Face
+func (p *plan) Each(yield func(*duplicate.Profile) bool) error {
+	var profile duplicate.Profile
 	found := make([][]uint16, len(p.segments))
 	for from, to := 0, 1; from < len(p.segments); from, to = to, min(to+runtime.GOMAXPROCS(0), len(p.segments)) {
 		err := p.eachSegment(from, to, func(w *workspace, i int) {
@@ -142,7 +160,8 @@ func (p *plan) Each(yield func(*rank.Face, string) bool) error {
 		}
 		for i := from; i < to; i++ {
 			for _, page := range found[i] {
-				if face = faceOf(p.segments[i], int(page)); !yield(&face, string(p.segments[i].URL(int(page)))) {
+				profile = profileOf(p.segments[i], int(page))
+				if !yield(&profile) {
 					return nil
 				}
 			}

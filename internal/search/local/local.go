@@ -7,15 +7,17 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"websearch/internal/analyze"
+	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
+	"websearch/internal/walk"
 )
 
 // checkInterval is how often a busy back end looks for a refreshed index. It is less than
@@ -24,7 +26,8 @@ const checkInterval = 2 * time.Millisecond
 
 // An Index is the index in a directory, which it follows as that is refreshed.
 type Index struct {
-	dir string
+	dir    string
+	public bool
 
 	mu      sync.Mutex
 	current *snapshot
@@ -40,9 +43,11 @@ type snapshot struct {
 
 // A view is the parts of a snapshot that no search has found damaged.
 type view struct {
-	sources  []index.OpenSource
-	segments []segment
-	stats    rank.Stats
+	sources   []index.OpenSource
+	segments  []segment
+	stats     rank.Stats // of the texts, or of the names if there is no text
+	nameCount int        // pages that have no text
+	public    bool
 }
 
 type segment struct {
@@ -53,15 +58,31 @@ type segment struct {
 // New returns the back end for the index in dir, which is opened when it is first needed.
 func New(dir string) *Index { return &Index{dir: dir} }
 
-func newView(sources []index.OpenSource) *view {
-	v := &view{sources: sources, stats: rank.Stats{Languages: map[string]int{}}}
+// NewPublic is New for readers other than the owner. It knows nothing of earlier copies, or of files
+// that are known only by name.
+func NewPublic(dir string) *Index { return &Index{dir: dir, public: true} }
+
+func newView(sources []index.OpenSource, public bool) *view {
+	v := &view{sources: sources, public: public, stats: rank.Stats{Languages: map[string]int{}}}
 	for _, source := range sources {
 		for _, open := range source.Open {
+			if public && open.Tier != index.Current {
+				continue
+			}
 			v.segments = append(v.segments, segment{open, source.Location})
-			v.stats.Pages, v.stats.Words = v.stats.Pages+open.Live, v.stats.Words+open.Length
+			if open.Tier == index.NameOnly {
+				v.nameCount += open.Live
+				continue
+			}
+			v.stats.Pages += open.Live
+			v.stats.Words += open.Length
 			v.stats.Languages[open.Lang] += open.Live
 		}
 	}
+	if v.stats.Pages == 0 {
+		v.stats.Pages, v.stats.Languages[analyze.English] = v.nameCount, v.nameCount
+	}
+	v.stats.Words = max(v.stats.Words, 1)
 	return v
 }
 
@@ -71,7 +92,7 @@ func (v *view) without(damage *index.DamageError) *view {
 	for i, source := range sources {
 		if at := slices.IndexFunc(source.Open, func(s *index.Segment) bool { return s.Name == filepath.Base(damage.Path) }); at >= 0 {
 			sources[i].Open, sources[i].Damage = slices.Concat(source.Open[:at], source.Open[at+1:]), damage
-			return newView(sources)
+			return newView(sources, v.public)
 		}
 	}
 	return nil
@@ -118,12 +139,28 @@ func (l *Index) acquire() (*snapshot, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := checkAnalysis(reader); err != nil {
+			return nil, errors.Join(err, reader.Close())
+		}
 		l.current, l.checked = &snapshot{reader: reader}, time.Now()
-		l.current.view.Store(newView(reader.Sources))
+		l.current.view.Store(newView(reader.Sources, l.public))
 		l.current.users.Add(1)
 	}
 	l.current.users.Add(1)
 	return l.current, nil
+}
+
+// checkAnalysis refuses terms that would not meet a query's. A command brings them up to date as it
+// starts, so this is met only when another version has written to the index since.
+func checkAnalysis(reader *index.Reader) error {
+	for _, source := range reader.Sources {
+		for _, segment := range source.Segments {
+			if segment.Analysis != walk.Analysis(segment.Lang) {
+				return fmt.Errorf("another version of webSearch has indexed %s; start this command again", source.Location)
+			}
+		}
+	}
+	return nil
 }
 
 // use runs read on the current index, and again without each segment that it finds damaged.
@@ -192,17 +229,10 @@ func (l *Index) Find(ctx context.Context, keys []string) (found [][]search.Place
 		}
 		found = make([][]search.Place, len(keys))
 		for i := 0; i < len(keys) && ctx.Err() == nil; i++ {
-			url, isAddress := strings.CutPrefix(keys[i], index.AddressKey(""))
 			for _, seg := range v.segments {
-				pages := seg.PagesWithKey(keys[i])
-				if isAddress { // most URLs have no escape, and so need no key
-					if page, ok := seg.PageAt(url); ok {
-						pages = append(pages, page)
-					}
-				}
-				for _, page := range pages {
-					found[i] = append(found[i], search.Place{URL: string(seg.URL(page)), Source: seg.source})
-				}
+				seg.EachWithKey(keys[i], func(_ int, e *doc.Entry) {
+					found[i] = append(found[i], search.Place{URL: e.URL, Source: seg.source, Tier: seg.Tier})
+				})
 			}
 		}
 		return ctx.Err()
@@ -217,15 +247,30 @@ func (l *Index) Load(_ context.Context, place search.Place) (stored *search.Stor
 			return err
 		}
 		for _, seg := range v.segments {
-			if page, ok := seg.PageAt(place.URL); ok && seg.source == place.Source {
-				stored = &search.Stored{Document: seg.Record(page).Packed().Unpack(), Lang: seg.Lang, Outline: slices.Clone(seg.Outline(page))}
-				if title := seg.Title(page); len(title) > 0 {
-					stored.Title = string(title)
-				}
-				return nil
+			if seg.source != place.Source || seg.Tier != place.Tier {
+				continue
 			}
+			seg.EachWithKey(index.AddressKey(place.URL), func(page int, e *doc.Entry) {
+				if e.URL == place.URL {
+					stored = load(seg, page, e)
+				}
+			})
 		}
-		return search.ErrNoPage
+		if stored == nil {
+			return search.ErrNoPage
+		}
+		return nil
 	})
 	return stored, err
+}
+
+func load(seg segment, page int, e *doc.Entry) *search.Stored {
+	stored := &search.Stored{Document: &doc.Document{}, Entry: *e, Lang: seg.Lang, Outline: slices.Clone(seg.Outline(page))}
+	if seg.Tier != index.NameOnly {
+		stored.Document = seg.Record(page).Packed().Unpack()
+	}
+	if title := seg.Title(page); len(title) > 0 {
+		stored.Title = string(title)
+	}
+	return stored
 }

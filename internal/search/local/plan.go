@@ -10,9 +10,11 @@ import (
 	"strings"
 
 	"websearch/internal/analyze"
+	"websearch/internal/index"
 	"websearch/internal/index/postings"
 	"websearch/internal/query"
 	"websearch/internal/rank"
+	"websearch/internal/search"
 )
 
 // The prefixes of a query stand for this many stems each, and together; beyond that, the commonest are used.
@@ -27,6 +29,7 @@ type plan struct {
 	ctx    context.Context
 	typed  *query.Query
 	source string
+	names  bool // it lists the pages that have no text, and otherwise those that have
 	notes  []string
 	work   *workspace
 
@@ -63,11 +66,29 @@ func (p *plan) Notes() []string { return p.notes }
 
 func (p *plan) searches(seg segment) bool { return p.source == "" || p.source == seg.source }
 
+// lists reports whether a segment's pages may be among the matches.
+func (p *plan) lists(seg segment) bool {
+	return p.searches(seg) && p.names == (seg.Tier == index.NameOnly)
+}
+
+// Names implements search.Matches.
+func (p *plan) Names() search.Matches {
+	if p.nameCount == 0 {
+		return nil
+	}
+	names := *p
+	names.names = true
+	return &names
+}
+
 func (p *plan) resolve() error {
 	// The exclusions come first. Each is found only when a segment is searched, since there may be hundreds.
 	clauses := p.typed.Clauses
 	for len(clauses) > 0 && clauses[0].Role == query.Excluded {
 		p.exclusions, clauses = append(p.exclusions, clauses[0]), clauses[1:]
+	}
+	if p.typed.EveryWord {
+		clauses = rank.RequireAll(clauses, p.stats)
 	}
 	prefixes := 0
 	for _, c := range clauses {
@@ -219,14 +240,18 @@ func (m *match) isOneList(c *query.Clause) bool {
 // having counts the pages that have a clause. A phrase is taken to be as common as its rarest word.
 func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
 	if isPhrase(c) {
-		slots, stems := make([]postings.Census, len(c.Sequence)), stemmer{}
+		tallies, stems := make([]tally, len(c.Sequence)), stemmer{}
 		for i, seg := range p.segments {
 			h.Found = h.Found || matches[i].slots != nil && p.searches(seg)
 			for n, slot := range c.Sequence {
 				if list, ok := seg.List(stems.stem(seg.Lang, slot.Term)); ok {
-					slots[n] = slots[n].Plus(seg.Census(&list, &p.work.cursor))
+					tallies[n].add(seg, seg.Census(&list, &p.work.cursor))
 				}
 			}
+		}
+		slots := make([]postings.Census, len(tallies))
+		for n, t := range tallies {
+			slots[n] = p.census(t)
 		}
 		h.Census = slices.MinFunc(slots, func(a, b postings.Census) int { return a.Pages - b.Pages })
 		for i := range matches {
@@ -234,6 +259,7 @@ func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
 		}
 		return h
 	}
+	var t tally
 	for i, seg := range p.segments {
 		var census postings.Census
 		if m := &matches[i]; !m.isOneList(c) {
@@ -242,7 +268,32 @@ func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
 		} else if len(m.terms) > 0 {
 			census = seg.Census(&m.terms[0].list, &p.work.cursor)
 		}
-		h.Census, h.Found = h.Plus(census), h.Found || census.Pages > 0 && p.searches(seg)
+		t.add(seg, census)
+		h.Found = h.Found || census.Pages > 0 && p.searches(seg)
 	}
+	h.Census = p.census(t)
 	return h
+}
+
+// A tally counts the texts that have a word, and apart from them the files that have only a name.
+type tally struct {
+	texts postings.Census
+	names int
+}
+
+func (t *tally) add(seg segment, census postings.Census) {
+	if seg.Tier == index.NameOnly {
+		t.names += census.Pages
+	} else {
+		t.texts = t.texts.Plus(census)
+	}
+}
+
+// census says how common a word is. Names have a say only if no text has it, so that pictures never
+// change the order of documents.
+func (v *view) census(t tally) postings.Census {
+	if t.texts.Pages > 0 || t.names == 0 {
+		return t.texts
+	}
+	return postings.Census{Pages: max(1, t.names*min(v.stats.Pages, v.nameCount)/v.nameCount)}
 }

@@ -122,7 +122,7 @@ func TestEveryFileIsFoundByItsName(t *testing.T) {
 	newLibrary(t, map[string]string{
 		"Sourdough starter.md": "Feed it daily.\n\n## Ingredients\n\nFlour.", "bread.md": "# Bread\n\nSourdough, and more sourdough.",
 		"2024-03-02.md": "# Saturday\n\nRain.", "garden.md": "Beans.", "allotment.md": "Beans.",
-	}).expect(map[string]string{"sourdough": "Sourdough%20starter.md bread.md", "2024-03-02": "2024-03-02.md", "allotment": "garden.md"})
+	}).expect(map[string]string{"sourdough": "Sourdough%20starter.md bread.md", "2024-03-02": "2024-03-02.md", "allotment": "allotment.md"})
 }
 
 func TestResultsAreCountedUpToALimit(t *testing.T) {
@@ -162,7 +162,7 @@ func TestLinksLeadToStoredCopies(t *testing.T) {
 			t.Errorf("%v leads to %+v, want %+v", href, got, want)
 		}
 	}
-	if page, err := engine.Page(t.Context(), search.PageRequest{URL: site + "garden.md"}); err != nil || page.URL != site+"g.md" {
+	if page, err := engine.Page(t.Context(), search.PageRequest{URL: site + "garden.md"}); err != nil || page.URL != site+"garden.md" {
 		t.Errorf("the address of a copy opens %+v, %v", page, err)
 	}
 }

@@ -122,3 +122,21 @@ func (w *workspace) appendAccepted(mentions []rank.Mention, cursor *postings.Cur
 	}
 	return mentions, len(w.mentions) < limit
 }
+
+// mentionsIn returns a clause's mentions in one page. They are valid until the workspace is next used.
+func (w *workspace) mentionsIn(ctx context.Context, seg segment, page int, c *query.Clause, m *match) []rank.Mention {
+	w.found = w.found[:0]
+	for t := range m.terms {
+		w.cursor.Reset(&m.terms[t].list)
+		if place, ok := w.cursor.Seek(page); ok {
+			w.found = w.appendMentions(w.found, &w.cursor, place, &m.terms[t], postings.AllMentions)
+		}
+	}
+	if m.slots != nil {
+		s := w.sequence(ctx, c, m)
+		if _, ok := s.seek(page); ok {
+			w.found = s.appendStarts(w.found, postings.AllMentions)
+		}
+	}
+	return w.inScope(w.found, seg, page, c)
+}

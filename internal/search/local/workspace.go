@@ -3,6 +3,7 @@ package local
 import (
 	"sync"
 
+	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/index/postings"
 	"websearch/internal/rank"
@@ -15,6 +16,7 @@ type workspace struct {
 	mentions []postings.Mention
 	found    []rank.Mention
 	outline  index.Outline
+	entries  []doc.Entry
 	sums     []postings.Counts // for each page; all zero between uses
 
 	running, merged []partial

@@ -1,0 +1,48 @@
+package query
+
+import (
+	"slices"
+	"strings"
+
+	"websearch/internal/analyze"
+	"websearch/internal/doc"
+)
+
+// Names are the words of an entry's address. Entries that share a text differ only in these.
+type Names struct {
+	lang  string
+	words []Slot
+}
+
+// NamesOf returns the words of an entry's folders and names, in the language of its text.
+func NamesOf(e *doc.Entry, lang string) Names {
+	parts := append(e.Folders(), doc.FileName(e.URL), doc.NameOf(e.URL))
+	for _, address := range e.Redirects {
+		parts = append(parts, doc.NameOf(address))
+	}
+	names := Names{lang: lang}
+	var splitter analyze.Splitter
+	tokens, _ := splitter.Split(strings.Join(parts, " / "))
+	for _, token := range tokens {
+		names.words = append(names.words, Slot{Term: string(splitter.Term(token)), Offset: token.Position})
+	}
+	return names
+}
+
+// Have reports whether the names have a clause.
+func (n Names) Have(c *Clause) bool {
+	stem := analyze.Stem(n.lang, c.Term)
+	return slices.ContainsFunc(n.words, func(word Slot) bool {
+		isTerm := c.Term != "" && (c.Accepts(word.Term) || c.Stemmed && analyze.Stem(n.lang, word.Term) == stem)
+		return isTerm || len(c.Sequence) > 0 && n.lineUp(c.Sequence, word.Offset)
+	})
+}
+
+func (n Names) lineUp(sequence []Slot, start int32) bool {
+	for _, slot := range sequence {
+		if !slices.Contains(n.words, Slot{Term: strings.TrimPrefix(slot.Term, "."), Offset: start + slot.Offset}) {
+			return false
+		}
+	}
+	return true
+}

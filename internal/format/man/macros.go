@@ -1,6 +1,10 @@
 package man
 
-import "strings"
+import (
+	"strings"
+
+	"websearch/internal/doc"
+)
 
 // A page's title is its first level of heading.
 const (
@@ -23,6 +27,9 @@ func (p *parser) manMacro(name string, args []string) {
 	switch name {
 	case "TH":
 		p.setTitle(args)
+		p.setDate(argument(args, 2))
+	case "ND", "DA": // of a paper
+		p.setDate(strings.Join(args, " "))
 	case "SH":
 		p.beginSection(sectionLevel, args)
 	case "SS":
@@ -102,6 +109,13 @@ func scheme(macro string) string {
 func (p *parser) setTitle(args []string) {
 	if p.name == "" {
 		p.name, p.section = p.plain(argument(args, 0)), p.plain(argument(args, 1))
+	}
+}
+
+// setDate also reads the "$Mdocdate: March 4 2024 $" that version control keeps up to date.
+func (p *parser) setDate(text string) {
+	if p.date.IsZero() {
+		p.date = doc.FirstDate(strings.TrimPrefix(strings.Trim(p.plain(text), "$"), "Mdocdate:"))
 	}
 }
 

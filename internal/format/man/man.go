@@ -13,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"websearch/internal/decode"
@@ -47,6 +48,7 @@ type parser struct {
 	afterLine     func() // what a macro does with the next line of text
 	name, section string
 	include       string
+	date          time.Time
 }
 
 // Read reads a page from its text in UTF-8. No other file is opened, so a page that only includes
@@ -78,7 +80,7 @@ func (p *parser) read(text []byte) (*doc.Document, error) {
 		d.Refresh = p.include
 		return d, nil
 	}
-	d.Links = p.out.Links()
+	d.Links, d.Date = p.out.Links(), p.date
 	return d, nil
 }
 

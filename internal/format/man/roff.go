@@ -104,6 +104,9 @@ func (p *parser) line(line string) {
 		return
 	}
 	args := arguments(rest)
+	if name == "Dd" {
+		p.setDate(strings.Join(args, " "))
+	}
 	if p.mdoc.inUse || name == "Dd" || name == "Dt" {
 		p.mdocMacro(name, args)
 	} else {

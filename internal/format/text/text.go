@@ -71,6 +71,7 @@ func Read(ctx context.Context, text []byte, syntax Syntax) (*doc.Document, error
 		return nil, r.err
 	}
 	r.doc.Blocks, r.doc.Links = b.Finish(), b.Links()
+	r.doc.Date = headerDate(r.source)
 	builders.Put(b)
 	return r.doc, nil
 }

@@ -152,3 +152,14 @@ func TestAnEscapedSpaceJoinsAWordToItsMarkup(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAFieldNearTheTopGivesTheDate(t *testing.T) {
+	for text, want := range map[string]int{
+		"#+TITLE: T\n#+DATE: <2024-03-04 Mon>\n": 2024, "= T\n:revdate: 2024-03-04": 2024, "T\n=\n\n:Date: 4 March 2024\n": 2024,
+		"Date: soon\nDue: 2024-03-04": 1, strings.Repeat("word\n", 300) + "Date: 2024-03-04": 1,
+	} {
+		if got := mustRead(t, text, Plain).Date.Year(); got != want {
+			t.Errorf("%.40q is of %d", text, got)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	nethtml "golang.org/x/net/html"
 
@@ -54,12 +55,28 @@ func ReadDocBook(ctx context.Context, text []byte) (*doc.Document, error) {
 		case nethtml.EndTagToken:
 			t.end(string(s.Name))
 		case nethtml.TextToken:
+			t.noteDate(s.Text)
 			if t.page.Len() > 0 { // what comes before the root is the rest of a DOCTYPE
 				t.page.Write(bytes.ReplaceAll(s.Text, []byte("<"), []byte("&lt;")))
 			}
 		}
 	}
-	return html.Read(ctx, t.page.Bytes())
+	d, err := html.Read(ctx, t.page.Bytes())
+	if err == nil {
+		d.Date = t.date
+	}
+	return d, err
+}
+
+// noteDate takes the first date in an element such as <info> or <bookinfo>.
+func (t *translator) noteDate(text []byte) {
+	last := len(t.open) - 1
+	if last < 1 || !t.date.IsZero() || !strings.HasSuffix(t.open[last-1].name, "info") {
+		return
+	}
+	if name := t.open[last].name; name == "date" || name == "pubdate" {
+		t.date = doc.FirstDate(string(text))
+	}
 }
 
 var entityPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<!ENTITY\s+([\w.-]+)\s+"([^"]{0,100})"`) })
@@ -81,6 +98,7 @@ func withEntities(text []byte) []byte {
 type translator struct {
 	page bytes.Buffer
 	open []element
+	date time.Time
 }
 
 type element struct{ name, tag string }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"strings"
+	"time"
 
 	"websearch/internal/decode"
 	"websearch/internal/doc"
@@ -20,6 +21,7 @@ type texReader struct {
 	inFront bool // the settings before \begin{document} are being read
 	isTitle bool
 	title   string
+	date    time.Time
 }
 
 const noHeading = -1
@@ -54,7 +56,7 @@ func (r *texReader) read(ctx context.Context, text []byte) (*doc.Document, error
 		at := bytes.IndexAny(r.rest, special)
 		if at < 0 {
 			r.write(r.rest)
-			return &doc.Document{Title: r.title, Blocks: r.Finish()}, nil
+			return &doc.Document{Title: r.title, Blocks: r.Finish(), Hints: doc.Hints{Date: r.date}}, nil
 		}
 		r.write(r.rest[:at])
 		c := r.rest[at]
@@ -200,6 +202,11 @@ func (r *texReader) texCommand(name string) {
 		r.End()
 	case "item", "par", "bibitem", "caption":
 		r.End()
+	case "date":
+		const longest = 64
+		date, _, _ := bytes.Cut(r.rest[:min(len(r.rest), longest)], []byte("}"))
+		r.date = doc.FirstDate(strings.NewReplacer("{", "", "~", " ").Replace(string(date)))
+		r.Gap()
 	case "footnote", "cite":
 		r.write([]byte(" "))
 	case "label", "ref", "eqref", "pageref", "index", "includegraphics", "input", "include", "vspace", "hspace", "bibliographystyle":

@@ -95,3 +95,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestSourcesGiveTheirDates(t *testing.T) {
+	tex := mustRead(t, ReadTeX, `\documentclass{article}\date{4~March 2024}\begin{document}a`)
+	book := mustRead(t, ReadDocBook, `<book><bookinfo><pubdate>2024-03-04</pubdate></bookinfo><para>a</para></book>`)
+	if tex.Date.Year() != 2024 || !tex.Date.Equal(book.Date) {
+		t.Errorf("got %v and %v", tex.Date, book.Date)
+	}
+}

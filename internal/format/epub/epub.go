@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"websearch/internal/decode"
 	"websearch/internal/doc"
@@ -56,9 +57,9 @@ func Read(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, err
 		return nil, f.Err()
 	}
 	if len(b.document.Blocks) == 0 {
-		return nil, doc.ErrNoText
+		return nil, f.NoText()
 	}
-	b.document.Type = doc.EPUB
+	b.document.Type, b.document.Partial = doc.EPUB, f.Partial()
 	return &b.document, nil
 }
 
@@ -66,6 +67,7 @@ func (b *book) describe(ctx context.Context, metadata *zipped.Node) {
 	d := &b.document
 	d.Title = doc.Line(metadata.First("title").Text())
 	d.Lang = doc.Line(metadata.First("language").Text())
+	d.Date = dateOf(metadata)
 	for _, field := range []string{"creator", "subject"} {
 		for n := range metadata.All(field) {
 			if keyword := doc.Line(n.Text()); keyword != "" {
@@ -83,6 +85,24 @@ func (b *book) describe(ctx context.Context, metadata *zipped.Node) {
 	}
 }
 
+// dateOf returns when a book was published or, failing that, when its file was last changed.
+func dateOf(metadata *zipped.Node) time.Time {
+	var published, changed []string
+	for n := range metadata.All("date") {
+		if event := n.Attr("event"); event == "" || event == "publication" {
+			published = append(published, n.Text())
+		} else {
+			changed = append(changed, n.Text())
+		}
+	}
+	for n := range metadata.All("meta") {
+		if n.Attr("property") == "dcterms:modified" {
+			changed = append(changed, n.Text())
+		}
+	}
+	return doc.FirstDate(append(published, changed...)...)
+}
+
 func (b *book) readSpine(from string, root *zipped.Node) {
 	byID := map[string]string{}
 	for item := range root.Child("manifest").All("item") {
@@ -97,8 +117,7 @@ func (b *book) readSpine(from string, root *zipped.Node) {
 	}
 	for item := range root.Child("spine").All("itemref") {
 		if name := byID[item.Attr("idref")]; name != "" && b.anchors[name] == "" {
-			if !b.file.Has(name) {
-				b.document.Warning = "a chapter is missing from the book: " + doc.Line(name)
+			if !b.file.Expect(name) {
 				continue
 			}
 			b.chapters = append(b.chapters, name)

@@ -3,6 +3,7 @@ package epub
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"websearch/internal/doc"
@@ -72,8 +73,19 @@ func TestOnlyEncryptedChaptersLockABook(t *testing.T) {
 func TestABookWithAMissingChapterOrDamagedContentsKeepsTheRest(t *testing.T) {
 	parts := example().With("Book/toc.ncx", "<ncx><")
 	delete(parts, "Book/z.xhtml")
-	if d, err := read(t, parts); err != nil || d.Warning == "" || doctest.Text(d.Blocks) != "back out" {
+	if d, err := read(t, parts); err != nil || d.Partial != "book/z.xhtml is missing" || doctest.Text(d.Blocks) != "back out" {
 		t.Errorf("got %+v, %v", d, err)
+	}
+}
+
+func TestABookIsDatedByItsPublication(t *testing.T) {
+	const changed = `<meta property="dcterms:modified">2024-03-04T10:00:00Z</meta>`
+	for published, want := range map[string]int{"1997-06": 1997, "0101-01-01T00:00:00+00:00": 2024} {
+		parts := example()
+		parts["Book/book.opf"] = strings.Replace(parts["Book/book.opf"], "<metadata>", "<metadata>"+changed+"<dc:date>"+published+"</dc:date>", 1)
+		if d, err := read(t, parts); err != nil || d.Date.Year() != want {
+			t.Errorf("%s: got %+v, %v", published, d, err)
+		}
 	}
 }
 

@@ -65,21 +65,35 @@ func Read(ctx context.Context, page []byte) (*doc.Document, error) {
 // ReadXHTML is Read for a page that is known to be XML.
 func ReadXHTML(ctx context.Context, page []byte) (*doc.Document, error) { return read(ctx, page, true) }
 
-func read(ctx context.Context, page []byte, isXML bool) (*doc.Document, error) {
-	builder, _ := builders.Get().(*doc.Builder)
-	r := reader{Builder: builder, doc: &doc.Document{Type: doc.HTML}, fresh: true}
+// Append adds the text of a page to another kind of document.
+func Append(ctx context.Context, b *doc.Builder, page []byte) error {
+	r := reader{Builder: b, doc: new(doc.Document), fresh: true}
+	err := r.readTokens(ctx, page, false)
+	b.End()
+	return err
+}
+
+func (r *reader) readTokens(ctx context.Context, page []byte, isXML bool) error {
+	defer r.popTo(0)
 	s := r.scan(page)
 	for count := 0; ; count++ {
 		if count%tokensPerCheck == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+			return ctx.Err()
 		}
 		if s.CDATA = isXML || r.now.is(inSVG|inMath); !s.Next() {
-			break
+			return nil
 		}
 		r.token(&s.Token)
 	}
+}
+
+func read(ctx context.Context, page []byte, isXML bool) (*doc.Document, error) {
+	builder, _ := builders.Get().(*doc.Builder)
+	r := reader{Builder: builder, doc: &doc.Document{Type: doc.HTML}, fresh: true}
+	if err := r.readTokens(ctx, page, isXML); err != nil {
+		return nil, err
+	}
 	d := r.doc
-	r.popTo(0)
 	d.Blocks, d.Links = r.Finish(), r.Links()
 	builders.Put(builder)
 

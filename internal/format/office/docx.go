@@ -3,19 +3,17 @@ package office
 import (
 	"cmp"
 	"slices"
-	"strings"
+	"strconv"
 
 	"websearch/internal/doc"
+	"websearch/internal/format/formula"
 )
-
-// longestInstruction is how much of a field's instruction is read.
-const longestInstruction = 8 << 10
 
 type wordReader struct {
 	*writer
 	part     part // the one being read, whose links differ from the others'
 	styles   map[string]wordStyle
-	numbered map[string]wordList
+	numbered wordNumberings
 	noteText map[string]wordNote // by the name of the reference to it, and its id
 	fields   []field             // those that are open
 }
@@ -23,13 +21,6 @@ type wordReader struct {
 type wordNote struct {
 	part    part
 	content *node
-}
-
-// A field is an instruction, such as HYPERLINK "x", and then the text that is shown for it.
-type field struct {
-	instruction string
-	shown       bool
-	href        string
 }
 
 func readDOCX(w *writer, main part) {
@@ -51,6 +42,7 @@ func readDOCX(w *writer, main part) {
 	w.endLists(0)
 	w.writeNotes()
 	r.otherParts(main.byType["comments"])
+	w.writeNotes()
 	w.out.Role = doc.Frame
 	r.otherParts(slices.Concat(main.byType["header"], main.byType["footer"]))
 }
@@ -78,6 +70,11 @@ func (r *wordReader) block(n *node) {
 		r.table(n)
 	case "bookmarkStart":
 		r.bookmark(n)
+	case "altChunk":
+		r.endLists(0)
+		r.imported(r.part.targets[relationOf(n)])
+	case "oMathPara", "oMath", "r": // outside any paragraph, as some programs write them
+		r.paragraph(role{}, func() { r.inline(&node{Children: []*node{n}}, marks{}) })
 	case "comment":
 		r.aside(func() { r.blocks(n) })
 	case "del", "moveFrom", fallback:
@@ -99,12 +96,20 @@ func (r *wordReader) wordParagraph(n *node) {
 	if !ok {
 		style.role, _ = roleNamed(id)
 	}
+	if level, isTied := r.numbered.levelOf[id]; isTied && style.list != "" {
+		style.listLevel = level
+	}
 	style = style.withProperties(properties)
-	if list, ok := r.numbered[style.list]; ok && properties.Child("rPr", "del") == nil {
-		if number := list.next(style.listLevel); style.role.kind == doc.Heading {
+	style.role.rightToLeft = style.rightToLeft
+	if list := r.numbered.byID[style.list]; list != nil && properties.Child("rPr", "del") == nil {
+		m := list.next(style.listLevel)
+		if n.First("r") == nil { // a label alone is no text
+			r.endBlock()
+		} else if style.role.kind == doc.Heading {
 			r.endLists(0)
+			r.label = m.label
 		} else {
-			r.item(max(style.listLevel, style.indent), number)
+			r.item(max(style.listLevel, style.indent), m)
 		}
 	} else if n.First("t") != nil {
 		r.endLists(0)
@@ -125,14 +130,19 @@ func (r *wordReader) inline(parent *node, m marks) {
 			r.shown("\t", m)
 		case "noBreakHyphen":
 			r.shown("-", m)
+		case "sym", "symEx":
+			r.symbol(n, m)
 		case "br", "cr":
 			r.lineBreak()
 		case "hyperlink":
-			r.inline(n, marks{m.styles, withFragment(r.part.links[relationOf(n)], n.Attr("anchor"))})
+			r.inline(n, m.linkedTo(withFragment(r.part.links[relationOf(n)], n.Attr("anchor"))))
 		case "fldSimple":
-			r.inline(n, marks{m.styles, cmp.Or(fieldLink(n.Attr("instr")), m.href)})
+			r.inline(n, m.linkedTo(cmp.Or(fieldLink(n.Attr("instr")), m.href)))
+			if n.First("t") == nil {
+				r.shown(r.drawnText(n.Attr("instr")), m)
+			}
 		case "fldChar":
-			r.fieldMark(n.Attr("fldCharType"))
+			r.fieldMark(n, m)
 		case "instrText":
 			if last := len(r.fields) - 1; last >= 0 && len(r.fields[last].instruction) < longestInstruction {
 				r.fields[last].instruction += n.Text()
@@ -141,23 +151,16 @@ func (r *wordReader) inline(parent *node, m marks) {
 			r.bookmark(n)
 		case "footnoteReference", "endnoteReference":
 			r.reference(n.Name + n.Attr("id"))
-		case "docPr":
-			r.image(cmp.Or(n.Attr("descr"), n.Attr("title")), m)
+		case "drawing", "pict", "object":
+			r.shapes(n, m)
 		case "txbxContent":
 			r.afterwards = append(r.afterwards, func() { r.blocks(n) })
-		case "graphicData":
-			if name := r.part.graphicOf(n); name != "" {
-				r.afterwards = append(r.afterwards, func() { r.graphic(name) })
-			}
-			r.inline(n, m)
-		case "sup": // this and the next two are parts of a formula
-			r.inline(n, m.with(doc.Superscript, true))
-		case "sub":
-			r.inline(n, m.with(doc.Subscript, true))
-		case "den":
-			r.shown("/", m)
-			r.inline(n, m)
-		case "pPr", "rPr", "sdtPr", "del", "moveFrom", "rt", fallback:
+		case "oMath":
+			r.formula(formula.WriteOMML, n)
+		case "rt": // the reading above a word
+			r.hideRuns(n)
+			r.hide(" ")
+		case "pPr", "rPr", "sdtPr", "del", "moveFrom", fallback:
 		default:
 			r.inline(n, m)
 		}
@@ -167,52 +170,59 @@ func (r *wordReader) inline(parent *node, m marks) {
 func (r *wordReader) run(n *node, m marks) {
 	properties := n.Child("rPr")
 	if isSet(properties.Child("vanish")) {
+		r.hideRuns(n)
 		return
 	}
 	style := r.styles[value(properties, "rStyle")]
+	m.font = style.marks.font
 	m.styles |= style.marks.with(doc.InlineCode, style.role.kind == doc.Code && r.role.kind != doc.Code).styles
 	r.inline(n, wordMarks(m, properties))
 }
 
-// shown writes text, unless it is a part of a field's instruction.
-func (r *wordReader) shown(text string, m marks) {
-	for _, f := range r.fields {
-		if !f.shown {
-			return
+func (r *wordReader) hideRuns(parent *node) {
+	for t := range parent.All("t") {
+		r.hide(t.Text())
+	}
+}
+
+func (r *wordReader) symbol(n *node, m marks) {
+	code, err := strconv.ParseInt(n.Attr("char"), 16, 32)
+	if err != nil {
+		return
+	}
+	font := fontNamed(n.Attr("font"))
+	if font != textFont && code <= 0xFF {
+		code += privateBase
+	}
+	m.font = textFont
+	r.shown(font.showsPrivate(string(rune(code))), m)
+}
+
+// shapes leaves the descriptions of pictures in the line, and writes all other words of a drawing after it.
+func (r *wordReader) shapes(parent *node, m marks) {
+	m.font = textFont
+	for _, n := range parent.Children {
+		later := func(write func()) { r.afterwards = append(r.afterwards, write) }
+		switch n.Name {
+		case "docPr":
+			r.image(describedBy(n), m)
+		case "txbxContent":
+			later(func() { r.blocks(n) })
+		case "txBody":
+			later(func() { r.drawing(n, r.part) })
+		case "textpath": // WordArt, or a watermark
+			later(func() { r.plain(role{}, n.Attr("string")) })
+		case "OLEObject", "objectEmbed":
+			later(func() { r.embedded(r.part.targets[relationOf(n)]) })
+		case "graphicData":
+			later(func() { r.graphic(r.part.graphicOf(n)) })
+			r.shapes(n, m)
+		case fallback:
+		default:
+			r.image(n.Attr("alt"), m)
+			r.shapes(n, m)
 		}
-		m.href = cmp.Or(f.href, m.href)
 	}
-	r.text(text, m)
-}
-
-func (r *wordReader) fieldMark(kind string) {
-	switch last := len(r.fields) - 1; {
-	case kind == "begin" && len(r.fields) < doc.MaxDepth:
-		r.fields = append(r.fields, field{})
-	case kind == "separate" && last >= 0:
-		r.fields[last] = field{shown: true, href: fieldLink(r.fields[last].instruction)}
-	case kind == "end" && last >= 0:
-		r.fields = r.fields[:last]
-	}
-}
-
-// fieldLink returns the address of HYPERLINK "address" \l "anchor", or "" for another instruction.
-func fieldLink(instruction string) string {
-	rest, ok := strings.CutPrefix(strings.TrimSpace(instruction), "HYPERLINK")
-	if !ok {
-		return ""
-	}
-	address, anchor, _ := strings.Cut(rest, ` \l `)
-	return withFragment(firstArgument(address), firstArgument(anchor))
-}
-
-func firstArgument(text string) string {
-	text, end := strings.TrimSpace(text), " "
-	if strings.HasPrefix(text, `"`) {
-		text, end = text[1:], `"`
-	}
-	argument, _, _ := strings.Cut(text, end)
-	return argument
 }
 
 func withFragment(address, fragment string) string {

@@ -13,11 +13,12 @@ const maxInheritance = 16
 
 // A wordStyle is a style with all that it inherits.
 type wordStyle struct {
-	role      role
-	list      string
-	listLevel int
-	indent    int // of "List Bullet 2" and its like, each of which is a list with one level
-	marks     marks
+	role        role
+	list        string
+	listLevel   int
+	indent      int // of "List Bullet 2" and its like, each of which is a list with one level
+	marks       marks
+	rightToLeft bool
 }
 
 func readWordStyles(root *node) map[string]wordStyle {
@@ -68,6 +69,9 @@ func (s wordStyle) withProperties(properties *node) wordStyle {
 	} else if level == bodyText && s.role.kind == doc.Heading && !s.role.title {
 		s.role = role{}
 	}
+	if bidi := properties.Child("bidi"); bidi != nil {
+		s.rightToLeft = isSet(bidi)
+	}
 	s.list = cmp.Or(value(properties, "numPr", "numId"), s.list)
 	s.listLevel = min(properties.Child("numPr", "ilvl").Int("val", s.listLevel), maxLevels-1)
 	return s
@@ -80,6 +84,10 @@ func wordMarks(m marks, properties *node) marks {
 	}
 	for _, p := range properties.Children {
 		switch setting := p.Attr("val"); p.Name {
+		case "rFonts":
+			if name := p.Attr("ascii"); name != "" {
+				m.font = fontNamed(name)
+			}
 		case "b":
 			m = m.with(doc.Strong, !isOff(setting))
 		case "i":
@@ -104,54 +112,3 @@ func wordMarks(m marks, properties *node) marks {
 
 // isSet reports whether a property that is on by being there, such as w:vanish, is on.
 func isSet(property *node) bool { return property != nil && !isOff(property.Attr("val")) }
-
-// A wordList is the numbering that paragraphs name by its id.
-type wordList struct {
-	starts [maxLevels]int // each level's first number, or bullet
-	count  *counters      // shared with the lists that it continues
-}
-
-func readWordLists(root *node) map[string]wordList {
-	abstract := map[string]wordList{}
-	for n := range root.All("abstractNum") {
-		list := wordList{count: new(counters)}
-		for level := range list.starts {
-			list.starts[level] = bullet
-		}
-		list.setLevels(n)
-		abstract[n.Attr("abstractNumId")] = list
-	}
-	lists := map[string]wordList{}
-	for n := range root.All("num") {
-		list, ok := abstract[value(n, "abstractNumId")]
-		if !ok {
-			continue
-		}
-		list.setLevels(n)
-		for override := range n.All("lvlOverride") {
-			level, start := override.Int("ilvl", 0), override.Child("startOverride").Int("val", -1)
-			if level < maxLevels && start >= 0 && list.starts[level] != bullet {
-				list.starts[level], list.count = start, new(counters)
-			}
-		}
-		lists[n.Attr("numId")] = list
-	}
-	return lists
-}
-
-func (l *wordList) setLevels(n *node) {
-	for definition := range n.All("lvl") {
-		level := min(definition.Int("ilvl", 0), maxLevels-1)
-		l.starts[level] = definition.Child("start").Int("val", 1)
-		if format := definition.First("numFmt").Attr("val"); format == "bullet" || format == "none" {
-			l.starts[level] = bullet
-		}
-	}
-}
-
-func (l wordList) next(level int) int {
-	if number := l.count.next(level, l.starts[level]); l.starts[level] != bullet {
-		return number
-	}
-	return bullet
-}

@@ -18,6 +18,7 @@ type section struct {
 	tokens    []token
 	condition string // such as ">=100"
 	isDate    bool
+	locale    locale
 }
 
 // A token is a code, such as "0", "." or "yyyy", or else text.
@@ -57,7 +58,27 @@ func parseFormat(code string) numberFormat {
 			code = format[len(format)-1].parseToken(code)
 		}
 	}
+	for i := range format {
+		format[i].settleCalendarCodes()
+	}
 	return format
+}
+
+// settleCalendarCodes tells the "g" of an era from that of `0 kg`, where it is only a letter.
+func (s *section) settleCalendarCodes() {
+	isNumber := !s.isDate && (countPlaces(s.tokens) > 0 || indexOf(s.tokens, "general") < len(s.tokens))
+	for i, t := range s.tokens {
+		switch {
+		case t.code == "" || t.text == "":
+		case isNumber || t.code[0] == 'a' && len(t.code) < len("aaa"):
+			s.tokens[i].code = ""
+		default:
+			s.tokens[i].text, s.isDate = "", true
+			if t.code[0] == 'g' && s.locale == 0 {
+				s.locale = japanese
+			}
+		}
+	}
 }
 
 // parseToken reads one token, and returns the rest of the code.
@@ -66,6 +87,12 @@ func (s *section) parseToken(code string) string {
 		if len(code) >= len(word) && strings.EqualFold(code[:len(word)], word) {
 			s.tokens = append(s.tokens, token{code: word})
 			return code[len(word):]
+		}
+	}
+	for _, word := range [...]string{"Standard", "G/標準", "G/通用格式", "G/표준"} { // General, as some programs translate it
+		if rest, ok := strings.CutPrefix(code, word); ok {
+			s.tokens = append(s.tokens, token{code: "general"})
+			return rest
 		}
 	}
 	_, size := utf8.DecodeRuneInString(code)
@@ -86,6 +113,10 @@ func (s *section) parseToken(code string) string {
 	case "y", "m", "d", "h", "s":
 		rest = strings.TrimLeft(rest, lower+strings.ToUpper(lower))
 		t.code, s.isDate = strings.Repeat(lower, len(code)-len(rest)), true
+	case "g", "e", "b", "a":
+		rest = strings.TrimLeft(rest, lower+strings.ToUpper(lower))
+		t.text = code[:len(code)-len(rest)]
+		t.code = strings.ToLower(t.text)
 	case "0", "#", "?", ".", ",", "%", "/":
 		t.code = first
 	case "@":
@@ -97,12 +128,17 @@ func (s *section) parseToken(code string) string {
 	return rest
 }
 
-// parseBrackets reads a currency, a condition or a unit of elapsed time. Colours are dropped.
+// parseBrackets reads a currency, a locale, a condition or a unit of elapsed time. Colours are dropped.
 func (s *section) parseBrackets(inside string) token {
 	switch lower := strings.ToLower(inside); {
 	case inside == "":
 	case inside[0] == '$':
-		symbol, _, _ := strings.Cut(inside[1:], "-")
+		symbol, place, _ := strings.Cut(inside[1:], "-")
+		number, _ := strconv.ParseUint(place, 16, 32) // its higher digits name a calendar and numerals
+		s.locale = locale(number & math.MaxUint16)
+		if strings.HasPrefix(place, "ja") {
+			s.locale = japanese
+		}
 		return token{text: symbol}
 	case strings.ContainsAny(inside[:1], "<>="):
 		s.condition = inside

@@ -60,6 +60,9 @@ func (s section) number(value float64) string {
 		if value > 0 {
 			power = int(math.Floor(math.Log10(value)))
 		}
+		if step := countPlaces(tokens[:min(e, indexOf(tokens, "."))]); step > 1 { // as engineers write it
+			power -= (power%step + step) % step
+		}
 		value /= math.Pow10(power)
 		tokens, exponent = tokens[:e], fmt.Sprintf("E%+0*d", 1+countPlaces(tokens[e:]), power)
 	}
@@ -176,7 +179,9 @@ func (s section) date(days float64, from1904 bool) string {
 	decimals := fmt.Sprintf("%03d", milliseconds%1000)
 	var text strings.Builder
 	for i, t := range s.tokens {
-		switch {
+		switch name, isName := s.locale.calendarText(t.code, moment); {
+		case isName:
+			text.WriteString(name)
 		case t.code == "[h]":
 			fmt.Fprint(&text, elapsed/(60*60))
 		case t.code == "[m]":

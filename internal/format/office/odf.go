@@ -3,6 +3,7 @@ package office
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"websearch/internal/doc"
@@ -17,10 +18,13 @@ type odfReader struct {
 	*writer
 	styles odfStyles
 
-	list     *odfList // the style of the list that is being read
-	depth    int      // how many lists are open
-	nextItem func()   // begins an item once it proves to have a paragraph; a numbered heading has none
+	list     *numbering    // the style of the list that is being read
+	depth    int           // how many lists are open
+	nextItem func() marker // counts an item once it proves to have a paragraph
 	comments []*node
+	footers  []string // of slides, which are declared before the first
+	masters  *node    // the pages that hold headers and footers
+	isObject bool     // it reads a document that lies in another
 
 	sheet *sheet
 	row   int // the last one read
@@ -33,9 +37,10 @@ func readODF(w *writer) {
 	}
 	w.file.Need(odfContent)
 	describe(&w.document, w.file.Optional("meta.xml"))
-	r := &odfReader{writer: w, styles: odfStyles{map[string]odfStyle{}, map[string]*odfList{}}}
+	r := &odfReader{writer: w, styles: newODFStyles()}
 	styles := w.file.Tree("styles.xml")
 	r.styles.add(w, styles.Child("styles"))
+	r.masters = styles
 	w.file.Walk(odfContent, r.enter, r.block)
 	r.endSheet()
 	w.endLists(0)
@@ -47,8 +52,27 @@ func readODF(w *writer) {
 	case doc.ODT:
 		w.out.Role = doc.Frame
 		r.styles.add(w, styles.Child("automatic-styles"))
-		for page := range styles.All("master-page") {
+		for page := range r.masters.All("master-page") {
 			r.apart(func() { r.blocks(page) })
+		}
+	default:
+		for page := range r.masters.All("master-page") {
+			r.fixedText(page)
+		}
+	}
+}
+
+// fixedText writes what a master page puts around each slide or sheet, without its fields and prompts.
+func (r *odfReader) fixedText(parent *node) {
+	for _, n := range parent.Children {
+		switch {
+		case n.Attr("class") != "", isOff(n.Attr("display")), n.Name == "notes":
+		case n.Name == "p" && cmp.Or(n.First("page-number"), n.First("sheet-name"), n.First("date"), n.First("title")) == nil:
+			var text strings.Builder
+			flatten(&text, n)
+			r.margin(text.String())
+		default:
+			r.fixedText(n)
 		}
 	}
 }
@@ -56,10 +80,10 @@ func readODF(w *writer) {
 // enter goes into the elements that may be too large to hold whole.
 func (r *odfReader) enter(n *node) bool {
 	switch n.Name {
-	case "document-content", "body", "table-row-group", "table-header-rows", "table-rows":
+	case "document", "document-content", "body", "table-row-group", "table-header-rows", "table-rows":
 	case "text":
 		r.document.Type = doc.ODT
-	case "presentation":
+	case "presentation", "drawing":
 		r.document.Type = doc.ODP
 	case "spreadsheet":
 		r.document.Type = doc.ODS
@@ -86,8 +110,13 @@ func (r *odfReader) blocks(parent *node) {
 
 func (r *odfReader) block(n *node) {
 	switch n.Name {
-	case "automatic-styles":
+	case "automatic-styles", "styles":
 		r.styles.add(r.writer, n)
+	case "meta": // this and the next are parts of their own, unless the file is flat
+		describe(&r.document, n)
+	case "master-styles":
+		r.masters = n
+		r.keep(n)
 	case "p", "h":
 		r.odfParagraph(n)
 	case "list":
@@ -98,6 +127,11 @@ func (r *odfReader) block(n *node) {
 		r.sheetRow(n)
 	case "page":
 		r.slide(n)
+	case "header-decl", "footer-decl", "date-time-decl":
+		r.footers = append(r.footers, n.Text())
+		r.keep(n)
+	case "forms":
+		r.controls(n)
 	case "notes":
 		r.aside(func() { r.blocks(n) })
 	case "shapes", "annotation":
@@ -108,8 +142,10 @@ func (r *odfReader) block(n *node) {
 	case "section":
 		if n.Attr("display") != "none" {
 			r.blocks(n)
+		} else {
+			r.hiddenly(func() { r.blocks(n) })
 		}
-	case "tracked-changes", "content-validations", "forms", "dde-links":
+	case "tracked-changes", "content-validations", "dde-links", "object":
 	default:
 		r.blocks(n)
 	}
@@ -136,7 +172,13 @@ func (r *odfReader) alone(content func()) {
 
 func (r *odfReader) writeComments() {
 	for _, n := range r.comments {
-		r.aside(func() { r.blocks(n) })
+		r.aside(func() {
+			if n.Name == "frame" {
+				r.frame(n)
+			} else {
+				r.blocks(n)
+			}
+		})
 	}
 	r.comments = nil
 }
@@ -148,11 +190,15 @@ func (r *odfReader) odfParagraph(n *node) {
 	}
 	switch {
 	case style.hidden:
+		r.hiddenly(func() { r.paragraph(role{}, func() { r.inline(n, marks{}) }) })
 		return
 	case style.role.kind == doc.Heading:
 		r.endLists(0)
+		if label := r.headingLabel(n, style); len(n.Children) > 0 {
+			r.label = label
+		}
 	case r.nextItem != nil:
-		r.nextItem()
+		r.item(min(r.depth, maxLevels)-1, r.nextItem())
 	case len(n.Children) > 0:
 		r.endLists(r.depth)
 	}
@@ -161,7 +207,27 @@ func (r *odfReader) odfParagraph(n *node) {
 	if style.role == (role{}) { // the other roles have a look of their own
 		m = style.apply(m)
 	}
+	style.role.rightToLeft = strings.HasPrefix(style.direction, "rl")
 	r.paragraph(style.role, func() { r.inline(n, m) })
+}
+
+// headingLabel counts a heading in the list that holds it, or else in the outline.
+func (r *odfReader) headingLabel(n *node, style odfStyle) string {
+	if r.nextItem != nil {
+		return r.nextItem().label
+	}
+	if n.Name != "h" || r.depth > 0 || style.isUnnumbered || isOn(n.Attr("is-list-header")) {
+		return ""
+	}
+	return nextFrom(r.styles.outline, min(max(style.role.level, 1), maxLevels)-1, n).label
+}
+
+// nextFrom counts an item or a heading, which may have a number of its own to go on from.
+func nextFrom(list *numbering, level int, item *node) marker {
+	if own := item.Int("start-value", -1); own >= 0 {
+		list.count[level] = own - list.levels[level].start
+	}
+	return list.next(level)
 }
 
 func (r *odfReader) inline(parent *node, m marks) {
@@ -179,12 +245,14 @@ func (r *odfReader) inline(parent *node, m marks) {
 		case "span":
 			if style := r.styles.resolve("text", n.Attr("style-name")); style.role.kind == doc.Code {
 				r.inline(n, m.with(doc.InlineCode, r.role.kind != doc.Code))
-			} else if !style.hidden {
+			} else if style.hidden {
+				r.hide(n.Text())
+			} else {
 				r.inline(n, style.apply(m))
 			}
 		case "a":
 			// A relative address starts from inside the file, as if that were a folder.
-			r.inline(n, marks{m.styles, strings.TrimPrefix(n.Attr("href"), "../")})
+			r.inline(n, m.linkedTo(strings.TrimPrefix(n.Attr("href"), "../")))
 		case "bookmark", "bookmark-start":
 			r.out.Anchor(n.Attr("name"))
 		case "note":
@@ -194,9 +262,16 @@ func (r *odfReader) inline(parent *node, m marks) {
 			}
 		case "annotation":
 			r.block(n)
-		case "frame", "custom-shape", "g", "rect", "ellipse", "caption", "line", "connector", "polygon", "path":
+		case "frame", "custom-shape", "g", "rect", "ellipse", "circle", "caption", "line", "polyline", "connector", "measure",
+			"polygon", "regular-polygon", "path":
+			r.inlineObject(n)
+			n.Children = slices.DeleteFunc(n.Children, func(child *node) bool { return child.Name == "object" })
 			r.afterwards = append(r.afterwards, func() { r.alone(func() { r.block(n) }) })
-		case "ruby-text", "script", "binary-data", "page-number", "page-count":
+		case "ruby-text":
+			r.hide(n.Text() + " ")
+		case "hidden-text":
+			r.hide(cmp.Or(n.Attr("string-value"), n.Text()) + " ")
+		case "number", "script", "binary-data", "page-number", "page-count":
 		default:
 			r.inline(n, m)
 		}
@@ -207,16 +282,16 @@ func (r *odfReader) odfList(n *node) {
 	outer, level := r.list, min(r.depth, maxLevels-1)
 	list := cmp.Or(r.styles.lists[n.Attr("style-name")], outer)
 	if list == nil {
-		list = newODFList()
+		list = readODFList(nil)
 	}
-	if r.depth == 0 && !isOn(n.Attr("continue-numbering")) && n.Attr("continue-list") == "" {
-		list.count = counters{}
+	if r.depth == 0 && list != r.styles.outline && !isOn(n.Attr("continue-numbering")) && n.Attr("continue-list") == "" {
+		*list.count = counters{}
 	}
 	r.list, r.nextItem = list, nil
 	r.depth++
 	for _, item := range n.Children {
 		if item.Name == "list-item" {
-			r.nextItem = func() { r.item(level, list.next(level, item.Int("start-value", -1))) }
+			r.nextItem = func() marker { return nextFrom(list, level, item) }
 		}
 		r.blocks(item)
 	}
@@ -224,32 +299,27 @@ func (r *odfReader) odfList(n *node) {
 	r.depth--
 }
 
-// next returns the number of an item, which may have one of its own to go on from.
-func (l *odfList) next(level, own int) int {
-	if own >= 0 {
-		l.count[level] = own - l.starts[level]
-	}
-	if number := l.count.next(level, l.starts[level]); l.starts[level] != bullet {
-		return number
-	}
-	return bullet
-}
-
 func (r *odfReader) frame(n *node) {
 	switch n.Attr("class") {
-	case "page-number", "date-time", "footer", "header": // the same on every slide
+	case "page-number":
+		return
+	case "date-time", "footer", "header":
+		r.fixedText(n)
 		return
 	}
 	r.alone(func() {
-		if n.Child("image") != nil {
-			r.paragraph(role{}, func() { r.image(cmp.Or(n.Child("desc").Text(), n.Child("title").Text()), marks{}) })
-		}
+		r.paragraph(role{}, func() { r.image(titled(n.Child("title").Text(), n.Child("desc").Text()), marks{}) })
+		r.object(n, r.objectBlocks)
 		r.blocks(n)
 	})
 }
 
 // slide writes a slide, its title first wherever that lies among the shapes.
 func (r *odfReader) slide(page *node) {
+	if r.isObject {
+		r.blocks(page)
+		return
+	}
 	r.beginPage(r.styles.resolve("drawing-page", page.Attr("style-name")).hidden)
 	for _, shape := range page.Children {
 		if shape.Attr("class") == "title" {
@@ -266,4 +336,8 @@ func (r *odfReader) slide(page *node) {
 	r.blocks(page)
 	r.endLists(0)
 	r.writeComments()
+	for _, footer := range r.footers {
+		r.margin(footer)
+	}
+	r.footers = nil
 }

@@ -79,7 +79,7 @@ func (r *odfReader) cellValue(c *node) string {
 		if n.Name == "p" || n.Name == "h" {
 			flatten(&text, n)
 			text.WriteByte('\n')
-		} else if n.First("p") != nil {
+		} else if n.Name == "frame" || n.First("p") != nil {
 			r.comments = append(r.comments, n)
 			r.keep(n)
 		}

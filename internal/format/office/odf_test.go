@@ -28,7 +28,7 @@ const odfText = `<text:tracked-changes><text:deletion><text:p>old</text:p></text
 	<text:list text:style-name="L" text:continue-numbering="true"><text:list-item><text:p>two</text:p></text:list-item></text:list>`
 
 func TestOpenDocumentTextKeepsItsStructure(t *testing.T) {
-	expect(t, odf("text", odfText), "h1:Numbered|h2:Inherited|a <b>b</b> <a other.odt>c</a><a #note-1><sup>^1</sup></a>|boxed|"+
+	expect(t, odf("text", odfText), "h1:<label>1</label> Numbered|h2:Inherited|a <b>b</b> <a other.odt>c</a><a #note-1><sup>^1</sup></a>|boxed|"+
 		"ol(li1(one|ol(li1(inner))|more))|between|ol(li2(two))|aside(ol(li1(#note-1:note)))|aside(remark)")
 }
 

@@ -22,11 +22,11 @@ func Read(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, err
 	if err := checkCompoundFile(ctx, file, size); err != nil {
 		return nil, err
 	}
-	f, err := zipped.Open(ctx, file, size)
+	f, err := open(ctx, file, size)
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{file: f}
+	w := &writer{ctx: ctx, file: f, packageState: packageState{seen: map[string]bool{}}}
 	if f.Has(odfContent) || f.Has(odfManifest) {
 		readODF(w)
 	} else {
@@ -37,11 +37,23 @@ func Read(ctx context.Context, file io.ReaderAt, size int64) (*doc.Document, err
 	}
 	d := w.document
 	if d.Blocks = w.out.Finish(); !slices.ContainsFunc(d.Blocks, func(b doc.Block) bool { return b.Text != "" }) {
-		return nil, doc.ErrNoText
+		return nil, f.NoText()
 	}
-	d.Title = cmp.Or(d.Title, w.shownTitle)
-	d.Links = w.out.Links()
+	if doc.IsPlaceholderTitle(d.Title, doc.Opening(d.Blocks)) {
+		d.Title = cmp.Or(w.shownTitle, openingHeading(&d))
+	}
+	d.Links, d.Partial = w.out.Links(), f.Partial()
 	return &d, nil
+}
+
+// open also takes the flat form of OpenDocument, which is one XML file.
+func open(ctx context.Context, file io.ReaderAt, size int64) (*zipped.File, error) {
+	var buffer [1 << 10]byte
+	n, _ := file.ReadAt(buffer[:], 0) // an error comes again with the next read
+	if start := buffer[:n]; !bytes.HasPrefix(start, []byte("PK")) && bytes.Contains(start, []byte("<office:document")) {
+		return zipped.Wrap(ctx, odfContent, file, size)
+	}
+	return zipped.Open(ctx, file, size)
 }
 
 // checkCompoundFile refuses the container that Office used before 2007, and still uses for a file
@@ -68,8 +80,11 @@ func checkCompoundFile(ctx context.Context, file io.ReaderAt, size int64) error 
 
 // describe reads the metadata, for which both formats use Dublin Core.
 func describe(d *doc.Document, meta *node) {
-	if title := doc.Line(meta.First("title").Text()); !isDefaultTitle(title) {
-		d.Title = title
+	d.Title = doc.ShortLine(meta.First("title").Text())
+	for _, name := range []string{"modified", "date", "created", "creation-date"} {
+		if text := meta.First(name).Text(); d.Date.IsZero() && !isStockDate(text) {
+			d.Date = doc.FirstDate(text)
+		}
 	}
 	d.Lang = doc.Line(meta.First("language").Text())
 	d.Description = doc.Line(meta.First("subject").Text() + " " + meta.First("description").Text())
@@ -84,12 +99,20 @@ func describe(d *doc.Document, meta *node) {
 	}
 }
 
-// isDefaultTitle knows the titles that programs fill in by themselves, such as "PowerPoint
-// Presentation" and its translations.
-func isDefaultTitle(title string) bool {
-	const longest = len("Presentazione standard di PowerPoint")
-	if strings.Contains(title, "PowerPoint") && len(title) <= longest {
-		return true
+// isStockDate knows the moments at which the blank files of Office and of common libraries were
+// made. A program that fills one in leaves its dates as they are.
+func isStockDate(text string) bool {
+	const stock = "2006-08-16T00:00 2006-09-16T00:00 2015-06-05T18:17 2015-06-05T18:19 " + // Office
+		"2013-12-23T23:15 2013-01-27T09:14 2013-01-27T09:15" // python-docx and python-pptx
+	return len(text) >= len("2006-08-16T00:00") && strings.Contains(stock, text[:len("2006-08-16T00:00")])
+}
+
+// openingHeading returns the heading that a text begins with, in place of a title that a program
+// made up. A text that declares no title goes by its file's name.
+func openingHeading(d *doc.Document) string {
+	first := &d.Blocks[0]
+	if first.Kind != doc.Heading || first.Page > 0 || d.Title == "" {
+		return ""
 	}
-	return slices.Contains([]string{"word document", "slide 1", "untitled", "untitled document"}, strings.ToLower(title))
+	return doc.Line(first.Text)
 }

@@ -89,7 +89,7 @@ func TestFilesWithoutADocumentSayWhy(t *testing.T) {
 		"ODF password":    {odf("text", "").With("META-INF/manifest.xml", `<m><f><manifest:encryption-data/></f></m>`).Zip(t), doc.ErrLocked},
 		"ODF password for the whole package": {ziptest.Parts{"encrypted-package": "x",
 			"META-INF/manifest.xml": `<m><f><manifest:encryption-data/></f></m>`}.Zip(t), doc.ErrLocked},
-		"empty file":     {bytes.NewReader(nil), doc.ErrNoText},
+		"empty file":     {bytes.NewReader(nil), doc.ErrEmpty},
 		"empty document": {docx(`<w:p/>`).Zip(t), doc.ErrNoText},
 		"deep nesting":   {docx(strings.Repeat(`<w:tbl><w:tr><w:tc>`, 1000)).Zip(t), doc.ErrTooLarge},
 		"a repeated text": {odf("spreadsheet", `<table:table><table:table-row table:number-rows-repeated="1000000">`+

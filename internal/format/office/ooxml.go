@@ -68,30 +68,16 @@ func readOOXML(w *writer) {
 	if !w.file.Need(cmp.Or(name, "main part")) {
 		return
 	}
-	switch main := w.openPart(name); path.Dir(name) {
-	case "word":
+	switch main := w.openPart(name); w.file.RootName(name) {
+	case "document":
 		readDOCX(w, main)
-	case "ppt":
+	case "presentation":
 		readPPTX(w, main)
-	case "xl":
+	case "workbook":
 		readXLSX(w, main)
 	default:
 		w.file.Fail(fmt.Errorf("%w: its main part is %s", doc.ErrUnknownType, doc.Line(name)))
 	}
-}
-
-// graphic writes the words of a chart, a diagram or a sheet's text boxes, which are parts of their own.
-func (w *writer) graphic(name string) {
-	w.file.With(name, func(root *node) {
-		for p := range root.All("p") {
-			w.paragraph(role{}, func() { w.drawingRuns(p, part{}, false) })
-		}
-	})
-}
-
-// graphicOf returns the part that holds a frame's chart or diagram, or "".
-func (p part) graphicOf(data *node) string {
-	return p.targets[cmp.Or(relationOf(data.Child("chart")), data.Child("relIds").Attr("dm"))]
 }
 
 // unescape undoes the _x000D_ that stands for a character which XML cannot hold.

@@ -86,12 +86,12 @@ func TestWordNotesAndHeadersFollowTheText(t *testing.T) {
 		"ice<a #note-1><sup>^1</sup></a>|next|aside(ol(li1(#note-1:Permafrost)))|frame:Draft")
 }
 
-func TestWordRunsAreJoinedAndWhatIsNotShownIsLeftOut(t *testing.T) {
+func TestWordRunsAreJoinedAndWhatIsNotShownIsSetApart(t *testing.T) {
 	const raised = `<w:vertAlign w:val="superscript"/>`
 	expect(t, docx(`<w:p>`+run(`<w:b w:val="0"/>`, "un")+run(`<w:b/>`, "t")+run(`<w:b w:val="1"/>`, "ie")+
 		`<w:del>`+run("", "old")+`</w:del><w:moveFrom>`+run("", "moved")+`</w:moveFrom>`+run(`<w:vanish/>`, "hidden")+
 		`<w:ins>`+run("", " 2")+`</w:ins>`+run(raised, "3")+run(raised, "1")+`</w:p>`),
-		"un<b>tie</b> 2<sup>^31</sup>")
+		"un<b>tie</b> 2<sup>^31</sup>|hidden:hidden")
 }
 
 func TestWordLinksComeFromRelationshipsAndFields(t *testing.T) {

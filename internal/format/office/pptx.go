@@ -2,7 +2,7 @@ package office
 
 import (
 	"cmp"
-	"strconv"
+	"strings"
 
 	"websearch/internal/doc"
 )
@@ -20,12 +20,13 @@ func readPPTX(w *writer, main part) {
 	w.document.Type = doc.PPTX
 	for id := range w.file.Tree(main.name).Child("sldIdLst").All("sldId") {
 		name := main.targets[relationOf(id)]
-		if !w.file.Need(cmp.Or(name, "part for one of its slides")) {
-			return
+		w.beginPage(false)
+		if !w.file.Expect(cmp.Or(name, "the part for one of its slides")) {
+			continue
 		}
 		slide := w.openPart(name)
 		w.file.With(name, func(root *node) {
-			w.beginPage(isOff(root.Attr("show")))
+			w.out.Hidden = w.out.Hidden || w.packages == 0 && isOff(root.Attr("show"))
 			slideReader{writer: w, part: slide}.slide(root)
 		})
 		for _, notes := range slide.byType["notesSlide"] {
@@ -33,7 +34,56 @@ func readPPTX(w *writer, main part) {
 				w.aside(func() { slideReader{w, w.openPart(notes), true}.shapes(root) })
 			})
 		}
+		w.slideComments(slide)
+		w.background(slide.related("slideLayout"))
 	}
+}
+
+// slideComments reads both the old comments, which are plain, and the threads of newer files.
+func (w *writer) slideComments(slide part) {
+	for _, name := range slide.byType["comments"] {
+		w.file.With(name, func(root *node) {
+			for comment := range root.All("cm") {
+				w.aside(func() {
+					w.plain(role{}, comment.Child("text").Text())
+					for _, n := range []*node{comment.Child("txBody"), comment.Child("replyLst")} { // replies are saved first
+						w.drawing(cmp.Or(n, new(node)), slide)
+					}
+				})
+			}
+		})
+	}
+}
+
+// background writes the fixed text of a slide's layout, and of the master behind that.
+func (w *writer) background(name string) {
+	if name == "" || !w.isNew(name) {
+		return
+	}
+	w.file.With(name, func(root *node) {
+		for shape := range root.All("sp") {
+			if placeholderOf(shape) == nil {
+				w.margin(shapeText(shape))
+			}
+		}
+	})
+	w.background(w.openPart(name).related("slideMaster"))
+}
+
+// shapeText leaves out fields, such as the slide's number.
+func shapeText(shape *node) string {
+	var text strings.Builder
+	for p := range shape.All("p") {
+		for _, n := range p.Children {
+			if n.Name == "r" {
+				text.WriteString(n.Child("t").Text())
+			} else if n.Name == "br" {
+				text.WriteByte(' ')
+			}
+		}
+		text.WriteByte(' ')
+	}
+	return text.String()
 }
 
 // slide writes a slide, its title first wherever that lies among the shapes.
@@ -42,7 +92,7 @@ func (r slideReader) slide(root *node) {
 		if isSlideTitle(shape) {
 			r.paragraph(role{kind: doc.Heading, level: pageHeadingLevel, title: r.out.Page == 1}, func() {
 				for p := range shape.All("p") {
-					r.drawingRuns(p, r.part, false)
+					r.drawingRuns(p, r.part)
 					r.lineBreak()
 				}
 			})
@@ -66,13 +116,18 @@ func (r slideReader) shapes(parent *node) {
 		case "sp":
 			placeholder := placeholderOf(n)
 			switch kind := placeholder.Attr("type"); kind {
-			case "sldNum", "dt", "ftr", "hdr": // the same on every slide
+			case "sldNum":
+			case "dt", "ftr", "hdr":
+				r.margin(shapeText(n))
 			default:
+				r.description(n.Child("nvSpPr", "cNvPr"))
 				// A slide's main text has its bullets from the master slide.
 				r.textBody(n.Child("txBody"), placeholder != nil && !r.isNotes && (kind == "" || kind == "body" || kind == "obj"))
 			}
-		case "pic":
-			r.paragraph(role{}, func() { r.image(n.First("cNvPr").Attr("descr"), marks{}) })
+		case "cNvPr":
+			r.description(n)
+		case "oleObj":
+			r.embedded(r.part.targets[relationOf(n)])
 		case "tbl":
 			r.table(n)
 		case "graphicData":
@@ -86,50 +141,47 @@ func (r slideReader) shapes(parent *node) {
 }
 
 func (r slideReader) textBody(body *node, hasBullets bool) {
-	var count counters
+	list := numbering{count: new(counters)}
 	for p := range body.All("p") {
 		if p.First("t").Text() == "" && p.First("br") == nil {
 			continue
 		}
 		properties := p.Child("pPr")
 		level := min(properties.Int("lvl", 0), maxLevels-1)
-		if numbering := properties.Child("buAutoNum"); numbering != nil {
-			r.item(level, count.next(level, numbering.Int("startAt", 1)))
+		if scheme := properties.Child("buAutoNum"); scheme != nil {
+			list.levels[level] = slideLevel(scheme, level)
+			r.item(level, list.next(level))
 		} else {
-			clear(count[level:])
+			clear(list.count[level:])
 			if properties.Child("buNone") == nil && (hasBullets || properties.Child("buChar") != nil || properties.Child("buBlip") != nil) {
-				r.item(level, bullet)
+				r.item(level, marker{})
 			} else {
 				r.endLists(level)
 			}
 		}
-		r.paragraph(role{}, func() { r.drawingRuns(p, r.part, false) })
+		r.paragraph(role{rightToLeft: isOn(properties.Attr("rtl"))}, func() { r.drawingRuns(p, r.part) })
 	}
 	r.endLists(0)
 }
 
-// drawingRuns writes a paragraph of a slide, a chart or a shape.
-func (w *writer) drawingRuns(parent *node, in part, raised bool) {
-	for _, n := range parent.Children {
-		switch n.Name {
-		case "br":
-			w.lineBreak()
-		case "r", "fld":
-			properties := n.Child("rPr")
-			baseline, _ := strconv.Atoi(properties.Attr("baseline"))
-			strike := properties.Attr("strike")
-			m := marks{href: in.links[relationOf(properties.Child("hlinkClick"))]}.
-				with(doc.Strong, isOn(properties.Attr("b"))).
-				with(doc.Emphasis, isOn(properties.Attr("i"))).
-				with(doc.Struck, strike != "" && strike != "noStrike").
-				with(doc.Superscript, baseline > 0 || raised).
-				with(doc.Subscript, baseline < 0)
-			w.text(unescape(n.Child("t").Text()), m)
-		case fallback:
-		default:
-			w.drawingRuns(n, in, raised || n.Name == "sup") // a formula's exponent
+// slideLevel reads a scheme such as "alphaLcParenBoth", which is (a).
+func slideLevel(scheme *node, level int) listLevel {
+	name := scheme.Attr("type")
+	l := listLevel{start: scheme.Int("startAt", 1), pattern: place(level) + "."}
+	for prefix, system := range map[string]string{"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "i", "romanUc": "I", "circleNum": "①", "ea1": "一"} {
+		if strings.HasPrefix(name, prefix) {
+			l.system = system
 		}
 	}
+	switch {
+	case strings.HasSuffix(name, "ParenBoth"):
+		l.pattern = "(" + place(level) + ")"
+	case strings.HasSuffix(name, "ParenR"):
+		l.pattern = place(level) + ")"
+	case strings.HasSuffix(name, "Plain"):
+		l.pattern = place(level)
+	}
+	return l
 }
 
 func (r slideReader) table(n *node) {

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"context"
 	"math"
 	"strconv"
 	"strings"
@@ -21,6 +22,12 @@ const (
 type marks struct {
 	styles uint8 // a bit for each doc.Style up to Image
 	href   string
+	font   symbolFont
+}
+
+func (m marks) linkedTo(href string) marks {
+	m.href = href
+	return m
 }
 
 func (m marks) with(style doc.Style, on bool) marks {
@@ -35,6 +42,7 @@ type role struct {
 	kind         doc.Kind
 	level        int // of a heading
 	title, quote bool
+	rightToLeft  bool
 }
 
 // roleNamed knows the standard styles, which files name in English whatever the user sees.
@@ -65,12 +73,15 @@ func roleNamed(style string) (r role, ok bool) {
 // A writer builds the document. It joins what office files keep apart: runs with one look,
 // paragraphs of one list, and lines of one example.
 type writer struct {
-	file       *zipped.File
+	ctx  context.Context
+	file *zipped.File
+	packageState
 	document   doc.Document
 	out        doc.Builder
 	shownTitle string // the first paragraph that is styled as a title
 
 	bytes      int
+	noteCount  int
 	cells      int // of all sheets, with a value
 	gridCells  int // of the sheets that are tables
 	marks      marks
@@ -78,7 +89,16 @@ type writer struct {
 	titleText  []byte
 	lists      []openList
 	afterwards []func() // text boxes, which follow the paragraph that holds them
-	notes      []func()
+	label      string   // of the next paragraph
+	hiddenText []byte   // of the current paragraph, which it follows
+	margins    map[string]bool
+}
+
+// packageState is what an embedded file does not share with the one that holds it.
+type packageState struct {
+	packages int             // how many lie around it
+	seen     map[string]bool // see isNew
+	notes    []func()
 }
 
 type openList struct {
@@ -98,6 +118,8 @@ func (w *writer) text(text string, m marks) {
 	if text == "" || !w.spend(len(text)) {
 		return
 	}
+	text = m.font.shows(text)
+	m.font = textFont
 	w.setMarks(m)
 	w.out.Text(text)
 	if w.role.title && m.styles&(1<<doc.Superscript|1<<doc.Image) == 0 {
@@ -110,6 +132,52 @@ func (w *writer) lineBreak() {
 		w.text(" ", w.marks)
 	} else {
 		w.out.LineBreak()
+	}
+}
+
+// hide keeps text that the original does not show in its line, so that it can still be found.
+func (w *writer) hide(text string) {
+	if w.spend(len(text)) {
+		w.hiddenText = append(w.hiddenText, text...)
+	}
+}
+
+// hiddenly writes blocks that the original does not show.
+func (w *writer) hiddenly(content func()) {
+	w.endBlock()
+	wasHidden := w.out.Hidden
+	w.out.Hidden = true
+	content()
+	w.endBlock()
+	w.out.Hidden = wasHidden
+}
+
+// margin writes text that stands around many slides or sheets, once for them all.
+func (w *writer) margin(text string) {
+	text = doc.Line(text)
+	if w.margins[text] || !doc.HasWord(text) {
+		return
+	}
+	if w.margins == nil {
+		w.margins = map[string]bool{}
+	}
+	w.margins[text] = true
+	w.endLists(0)
+	w.endBlock()
+	w.out.Role = doc.Frame
+	w.plain(role{}, text)
+	w.out.Role = doc.Content
+}
+
+func (w *writer) formula(write func(*doc.Builder, *node), n *node) {
+	if text := n.Text(); w.spend(len(text)) {
+		w.setMarks(marks{})
+		w.out.Gap()
+		write(&w.out, n)
+		w.out.Gap()
+		if w.role.title {
+			w.titleText = append(w.titleText, text...)
+		}
 	}
 }
 
@@ -155,10 +223,14 @@ func (w *writer) paragraph(r role, content func()) {
 		}
 		w.out.Start(r.kind, r.level)
 	}
-	w.role = r
+	w.role, w.out.RightToLeft = r, r.rightToLeft
+	if w.spend(len(w.label)) {
+		w.out.Label(w.label)
+	}
+	w.label = ""
 	content()
 	w.setMarks(marks{})
-	if r.title && w.shownTitle == "" {
+	if r.title && w.shownTitle == "" && w.packages == 0 {
 		w.shownTitle = doc.Line(w.titleText)
 	}
 	if w.titleText = nil; r.kind != doc.Code {
@@ -166,6 +238,10 @@ func (w *writer) paragraph(r role, content func()) {
 	}
 	if r.quote {
 		w.out.Close()
+	}
+	if hidden := w.hiddenText; len(hidden) > 0 {
+		w.hiddenText = nil
+		w.hiddenly(func() { w.out.Bytes(hidden) })
 	}
 	boxes := w.afterwards
 	w.afterwards = nil
@@ -202,11 +278,12 @@ func (w *writer) within(c doc.Container, content func()) {
 	w.out.Close()
 }
 
-// item begins an item of a list at some level, from 0. One with a negative number has a bullet.
-func (w *writer) item(level, number int) {
-	shape := doc.NumberedList
-	if number < 0 {
+// item begins an item of a list at some level, from 0.
+func (w *writer) item(level int, m marker) {
+	shape, number := doc.NumberedList, m.number
+	if !m.isPlain() {
 		shape, number = doc.List, 0
+		w.label = m.label
 	}
 	w.endLists(level + 1)
 	if last := len(w.lists) - 1; last >= 0 && w.lists[last] == (openList{level, shape}) {
@@ -220,8 +297,6 @@ func (w *writer) item(level, number int) {
 	w.role = role{}
 }
 
-const bullet = -1
-
 // endLists closes the lists at a level and below it.
 func (w *writer) endLists(level int) {
 	for last := len(w.lists) - 1; last >= 0 && w.lists[last].level >= level; last-- {
@@ -233,12 +308,13 @@ func (w *writer) endLists(level int) {
 
 // note marks the text with a note's number, and keeps the note for writeNotes.
 func (w *writer) note(content func()) {
-	number := len(w.notes) + 1
+	w.noteCount++
+	number := w.noteCount
 	label := strconv.Itoa(number)
 	w.text(label, marks{href: "#note-" + label}.with(doc.Superscript, true))
 	w.notes = append(w.notes, func() {
 		w.aside(func() {
-			w.item(0, number)
+			w.item(0, marker{number, label})
 			w.out.Anchor("note-" + label)
 			w.apart(content)
 		})
@@ -246,7 +322,9 @@ func (w *writer) note(content func()) {
 }
 
 func (w *writer) writeNotes() {
-	for _, note := range w.notes {
+	for len(w.notes) > 0 { // a note may have notes
+		note := w.notes[0]
+		w.notes = w.notes[1:]
 		note()
 	}
 }
@@ -257,8 +335,10 @@ func (w *writer) aside(content func()) { w.within(doc.Container{Shape: doc.Aside
 func (w *writer) beginPage(hidden bool) {
 	w.endLists(0)
 	w.endBlock()
-	w.out.Page++
-	w.out.Hidden = hidden
+	if w.packages == 0 {
+		w.out.Page++
+		w.out.Hidden = hidden
+	}
 }
 
 // cellOf returns a cell that spans some columns and rows.
@@ -274,18 +354,6 @@ func cellOf(isHeader bool, columns, rows int) doc.Container {
 		c.Rows = uint8(min(rows, math.MaxUint8))
 	}
 	return c
-}
-
-// counters numbers the items of a list with several levels.
-type counters [maxLevels]int
-
-const maxLevels = 10
-
-// next returns the number of a new item. The levels below it begin again.
-func (c *counters) next(level, start int) int {
-	clear(c[level+1:])
-	c[level]++
-	return start + c[level] - 1
 }
 
 // isOn reads a boolean of XML, which has several spellings.

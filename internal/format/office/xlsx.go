@@ -2,8 +2,11 @@ package office
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
+	"unicode/utf8"
 
 	"websearch/internal/doc"
 )
@@ -12,6 +15,7 @@ type workbook struct {
 	*writer
 	strings  []string
 	formats  []numberFormat // by a cell's style
+	fonts    []symbolFont   // likewise
 	from1904 bool           // its dates count from then, as on old Macs
 }
 
@@ -29,7 +33,7 @@ func readXLSX(w *writer, main part) {
 	})
 	for n := range root.Child("sheets").All("sheet") {
 		w.beginSheet(unescape(n.Attr("name")), cmp.Or(n.Attr("state"), "visible") != "visible")
-		if name := main.targets[relationOf(n)]; name != "" && w.file.Need(name) { // a sheet of macros may have no part
+		if name := main.targets[relationOf(n)]; name != "" && w.file.Expect(name) { // a sheet of macros may have no part
 			b.readSheet(w.openPart(name))
 		}
 	}
@@ -41,12 +45,18 @@ func (b *workbook) readFormats(name string) {
 		for n := range root.Child("numFmts").All("numFmt") {
 			byID[n.Int("numFmtId", 0)] = parseFormat(n.Attr("formatCode"))
 		}
+		fonts := slices.Collect(root.Child("fonts").All("font"))
 		for n := range root.Child("cellXfs").All("xf") {
 			id := n.Int("numFmtId", 0)
 			if _, ok := byID[id]; !ok {
 				byID[id] = parseFormat(builtInFormat(id))
 			}
 			b.formats = append(b.formats, byID[id])
+			font := textFont
+			if i := n.Int("fontId", 0); i < len(fonts) {
+				font = fontNamed(value(fonts[i], "name"))
+			}
+			b.fonts = append(b.fonts, font)
 		}
 	})
 }
@@ -62,7 +72,7 @@ func richText(n *node) string {
 		case "t":
 			text.WriteString(child.Text())
 		case "r":
-			text.WriteString(child.Child("t").Text())
+			text.WriteString(fontNamed(value(child, "rPr", "rFont")).shows(child.Child("t").Text()))
 		}
 	}
 	return unescape(text.String())
@@ -70,6 +80,7 @@ func richText(n *node) string {
 
 func (b *workbook) readSheet(p part) {
 	s := newSheet()
+	var notes sheetNotes
 	var at position // a row or a cell that does not say where it is follows the last
 	b.file.Walk(p.name, func(n *node) bool {
 		if n.Name == "row" {
@@ -82,6 +93,7 @@ func (b *workbook) readSheet(p part) {
 			b.addCell(s, at, b.shown(n))
 			return
 		}
+		notes.add(b.writer, n)
 		for merge := range n.All("mergeCell") {
 			first, last, _ := strings.Cut(merge.Attr("ref"), ":")
 			s.merged[positionOf(first)] = positionOf(last)
@@ -95,27 +107,11 @@ func (b *workbook) readSheet(p part) {
 	})
 	b.writeSheet(s)
 	b.graphic(p.related("drawing"))
+	for _, name := range p.byType["package"] {
+		b.embedded(name)
+	}
 	b.comments(p)
-}
-
-// comments prefers the threads of newer files, which also have each comment in the old form,
-// after a notice.
-func (b *workbook) comments(p part) {
-	threaded := map[string]bool{}
-	write := func(text string) { b.aside(func() { b.plain(role{}, text) }) }
-	b.file.With(p.related("threadedComment"), func(root *node) {
-		for n := range root.All("threadedComment") {
-			threaded[n.Attr("ref")] = true
-			write(n.Child("text").Text())
-		}
-	})
-	b.file.With(p.related("comments"), func(root *node) {
-		for n := range root.All("comment") {
-			if !threaded[n.Attr("ref")] {
-				write(richText(n.Child("text")))
-			}
-		}
-	})
+	notes.write(b.writer)
 }
 
 // positionOf reads a reference such as AB12. Both count from 1.
@@ -136,7 +132,9 @@ func (b *workbook) shown(cell *node) string {
 	switch cell.Attr("t") {
 	case "s":
 		if i, err := strconv.Atoi(strings.TrimSpace(text)); err == nil && i >= 0 && i < len(b.strings) {
-			return b.strings[i]
+			return b.inFont(cell, b.strings[i])
+		} else if err == nil {
+			b.file.PassOver("the text of some cells is missing")
 		}
 		return ""
 	case "inlineStr":
@@ -144,9 +142,9 @@ func (b *workbook) shown(cell *node) string {
 	case "b":
 		return strings.ToUpper(strconv.FormatBool(isOn(text)))
 	case "d":
-		return strings.Replace(strings.TrimSuffix(strings.TrimSuffix(text, "Z"), "T00:00:00"), "T", " ", 1)
+		return b.shownDate(cell, text)
 	case "str", "e":
-		return unescape(text)
+		return b.inFont(cell, unescape(text))
 	}
 	if text == "" {
 		return ""
@@ -155,9 +153,37 @@ func (b *workbook) shown(cell *node) string {
 	if err != nil {
 		return text
 	}
-	var format numberFormat
+	return b.formatOf(cell).show(number, b.from1904)
+}
+
+func (b *workbook) formatOf(cell *node) numberFormat {
 	if style := cell.Int("s", 0); style < len(b.formats) {
-		format = b.formats[style]
+		return b.formats[style]
 	}
-	return format.show(number, b.from1904)
+	return nil
+}
+
+// inFont reads a cell that holds one symbol, such as a tick in Wingdings. A longer text may have fonts of its own.
+func (b *workbook) inFont(cell *node, text string) string {
+	const longest = utf8.UTFMax
+	if len(text) > longest {
+		return text
+	}
+	if style := cell.Int("s", 0); style < len(b.fonts) {
+		return b.fonts[style].shows(text)
+	}
+	return text
+}
+
+// shownDate reads a date as the strict form of the format writes it, in ISO 8601.
+func (b *workbook) shownDate(cell *node, text string) string {
+	text = strings.TrimSuffix(text, "Z")
+	format := b.formatOf(cell)
+	for _, layout := range []string{"2006-01-02T15:04:05", time.DateOnly} {
+		if moment, err := time.Parse(layout, text); err == nil && len(format) > 0 && format[0].isDate && moment.Year() > 1900 {
+			const daysTo1970, millisecondsPerDay = 25569, 24 * 60 * 60 * 1000
+			return format.show(daysTo1970+float64(moment.UnixMilli())/millisecondsPerDay, false)
+		}
+	}
+	return strings.Replace(strings.TrimSuffix(text, "T00:00:00"), "T", " ", 1)
 }

@@ -29,17 +29,22 @@ const (
 // element whole, and passes it to visit. A missing part is like an empty one.
 func (f *File) Walk(name string, enter func(*Node) bool, visit func(*Node)) {
 	f.read(name, maxUnpacked, func(r io.Reader) error {
-		source := &tokenSource{file: f, from: decode.Text(r)}
-		decoder := xml.NewDecoder(bufio.NewReader(source))
-		decoder.Strict = false // books use the entities of HTML
-		decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-			if strings.HasPrefix(strings.ToLower(label), "utf") { // decode.Text has seen to UTF-16
-				return input, nil
-			}
-			return charset.NewReaderLabel(label, input)
-		}
+		decoder, source := f.newDecoder(r)
 		return f.walk(decoder, source, enter, visit)
 	})
+}
+
+func (f *File) newDecoder(r io.Reader) (*xml.Decoder, *tokenSource) {
+	source := &tokenSource{file: f, from: decode.Text(r)}
+	decoder := xml.NewDecoder(bufio.NewReader(source))
+	decoder.Strict = false // books use the entities of HTML
+	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		if strings.HasPrefix(strings.ToLower(label), "utf") { // decode.Text has seen to UTF-16
+			return input, nil
+		}
+		return charset.NewReaderLabel(label, input)
+	}
+	return decoder, source
 }
 
 // Tree returns a whole part as XML, or nil. It counts against the limit of memory from then on.
@@ -51,15 +56,28 @@ func (f *File) Tree(name string) *Node {
 	return root
 }
 
-// Optional is Tree for a part that a file can do without. If it is damaged, it is as if missing.
+// Optional is Tree for a part that holds none of a file's text, so that damage to it loses none.
 func (f *File) Optional(name string) *Node {
-	if f.err != nil {
-		return nil
-	}
+	partial := f.partial
 	root := f.Tree(name)
-	if errors.Is(f.err, errDamaged) {
-		f.err = nil
-	}
+	f.partial = partial
+	return root
+}
+
+// RootName returns the name of a part's outermost element, and reads no further.
+func (f *File) RootName(name string) (root string) {
+	unpacked := f.unpacked
+	f.read(name, maxUnpacked, func(r io.Reader) error {
+		decoder, _ := f.newDecoder(r)
+		for {
+			token, err := decoder.RawToken()
+			if start, ok := token.(xml.StartElement); ok || err != nil {
+				root = start.Name.Local
+				return err
+			}
+		}
+	})
+	f.unpacked = unpacked
 	return root
 }
 

@@ -4,6 +4,8 @@ package zipped
 
 import (
 	"archive/zip"
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,16 +29,22 @@ const (
 	encryptedFlag = 1
 )
 
-var errDamaged = errors.New("is damaged")
-
-// A File is an open zip file. Its first error stops all later reading, and is kept for Err.
+// A File is an open zip file. Its first error stops all later reading, and is kept for Err. A
+// damaged part is an error only if it is needed. Otherwise it is passed over, and Partial says so.
 type File struct {
-	ctx      context.Context
-	parts    map[string]*zip.File // by name in lower case, as links between parts ignore case
+	ctx    context.Context
+	parts  map[string]*zip.File // by name in lower case, as links between parts ignore case
+	needed map[string]bool
+	spent
+	err     error
+	partial string
+}
+
+// spent is how much of the limits has been used.
+type spent struct {
 	unpacked int64
 	elements int // read so far
 	nodes    int // in memory now
-	err      error
 }
 
 // Open reads the list of a file's parts.
@@ -52,11 +60,31 @@ func Open(ctx context.Context, file io.ReaderAt, size int64) (*File, error) {
 		return nil, err
 	}
 	directory.off = true
-	f := &File{ctx: ctx, parts: make(map[string]*zip.File, len(archive.File))}
+	f := &File{ctx: ctx, parts: make(map[string]*zip.File, len(archive.File)), needed: map[string]bool{}}
 	for _, part := range archive.File {
 		f.parts[key(part.Name)] = part
 	}
 	return f, nil
+}
+
+// Wrap opens a file that is not packed, as if it were the one part of a zip file.
+func Wrap(ctx context.Context, name string, file io.ReaderAt, size int64) (*File, error) {
+	if size > maxWhole {
+		return nil, tooLarge("%d MB of XML", maxWhole>>20)
+	}
+	packed := bytes.NewBuffer(make([]byte, 0, size+longestName))
+	archive := zip.NewWriter(packed)
+	part, err := archive.CreateHeader(&zip.FileHeader{Name: name})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.Copy(part, io.NewSectionReader(file, 0, size)); err != nil {
+		return nil, err
+	}
+	if err := archive.Close(); err != nil {
+		return nil, err
+	}
+	return Open(ctx, bytes.NewReader(packed.Bytes()), int64(packed.Len()))
 }
 
 // A meter fails when too much has been read through it.
@@ -104,7 +132,67 @@ func (f *File) Need(name string) bool {
 	if !f.Has(name) {
 		f.Fail(fmt.Errorf("is damaged, or not what its name says: it has no %s", doc.Line(name)))
 	}
+	f.needed[key(name)] = true
 	return f.err == nil
+}
+
+// Expect is Has for a part without which some of the text is lost.
+func (f *File) Expect(name string) bool {
+	if !f.Has(name) {
+		f.PassOver("%s is missing", name)
+	}
+	return f.Has(name) && f.err == nil
+}
+
+// PassOver notes why some of the text could not be read.
+func (f *File) PassOver(format string, args ...any) {
+	if f.partial == "" {
+		f.partial = doc.ShortLine(fmt.Sprintf(format, args...))
+	}
+}
+
+// Partial returns the first reason why something was passed over, or "".
+func (f *File) Partial() string { return f.partial }
+
+// NoText returns the error for a file in which no text was found.
+func (f *File) NoText() error {
+	if f.partial != "" {
+		return errors.New("is damaged: " + f.partial)
+	}
+	return doc.ErrNoText
+}
+
+// Try reads something that the file can do without, such as a chart, and passes over it if that fails.
+func (f *File) Try(read func()) {
+	if f.err != nil {
+		return
+	}
+	nodes := f.nodes
+	read()
+	if f.err != nil && f.ctx.Err() == nil {
+		f.PassOver("something embedded in it %v", f.err)
+		f.err, f.nodes = nil, nodes
+	}
+}
+
+// Inside opens a part that is itself a zip file. The two share their limits.
+func (f *File) Inside(name string, use func(*File)) {
+	f.Try(func() {
+		data := f.Bytes(name)
+		if data == nil {
+			return
+		}
+		inner, err := Open(f.ctx, bytes.NewReader(data), int64(len(data)))
+		if err != nil {
+			f.Fail(err)
+			return
+		}
+		inner.spent = f.spent
+		use(inner)
+		f.unpacked, f.elements = inner.unpacked, inner.elements
+		f.partial = cmp.Or(f.partial, inner.partial)
+		f.Fail(inner.err)
+	})
 }
 
 // Err returns the first error.
@@ -131,13 +219,13 @@ func tooLarge(format string, limit int) error {
 // Bytes returns the whole of a part, or nil if it is missing or cannot be read.
 func (f *File) Bytes(name string) []byte {
 	var data []byte
-	f.read(name, maxWhole, func(r io.Reader) (err error) {
-		data, err = io.ReadAll(r)
+	f.read(name, maxWhole, func(r io.Reader) error {
+		whole, err := io.ReadAll(r)
+		if err == nil {
+			data = whole
+		}
 		return err
 	})
-	if f.err != nil {
-		return nil
-	}
 	return data
 }
 
@@ -164,7 +252,12 @@ func (f *File) read(name string, limit int, use func(io.Reader) error) {
 		defer r.Close()
 		err = use(r)
 	}
-	if f.Fail(f.ctx.Err()); err != nil {
-		f.Fail(fmt.Errorf("%w: %s: %s", errDamaged, doc.Line(name), doc.Line(err.Error())))
+	f.Fail(f.ctx.Err())
+	switch {
+	case err == nil, f.err != nil:
+	case f.needed[key(name)]:
+		f.Fail(fmt.Errorf("is damaged: %s: %s", doc.Line(name), doc.Line(err.Error())))
+	default:
+		f.PassOver("%s cannot be read: %v", name, err)
 	}
 }

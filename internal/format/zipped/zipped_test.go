@@ -84,7 +84,7 @@ func TestAPartIsJudgedByItsHeaderBeforeItIsUnpacked(t *testing.T) {
 		want   error
 	}{
 		{zip.FileHeader{UncompressedSize64: 10 << 30}, doc.ErrTooLarge},
-		{zip.FileHeader{UncompressedSize64: 2}, errDamaged}, // it holds more than it says
+		{zip.FileHeader{UncompressedSize64: 2}, nil}, // it holds more than it says, and is passed over
 		{zip.FileHeader{UncompressedSize64: 8, Flags: encryptedFlag}, doc.ErrLocked},
 	} {
 		var packed bytes.Buffer
@@ -112,12 +112,15 @@ func TestOnePartCannotBeReadWithoutEnd(t *testing.T) {
 	}
 }
 
-func TestCutOffXMLIsDamageUnlessThePartIsOptional(t *testing.T) {
+func TestCutOffXMLIsAnErrorOnlyIfThePartIsNeeded(t *testing.T) {
 	f := open(t, ziptest.Parts{"a.xml": "<a><b>text</b>"}.Zip(t))
-	if f.Optional("a.xml") != nil || f.Err() != nil {
+	if f.Optional("a.xml") != nil || f.Err() != nil || f.Partial() != "" {
 		t.Errorf("optional: %v", f.Err())
 	}
-	if f.Tree("a.xml") != nil || !errors.Is(f.Err(), errDamaged) {
+	if f.Tree("a.xml") != nil || f.Err() != nil || !strings.HasPrefix(f.Partial(), "a.xml cannot be read") {
+		t.Errorf("passed over: %v, %q", f.Err(), f.Partial())
+	}
+	if !f.Need("a.xml") || f.Tree("a.xml") != nil || f.Err() == nil {
 		t.Errorf("needed: %v", f.Err())
 	}
 }

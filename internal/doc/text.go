@@ -42,7 +42,7 @@ func appendText[T string | []byte](text []byte, start int, raw T, keepSpacing bo
 				text = append(text, ' ')
 			}
 		default:
-			text = utf8.AppendRune(text, r)
+			text = utf8.AppendRune(text, Unified(r))
 		}
 	}
 	return text

@@ -109,7 +109,7 @@ func (p *parser) parse(text string) (*Query, error) {
 		if doc.IsInvisible(r) {
 			return -1
 		}
-		return r
+		return doc.Unified(r)
 	}, text)
 	for at := p.skipSpace(0); at < len(p.Text); {
 		at = p.skipSpace(p.item(at))

@@ -105,7 +105,7 @@ var table = []row{
 		mediaTypes: "application/vnd.oasis.opendocument.spreadsheet",
 	},
 	{
-		name: doc.PDF, version: 1, limit: maxBook, open: pdf.Read,
+		name: doc.PDF, version: 2, limit: maxBook, open: pdf.Read,
 		extensions: ".pdf",
 		mediaTypes: "application/pdf application/x-pdf",
 	},

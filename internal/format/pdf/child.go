@@ -6,6 +6,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 )
 
 // childArgument and childVariable, together, make the program a child. A test binary that forgot
@@ -57,21 +60,55 @@ func (c *child) answer() {
 		c.send(reply{Err: err.Error()})
 		return
 	}
+	garbage := newCollector()
 	c.send(reply{})
 	for next := range c.requests {
 		var r reply
 		switch {
 		case next.Open > 0:
-			r, err = e.open(&remoteFile{child: c, size: next.Open})
+			r = e.open(&remoteFile{child: c, size: next.Open})
 		case next.Outline:
 			r = e.describe()
 		default:
-			r, err = e.page(int(next.Page))
+			r = e.page(int(next.Page))
 		}
-		if err != nil {
-			r.Err = err.Error()
+		if e.err != nil {
+			r = reply{Err: e.err.Error()}
 		}
 		c.send(r)
+		garbage.collect()
+	}
+}
+
+// A collector runs Go's garbage collector between requests. PDFium's code cannot be interrupted, so
+// a collection during a page that never ends would stop Serve from seeing that the parent has gone.
+type collector struct {
+	allocated [1]metrics.Sample
+	last      uint64
+}
+
+// mostGarbage is what may pile up between requests. Within one, sixteen times as much may.
+const mostGarbage = 16 << 20
+
+func newCollector() *collector {
+	runtime.GOMAXPROCS(2) // one for PDFium, and one for Serve
+	debug.FreeOSMemory()
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(maxMemory + 16*mostGarbage)
+	c := &collector{allocated: [1]metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}}
+	c.last = c.total()
+	return c
+}
+
+func (c *collector) total() uint64 {
+	metrics.Read(c.allocated[:])
+	return c.allocated[0].Value.Uint64()
+}
+
+func (c *collector) collect() {
+	if total := c.total(); total-c.last > mostGarbage {
+		runtime.GC()
+		c.last = total
 	}
 }
 

@@ -22,33 +22,55 @@ const (
 type composer struct {
 	doc.Builder
 	measures
-	compounds map[string]bool
+	*vocabulary
+	continued []int // the blocks that go on with the last paragraph of the page before
 }
 
-func compose(about reply, pages [][]line) *doc.Document {
-	c := composer{measures: measure(pages), compounds: compoundsOf(pages)}
-	frames := takeFrames(pages, c.measures)
+// A paragraph is some lines or, if it has none, a heading.
+type paragraph struct {
+	lines   []line
+	heading heading
+}
+
+// A page is ready to be written.
+type page struct {
+	body   []paragraph
+	frames []line
+	notes  []string
+
+	// runOn is the paragraph that the next page goes on with. It is written after all the rest.
+	runOn       []line
+	isContinued bool
+}
+
+func compose(about reply, lines [][]line, notes [][]string) *doc.Document {
+	c := composer{measures: measure(lines)}
+	frames := takeFrames(lines, c.measures)
+	c.vocabulary = vocabularyOf(lines)
+	joinInitials(lines, c.vocabulary)
 	bookmarks := map[int][]bookmark{}
 	for _, b := range about.Outline {
 		bookmarks[b.Page] = append(bookmarks[b.Page], b)
 	}
-	for i, lines := range pages {
-		c.Page = int32(i + 1)
-		if i+1 < len(pages) {
-			c.finishWord(lines, pages[i+1])
-		}
+	pages := make([]page, len(lines))
+	for i := range pages {
+		var headings []heading
 		if len(bookmarks) == 0 {
-			c.addPage(lines, largeRuns(lines, c.measures))
-		} else if len(lines) > 0 { // the outline of a scan is not its text
-			c.addPage(lines, headingsOf(lines, bookmarks[i+1]))
+			headings = largeRuns(lines[i], c.measures)
+		} else if len(lines[i]) > 0 { // the outline of a scan is not its text
+			headings = headingsOf(lines[i], bookmarks[i+1])
 		}
-		c.Role = doc.Frame
-		for _, l := range frames[i] {
-			c.Add(doc.Paragraph, 0, unmarked(l.Text))
-		}
-		c.Role = doc.Content
+		pages[i] = page{body: c.paragraphs(lines[i], headings), frames: frames[i], notes: notes[i]}
 	}
-	d := &doc.Document{Title: titleOf(about.Title, pages, c.measures), Blocks: c.Finish()}
+	for i := range pages {
+		if i+1 < len(pages) {
+			c.carryOver(&pages[i], &pages[i+1])
+		}
+		c.Page = int32(i + 1)
+		c.addPage(pages[i])
+	}
+	d := &doc.Document{Title: titleOf(about.Title, lines, c.measures), Blocks: c.Finish()}
+	markContinued(d.Blocks, c.continued)
 	if subject := doc.Line(about.Subject); !doc.IsPlaceholderTitle(strings.TrimPrefix(subject, "unspecified"), "") {
 		d.Description = subject
 	}
@@ -79,30 +101,56 @@ func takeFrames(pages [][]line, m measures) [][]line {
 	return frames
 }
 
-func (c *composer) addPage(lines []line, headings []heading) {
+func (c *composer) paragraphs(lines []line, headings []heading) []paragraph {
+	var body []paragraph
 	at := 0
 	for _, h := range headings {
-		c.addText(lines[at:max(at, h.start)])
-		c.Start(doc.Heading, h.level)
-		c.write(h.text)
-		c.End()
+		body = c.appendText(body, lines[at:max(at, h.start)])
+		body = append(body, paragraph{heading: h})
 		at = max(at, h.end)
 	}
-	c.addText(lines[at:])
+	return c.appendText(body, lines[at:])
 }
 
-// addText adds the lines between two headings.
-func (c *composer) addText(lines []line) {
+// appendText adds the lines between two headings.
+func (c *composer) appendText(body []paragraph, lines []line) []paragraph {
 	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
 		for end < len(lines) && !isEntry(lines[end-1].Text) && c.continues(lines[end], lines[end-1]) {
 			end++
 		}
-		if isEntry(lines[end-1].Text) { // so that a search leads to the chapter, and not to the contents
+		body = append(body, paragraph{lines: lines[start:end]})
+	}
+	return body
+}
+
+func (c *composer) addPage(p page) {
+	if p.isContinued {
+		c.continued = append(c.continued, c.Len())
+	}
+	for _, part := range p.body {
+		if len(part.lines) == 0 {
+			c.Start(doc.Heading, part.heading.level)
+			c.write(part.heading.text)
+			c.End()
+			continue
+		}
+		if isEntry(part.lines[len(part.lines)-1].Text) { // so that a search leads to the chapter, and not to the contents
 			c.Role = doc.Frame
 		}
-		c.addParagraph(lines[start:end])
+		c.addParagraph(part.lines)
 		c.Role = doc.Content
 	}
+	for _, note := range p.notes {
+		c.Open(doc.Container{Shape: doc.Aside})
+		c.Add(doc.Paragraph, 0, note)
+		c.Close()
+	}
+	c.Role = doc.Frame
+	for _, l := range p.frames {
+		c.addParagraph([]line{l})
+	}
+	c.Role = doc.Content
+	c.addParagraph(p.runOn)
 }
 
 func (c *composer) addParagraph(lines []line) {
@@ -140,7 +188,7 @@ func (c *composer) continues(l, previous line) bool {
 	case strings.ContainsRune(bullets, first):
 		return false
 	case drop < 0: // the next column
-		return !differInSize(l, previous) && !endsSentence(previous.Text) && unicode.IsLower(first)
+		return !differInSize(l, previous) && !endsSentence(previous.Text) && (unicode.IsLower(first) || doc.RunsOn(first))
 	}
 	opensParagraph := l.Left-previous.Left > indent*l.Size && endsSentence(previous.Text)
 	return c.follows(l, previous) && !opensParagraph

@@ -1,34 +1,20 @@
 package pdf
 
 import (
-	"context"
-	"errors"
 	"io"
-	"os"
-	"runtime"
-	"runtime/debug"
-
-	"github.com/klippa-app/go-pdfium"
-	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/webassembly"
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
+	"maps"
+	"math"
 )
 
 const (
-	// maxMemory bounds PDFium's memory.
-	maxMemory    = 512 << 20
-	wasmPageSize = 64 << 10
-
 	// PDFium keeps every object that it has read, pictures too, so a file is opened afresh each time
 	// that this much of it has been read.
 	reopenAfter = 64 << 20
 
-	// PDFium forgets a font when the last page that uses it is closed, and loading one is slow.
-	pagesKeptOpen = 8
+	// PDFium forgets a font when the last page that uses it is closed, and loading one is slow. So
+	// the first page with each font stays open, while those pages have no more objects than this.
+	keptObjects = 50_000
+	keptPages   = 32
 
 	maxBookmarks    = 100_000
 	maxOutlineDepth = 32
@@ -36,167 +22,183 @@ const (
 
 // An engine is PDFium in its sandbox, with one file open. It lives in the child.
 type engine struct {
-	pdfium.Pdfium
-	file     *remoteFile
-	document references.FPDF_DOCUMENT
-	pages    []references.FPDF_PAGE
+	*sandbox
+	file   *remoteFile
+	reader io.SectionReader // of file
+
+	// These are PDFium's handles. The form is 0 until a field is met.
+	access, document, form, formInfo uint64
+
+	kept  []*openPage
+	fonts map[uint64]*openPage // the page that keeps each
+}
+
+type openPage struct {
+	handle     uint64
+	objects    int
+	hasNewFont bool
 }
 
 func newEngine() (*engine, error) {
-	dir := cacheDir()
-	pool, err := compile(dir)
-	if err != nil && dir != "" { // the cache is damaged, or its disk is full
-		_ = os.RemoveAll(dir)
-		pool, err = compile("")
-	}
+	s, err := newSandbox()
 	if err != nil {
 		return nil, err
 	}
-	debug.FreeOSMemory()
-	instance, err := pool.GetInstanceWithContext(context.Background())
-	// The sandbox's memory counts as live, touched or not, and the default would let as much garbage pile up.
-	debug.SetGCPercent(5)
-	return &engine{Pdfium: instance}, err
-}
-
-func compile(cacheDir string) (pdfium.Pool, error) {
-	config := wazero.NewRuntimeConfig().
-		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithMemoryLimitPages(maxMemory / wasmPageSize)
-	if cacheDir != "" {
-		cache, err := wazero.NewCompilationCacheWithDir(cacheDir)
-		if err != nil {
-			return nil, err
-		}
-		config = config.WithCompilationCache(cache)
-	}
-	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
-	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(reserve))
-	return webassembly.Init(webassembly.Config{
-		Context:       ctx,
-		MaxTotal:      1,
-		RuntimeConfig: config,
-		FSConfig:      wazero.NewFSConfig(), // the default is the whole disk
-		Stdout:        io.Discard,
-		Stderr:        io.Discard,
-	})
-}
-
-// A reservation is the sandbox's memory at its largest, so that growing copies nothing. The system
-// provides only the pages that are touched.
-type reservation []byte
-
-func reserve(_, most uint64) experimental.LinearMemory { return make(reservation, most) }
-
-func (r reservation) Reallocate(size uint64) []byte { return r[:size] }
-func (r reservation) Free()                         {}
-
-func (e *engine) open(file *remoteFile) (reply, error) {
-	if err := e.close(); err != nil {
-		return reply{}, err
-	}
-	e.file = file
-	opened, err := e.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(file, 0, file.size), FileReaderSize: file.size})
-	switch {
-	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
-		return reply{Locked: true}, nil
-	case errors.Is(err, pdfiumerrors.ErrFormat):
-		return reply{Unreadable: true}, nil
-	case err != nil:
-		return reply{}, err
-	}
-	e.document, file.read = opened.Document, 0
-	count, err := e.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: e.document})
+	e := &engine{sandbox: s, fonts: map[uint64]*openPage{}}
+	access, _, err := s.library.CreateFileAccessReader(0, &e.reader)
 	if err != nil {
-		return reply{}, err
+		return nil, err
 	}
-	return reply{Pages: count.PageCount}, nil
+	e.access = *access
+	return e, nil
 }
 
-func (e *engine) close() error {
-	if e.document == "" {
-		return nil
+func (e *engine) open(file *remoteFile) reply {
+	const wrongPassword, unknownEncryption = 4, 5
+	e.close()
+	e.file = file
+	e.reader = *io.NewSectionReader(file, 0, file.size)
+	e.setInt(e.access, uint32(file.size))
+	e.document = e.call("FPDF_LoadCustomDocument", e.access, 0)
+	file.read = 0
+	if e.document == 0 {
+		cause := e.call("FPDF_GetLastError")
+		return reply{Locked: cause == wrongPassword || cause == unknownEncryption}
 	}
-	if err := e.closePages(0); err != nil {
-		return err
+	return reply{
+		Pages:     e.callInt("FPDF_GetPageCount", e.document),
+		Encrypted: e.callInt("FPDF_GetSecurityHandlerRevision", e.document) >= 0,
 	}
-	_, err := e.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: e.document})
-	e.document = ""
-	return err
 }
 
-func (e *engine) closePages(keep int) error {
-	for ; len(e.pages) > keep; e.pages = e.pages[1:] {
-		if _, err := e.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: e.pages[0]}); err != nil {
-			return err
-		}
+func (e *engine) close() {
+	for len(e.kept) > 0 {
+		e.closeOldest()
 	}
-	return nil
+	if e.form != 0 {
+		e.call("FPDFDOC_ExitFormFillEnvironment", e.form)
+	}
+	if e.document != 0 {
+		e.call("FPDF_CloseDocument", e.document)
+	}
+	e.document, e.form = 0, 0
 }
 
-func (e *engine) page(number int) (reply, error) {
+func (e *engine) closeOldest() {
+	oldest := e.kept[0]
+	e.kept = e.kept[1:]
+	e.call("FPDF_ClosePage", oldest.handle)
+	maps.DeleteFunc(e.fonts, func(_ uint64, keeper *openPage) bool { return keeper == oldest })
+}
+
+// release closes a page, unless it keeps a font.
+func (e *engine) release(page *openPage) {
+	if !page.hasNewFont {
+		e.call("FPDF_ClosePage", page.handle)
+		return
+	}
+	e.kept = append(e.kept, page)
+	objects := 0
+	for _, kept := range e.kept {
+		objects += kept.objects
+	}
+	for len(e.kept) > keptPages || objects > keptObjects {
+		objects -= e.kept[0].objects
+		e.closeOldest()
+	}
+}
+
+func (e *engine) page(number int) reply {
 	if e.file.read > reopenAfter {
-		if _, err := e.open(e.file); err != nil {
-			return reply{}, err
-		}
+		e.open(e.file)
 	}
-	loaded, err := e.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: e.document, Index: number - 1})
-	if errors.Is(err, pdfiumerrors.ErrPage) {
-		return reply{Unreadable: true}, nil
-	} else if err != nil {
-		return reply{}, err
+	page := &openPage{handle: e.call("FPDF_LoadPage", e.document, uint64(number-1))}
+	if page.handle == 0 {
+		return reply{Unreadable: true}
 	}
-	e.pages = append(e.pages, loaded.Page)
-	lines, err := e.linesOf(loaded.Page)
-	return reply{Lines: lines}, errors.Join(err, e.closePages(pagesKeptOpen))
-}
-
-// describe returns what it can, since a file's text is worth having without it.
-func (e *engine) describe() reply {
-	meta := func(tag string) string {
-		text, err := e.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: e.document, Tag: tag})
-		if err != nil {
-			return ""
-		}
-		return text.Value
+	defer e.release(page)
+	for i := range e.callInt("FPDFPage_CountObjects", page.handle) {
+		e.visit(page, e.call("FPDFPage_GetObject", page.handle, uint64(i)))
 	}
-	r := reply{Title: meta("Title"), Subject: meta("Subject"), Keywords: meta("Keywords")}
-	e.addBookmarks(&r.Outline, nil, 1)
+	var r reply
+	r.Lines, r.Unmapped = e.linesOf(page.handle)
+	e.addAnnotations(&r, page.handle)
 	return r
 }
 
-// addBookmarks stands in for the library's GetBookmarks, which never returns from an outline with a loop.
-func (e *engine) addBookmarks(outline *[]bookmark, parent *references.FPDF_BOOKMARK, level int) {
-	first, err := e.FPDFBookmark_GetFirstChild(&requests.FPDFBookmark_GetFirstChild{Document: e.document, Bookmark: parent})
-	if err != nil || level > maxOutlineDepth {
+// visit prepares the text in one of a page's objects, and notes its fonts.
+func (e *engine) visit(page *openPage, object uint64) {
+	const textObject, formObject = 1, 5
+	page.objects++
+	switch e.call("FPDFPageObj_GetType", object) {
+	case formObject: // PDFium bounds their nesting
+		for i := range e.callInt("FPDFFormObj_CountObjects", object) {
+			e.visit(page, e.call("FPDFFormObj_GetObject", object, uint64(i)))
+		}
+	case textObject:
+		e.outlineIfBlank(object)
+		if font := e.call("FPDFTextObj_GetFont", object); e.fonts[font] == nil {
+			e.fonts[font] = page
+			page.hasNewFont = true
+		}
+	}
+}
+
+// outlineIfBlank gives a width to text that has none, which PDFium would pass over. A character
+// that is drawn by itself has none if its font is not in the file, or has only blank glyphs, as
+// the fonts of scanners do.
+func (e *engine) outlineIfBlank(text uint64) {
+	const strokeMode, leastWidth = 1, 0.01
+	e.call("FPDFPageObj_GetBounds", text, e.out, e.out+4, e.out+8, e.out+12)
+	if e.outFloat(2)-e.outFloat(0) >= leastWidth {
 		return
 	}
-	for entry := first.Bookmark; entry != nil && len(*outline) < maxBookmarks; {
-		*outline = append(*outline, e.bookmark(*entry, level))
-		e.addBookmarks(outline, entry, level+1)
-		next, err := e.FPDFBookmark_GetNextSibling(&requests.FPDFBookmark_GetNextSibling{Document: e.document, Bookmark: *entry})
-		if err != nil {
-			return
+	e.call("FPDFTextObj_SetTextRenderMode", text, strokeMode)
+	e.call("FPDFPageObj_SetStrokeWidth", text, uint64(math.Float32bits(1)))
+	one := math.Float64bits(1)
+	e.call("FPDFPageObj_Transform", text, one, 0, 0, one, 0, 0) // moves nothing, but measures it again
+}
+
+func (e *engine) describe() reply {
+	meta := func(key string) string { return e.entry("FPDF_GetMetaText", e.document, key) }
+	r := reply{
+		Title: meta("Title"), Subject: meta("Subject"), Keywords: meta("Keywords"),
+		Created: meta("CreationDate"), Modified: meta("ModDate"),
+	}
+	if e.call("FPDFBookmark_GetFirstChild", e.document, 0) != 0 {
+		// PDFium walks the tree of pages for each bookmark, unless it has met that page already.
+		for i := range e.callInt("FPDF_GetPageCount", e.document) {
+			e.call("FPDF_GetPageSizeByIndexF", e.document, uint64(i), e.out)
 		}
-		entry = next.Bookmark
+	}
+	e.addBookmarks(&r.Outline, 0, 1)
+	return r
+}
+
+// addBookmarks ends at its limits if the outline has a loop.
+func (e *engine) addBookmarks(outline *[]bookmark, parent uint64, level int) {
+	if level > maxOutlineDepth {
+		return
+	}
+	entry := e.call("FPDFBookmark_GetFirstChild", e.document, parent)
+	for entry != 0 && len(*outline) < maxBookmarks {
+		*outline = append(*outline, e.bookmark(entry, level))
+		e.addBookmarks(outline, entry, level+1)
+		entry = e.call("FPDFBookmark_GetNextSibling", e.document, entry)
 	}
 }
 
 // bookmark leaves the Page zero if the entry leads to none.
-func (e *engine) bookmark(entry references.FPDF_BOOKMARK, level int) bookmark {
-	b := bookmark{Level: level}
-	if title, err := e.FPDFBookmark_GetTitle(&requests.FPDFBookmark_GetTitle{Bookmark: entry}); err == nil {
-		b.Title = title.Title
-	}
-	dest, err := e.FPDFBookmark_GetDest(&requests.FPDFBookmark_GetDest{Document: e.document, Bookmark: entry})
-	if err != nil || dest.Dest == nil {
+func (e *engine) bookmark(entry uint64, level int) bookmark {
+	b := bookmark{Level: level, Title: e.callText("FPDFBookmark_GetTitle", entry)}
+	destination := e.call("FPDFBookmark_GetDest", e.document, entry)
+	if destination == 0 {
 		return b
 	}
-	if index, err := e.FPDFDest_GetDestPageIndex(&requests.FPDFDest_GetDestPageIndex{Document: e.document, Dest: *dest.Dest}); err == nil {
-		b.Page = index.Index + 1
-	}
-	if at, err := e.FPDFDest_GetLocationInPage(&requests.FPDFDest_GetLocationInPage{Dest: *dest.Dest}); err == nil && at.Y != nil {
-		b.Y = finite(-float64(*at.Y))
+	b.Page = e.callInt("FPDFDest_GetDestPageIndex", e.document, destination) + 1
+	hasX, hasY, hasZoom, x, y, zoom := e.out, e.out+4, e.out+8, e.out+12, e.out+16, e.out+20
+	if e.call("FPDFDest_GetLocationInPage", destination, hasX, hasY, hasZoom, x, y, zoom) != 0 && e.outInt(1) != 0 {
+		b.Y = finite(-e.outFloat(4))
 	}
 	return b
 }

@@ -35,7 +35,9 @@ func headingsOf(lines []line, bookmarks []bookmark) []heading {
 	}
 	keys := make([]string, len(lines))
 	for i, l := range lines {
-		keys[i] = keyOf(l.Text)
+		if !isEntry(l.Text) {
+			keys[i] = keyOf(l.Text)
+		}
 	}
 	var headings []heading
 	seen, at := map[string]bool{}, 0
@@ -108,7 +110,7 @@ func largeRuns(lines []line, m measures) []heading {
 		for end < len(lines) && m.follows(lines[end], lines[end-1]) {
 			end++
 		}
-		if !m.isLarge(lines[start]) || end-start > headingLines {
+		if !m.isLarge(lines[start]) || end-start > headingLines || isEntry(lines[end-1].Text) {
 			continue
 		}
 		if text := joined(lines[start:end]); len(text) <= headingBytes && strings.ContainsFunc(text, unicode.IsLetter) {

@@ -5,185 +5,195 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
 )
 
-// PDFium puts one of these, and no line end, in place of a hyphen that ends a line.
-const hyphenMarks = "\ufffe\x02"
+const (
+	// mostShift is how far, in ems, the baselines of two words on one row may differ.
+	mostShift = 0.6
+	// leastGutter is the narrowest gap, in ems, between two columns.
+	leastGutter = 0.8
+)
 
-// It leaves these, with which browsers and others break words, as they are.
-const otherHyphens = "\u2010\u00ad"
-
-// A digit is a superscript if its baseline is above its neighbour's by this share of the letters' size.
-const leastRise = 0.2
-
-// A textPage reads the characters of one page, which PDFium has put in order with their spaces and
-// line ends. Asking where one lies is slow, so that is done for few.
-type textPage struct {
-	*engine
-	handle references.FPDF_TEXTPAGE
-	chars  []rune
-	err    error
+// A cell is a part of a row, between gaps that are wide enough to part columns.
+type cell struct {
+	line
+	row   int
+	along direction
+	em    float32
 }
 
-func (e *engine) linesOf(page references.FPDF_PAGE) ([]line, error) {
-	loaded, err := e.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: requests.Page{ByReference: &page}})
-	if err != nil {
-		return nil, err
+// linesOf returns the lines of a page, and whether many of its letters are unknown. PDFium puts a
+// row's pieces in order as they are displayed, so the page is turned for each way that its text runs.
+func (e *engine) linesOf(page uint64) (lines []line, unmapped bool) {
+	var byQuarter [len(quarters)][]line
+	var counts [len(quarters)]int
+	for quarter := range quarters {
+		if quarter > 0 && counts[quarter] == 0 {
+			continue
+		}
+		e.call("FPDFPage_SetRotation", page, uint64(quarter))
+		p := e.loadText(page)
+		p.attachAccents()
+		words := p.words()
+		if quarter == 0 {
+			unmapped = p.isUnmapped()
+			for _, w := range words {
+				counts[w.quarter] += w.end - w.start
+			}
+		}
+		words = slices.DeleteFunc(words, func(w word) bool { return w.quarter != quarter })
+		cells := inColumns(withInitials(p.cells(words)))
+		p.close()
+		e.markContents(page, cells)
+		byQuarter[quarter] = joinRows(cells)
 	}
-	p := textPage{engine: e, handle: loaded.TextPage}
-	if err := p.readChars(); err != nil {
-		return nil, err
+	main := slices.Index(counts[:], slices.Max(counts[:]))
+	for i := range quarters {
+		lines = append(lines, byQuarter[(main+i)%len(quarters)]...)
 	}
-	var lines []line
+	for i := range lines {
+		lines[i].Text, lines[i].Hyphen = cutHyphen(lines[i].Text)
+	}
+	return lines, unmapped
+}
+
+func (p *textPage) cells(words []word) []cell {
+	var cells []cell
+	for start, end := 0, 1; start < len(words); start, end = end, end+1 {
+		for end < len(words) && words[end].continuesRow(words[end-1]) {
+			end++
+		}
+		cells = p.appendRow(cells, words[start:end])
+	}
+	return slices.DeleteFunc(cells, func(c cell) bool { return c.Text == "" })
+}
+
+func (w word) continuesRow(previous word) bool {
+	isAligned := w.along == previous.along && abs(w.y-previous.y) <= mostShift*min(w.em, previous.em)
+	startsOver := w.afterSeam && w.right < previous.left
+	return isAligned && !startsOver
+}
+
+func (p *textPage) appendRow(cells []cell, row []word) []cell {
+	number := len(cells)
+	if slices.ContainsFunc(row, p.runsLeft) {
+		c := cellOf(row, number)
+		c.Text = logicalText(p.glyphs(row))
+		return append(cells, c)
+	}
+	spaces := p.spaces(row)
+	var text []byte
 	start := 0
-	for i := 0; i <= len(p.chars); i++ {
-		hyphen := i < len(p.chars) && strings.ContainsRune(hyphenMarks, p.chars[i])
-		if i == len(p.chars) || hyphen || p.chars[i] == '\n' {
-			if l := p.line(start, i); l.Text != "" {
-				whole := strings.TrimRight(l.Text, otherHyphens)
-				if l.Hyphen = hyphen; whole != l.Text && whole != "" && !strings.HasSuffix(whole, " ") {
-					l.Text, l.Hyphen = whole, true
-				}
-				lines = append(lines, l)
+	for i, w := range row {
+		text = p.appendWord(text, w)
+		next := i + 1
+		goesOn := next < len(row) && !isInitial(text, w, row[next])
+		switch {
+		case goesOn && !spaces[next]:
+		case goesOn && row[next].left-w.right < leastGutter*min(w.em, row[next].em):
+			text = append(text, ' ')
+		default:
+			c := cellOf(row[start:next], number)
+			c.Text = strings.TrimSpace(string(text))
+			cells = append(cells, c)
+			text, start = text[:0], next
+		}
+	}
+	return cells
+}
+
+// cellOf measures some words. The longest stands for them, since it is no bullet or footnote's number.
+func cellOf(words []word, row int) cell {
+	longest := slices.MaxFunc(words, func(a, b word) int { return (a.end - a.start) - (b.end - b.start) })
+	c := cell{row: row, along: longest.along, em: longest.em}
+	c.line = line{Left: longest.left, Right: longest.right, Y: longest.y, Size: longest.size}
+	for _, w := range words {
+		c.Left, c.Right = min(c.Left, w.left), max(c.Right, w.right)
+	}
+	return c
+}
+
+func (p *textPage) runsLeft(w word) bool {
+	return slices.ContainsFunc(p.chars[w.start:w.end], isRightToLeft)
+}
+
+func (p *textPage) glyphs(row []word) []glyph {
+	var glyphs []glyph
+	for _, w := range row {
+		for i := w.start; i < w.end; i++ {
+			x, _ := p.origin(i, w.along)
+			char := p.chars[i]
+			if char == lineEndHyphen {
+				char = '-'
 			}
-			start = i + 1
+			glyphs = append(glyphs, glyph{char, x})
 		}
+		glyphs = append(glyphs, glyph{char: ' '})
 	}
-	if p.err != nil {
-		return nil, p.err
-	}
-	_, err = e.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: p.handle})
-	return lines, err
+	return glyphs
 }
 
-func (p *textPage) readChars() error {
-	count, err := p.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: p.handle})
-	if err != nil || count.Count <= 0 {
-		return err
-	}
-	text, err := p.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: p.handle, Count: count.Count})
-	if err != nil {
-		return err
-	}
-	if p.chars = []rune(text.Text); len(p.chars) == count.Count {
-		return nil
-	}
-	// The text as a whole leaves some characters out, and then its places are not theirs.
-	p.chars = make([]rune, count.Count)
-	for i := range p.chars {
-		char, err := p.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: p.handle, Index: i})
-		if err != nil {
-			return err
+// joinRows makes a line of the cells of each row that are still together.
+func joinRows(cells []cell) []line {
+	var lines []line
+	for start, end := 0, 1; start < len(cells); start, end = end, end+1 {
+		for end < len(cells) && cells[end].row == cells[start].row {
+			end++
 		}
-		p.chars[i] = rune(char.Unicode)
+		row := cells[start:end]
+		l := slices.MaxFunc(row, func(a, b cell) int { return len(a.Text) - len(b.Text) }).line
+		texts := make([]string, len(row))
+		for i, c := range row {
+			texts[i] = c.Text
+			l.Left, l.Right = min(l.Left, c.Left), max(l.Right, c.Right)
+		}
+		l.Text, l.Initial = strings.Join(texts, " "), row[0].Initial
+		lines = append(lines, l)
 	}
-	return nil
+	return lines
 }
 
-func (p *textPage) line(start, end int) line {
-	isBlank := func(i int) bool { return unicode.IsSpace(p.chars[i]) || unicode.IsControl(p.chars[i]) }
-	for start < end && isBlank(start) {
-		start++
+// cutHyphen takes off a hyphen that is attached to a line's last word.
+func cutHyphen(text string) (rest string, found bool) {
+	hyphen, size := utf8.DecodeLastRuneInString(text)
+	rest = text[:len(text)-size]
+	last, _ := utf8.DecodeLastRuneInString(rest)
+	if strings.ContainsRune("-\u2010\u00ad", hyphen) && unicode.In(last, unicode.Letter, unicode.Digit, unicode.Mark) {
+		return rest, true
 	}
-	for start < end && isBlank(end-1) {
-		end--
-	}
-	if start == end {
-		return line{}
-	}
-	middle := (start + end) / 2 // the first may be a bullet, a footnote's number or a dropped capital
-	for isBlank(middle) {
-		middle++
-	}
-	along, size := p.font(middle)
-	first, _ := p.place(start, along)
-	last, _ := p.place(end-1, along)
-	_, y := p.place(middle, along)
-	l := line{Left: min(first, last), Right: max(first, last) + size/2, Y: y, Size: size}
-	if !slices.ContainsFunc(p.chars[start:end], isRightToLeft) {
-		l.Text = p.text(start, end, along, size)
-		return l
-	}
-	glyphs := make([]glyph, end-start)
-	for i := range glyphs {
-		x, _ := p.place(start+i, along)
-		glyphs[i], l.Left, l.Right = glyph{p.chars[start+i], x}, min(l.Left, x), max(l.Right, x)
-	}
-	l.Text = logicalText(glyphs)
-	return l
+	return text, false
 }
 
-// text spells a line, and marks its raised numbers, so that 2 to the 31st is not read as 231.
-func (p *textPage) text(start, end int, along direction, size float32) string {
-	text := make([]byte, 0, end-start)
-	isRaised := false
-	for i := start; i < end; i++ {
-		char := p.chars[i]
-		if isDigit := '0' <= char && char <= '9'; isRaised && !isDigit {
-			text, isRaised = append(text, lower), false
-		} else if !isRaised && isDigit && i > start && !unicode.IsSpace(p.chars[i-1]) {
-			_, before := p.place(i-1, along)
-			if _, y := p.place(i, along); before-y > leastRise*size {
-				text, isRaised = append(text, raise), true
-			}
-		}
-		if utf16.IsSurrogate(char) && i+1 < end {
-			i++
-			char = utf16.DecodeRune(char, p.chars[i])
-		}
-		if char == '\t' {
-			char = ' '
-		}
-		if !unicode.IsControl(char) && char != utf8.RuneError {
-			text = utf8.AppendRune(text, char)
+// markContents puts a leader into the entries of a table of contents that have only a gap before
+// their page's number. They are known by being links into the file, or by the dots of their neighbours.
+func (e *engine) markContents(page uint64, cells []cell) {
+	const leastDotted = 2
+	dotted := 0
+	for _, c := range cells {
+		if strings.Contains(c.Text, ". . . .") || strings.Contains(c.Text, ".....") {
+			dotted++
 		}
 	}
-	if isRaised {
-		text = append(text, lower)
+	for i := 1; i < len(cells); i++ {
+		title, number := cells[i-1], &cells[i]
+		endsRow := number.row == title.row && (i+1 == len(cells) || cells[i+1].row != number.row)
+		if !endsRow || !isPageNumber(number.Text) || strings.HasSuffix(title.Text, ".") || !strings.ContainsFunc(title.Text, unicode.IsLetter) {
+			continue
+		}
+		if dotted >= leastDotted || e.isLinkIntoFile(page, title) || e.isLinkIntoFile(page, *number) {
+			number.Text = strings.TrimPrefix(leader, " ") + number.Text
+		}
 	}
-	return string(text)
 }
 
-// A direction is a vector of length 1.
-type direction struct{ x, y float64 }
-
-// font returns the way in which a character is written, and its size on the page.
-func (p *textPage) font(index int) (direction, float32) {
-	font, err := p.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: p.handle, Index: index})
-	if err != nil {
-		p.err = err
-		return direction{}, 0
-	}
-	matrix, err := p.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: p.handle, Index: index})
-	if err != nil {
-		p.err = err
-		return direction{}, 0
-	}
-	m := matrix.Matrix
-	angle := math.Atan2(float64(m.B), float64(m.A))
-	return direction{math.Cos(angle), math.Sin(angle)}, finite(math.Abs(font.FontSize) * math.Hypot(float64(m.C), float64(m.D)))
+func isPageNumber(text string) bool {
+	const mostDigits = 5
+	return len(text) <= mostDigits && (strings.Trim(text, "0123456789") == "" || strings.Trim(text, "ivx") == "")
 }
 
-// place returns where a character begins, as if its line ran from left to right.
-func (p *textPage) place(index int, along direction) (x, y float32) {
-	at, err := p.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: p.handle, Index: index})
-	if err != nil {
-		p.err = err
-		return 0, 0
-	}
-	return finite(at.X*along.x + at.Y*along.y), finite(at.X*along.y - at.Y*along.x)
-}
-
-// finite keeps a damaged page's measures within what JSON can say.
-func finite(points float64) float32 {
-	const farthest = 1e6
-	if math.Abs(points) < farthest {
-		return float32(points)
-	}
-	return 0
+func (e *engine) isLinkIntoFile(page uint64, c cell) bool {
+	x, y := c.along.onPage((c.Left+c.Right)/2, c.Y-c.em/4)
+	link := e.call("FPDFLink_GetLinkAtPoint", page, math.Float64bits(x), math.Float64bits(y))
+	return link != 0 && e.call("FPDFLink_GetDest", e.document, link) != 0
 }

@@ -56,8 +56,11 @@ type job struct {
 	limits limits
 	began  time.Time
 
-	pages                         [][]line
-	taken, done, text, unreadable atomic.Int64
+	encrypted bool
+	pages     [][]line
+	notes     [][]string // of each page
+
+	taken, done, text, unreadable, unmapped atomic.Int64
 }
 
 func read(ctx context.Context, file io.ReaderAt, size int64, limits limits) (*doc.Document, error) {
@@ -74,14 +77,24 @@ func read(ctx context.Context, file io.ReaderAt, size int64, limits limits) (*do
 	if err != nil {
 		return nil, err
 	}
-	d := compose(about, j.pages)
-	switch unreadable := j.unreadable.Load(); {
-	case len(d.Blocks) == 0 && unreadable > 0:
+	damaged, err := isDamaged(ctx, file, size, j.encrypted)
+	if err != nil {
+		return nil, err
+	}
+	d := compose(about, j.pages, j.notes)
+	d.Date = dateOf(about, time.Now())
+	unreadable, unmapped := j.unreadable.Load(), j.unmapped.Load()
+	switch {
+	case len(d.Blocks) == 0 && (unreadable > 0 || damaged):
 		return nil, errNotPDF
 	case len(d.Blocks) == 0:
 		return nil, fmt.Errorf("%w; it may be a scan", doc.ErrNoText)
 	case unreadable > 0:
-		d.Warning = "some of its pages are damaged, and were left out"
+		d.Partial = fmt.Sprintf("it is damaged, and %d of its %d pages could not be read", unreadable, len(j.pages))
+	case damaged:
+		d.Partial = "it is damaged, and some of its text may be missing"
+	case unmapped > 0:
+		d.Partial = fmt.Sprintf("on %d of its %d pages, a font does not say which letters it draws", unmapped, len(j.pages))
 	}
 	return d, nil
 }
@@ -94,12 +107,14 @@ func (j *job) lead(ctx context.Context, w *worker) (about reply, err error) {
 		return about, err
 	case opened.Locked:
 		return about, doc.ErrLocked
-	case opened.Unreadable || opened.Pages <= 0:
+	case opened.Pages <= 0:
 		return about, errNotPDF
 	case opened.Pages > maxPages:
 		return about, fmt.Errorf("%w of %d pages", doc.ErrTooLarge, maxPages)
 	}
 	j.pages = make([][]line, opened.Pages)
+	j.notes = make([][]string, opened.Pages)
+	j.encrypted = opened.Encrypted
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	waiting, stopWaiting := context.WithCancel(ctx)
@@ -145,14 +160,20 @@ func (j *job) readPages(ctx context.Context, w *worker) error {
 		if page.Unreadable {
 			j.unreadable.Add(1)
 		}
+		if page.Unmapped {
+			j.unmapped.Add(1)
+		}
 		size := 0
+		for _, note := range page.Notes {
+			size += len(note) + lineCost
+		}
 		for _, l := range page.Lines {
 			size += len(l.Text) + lineCost
 		}
 		if j.text.Add(int64(size)) > maxText {
 			return fmt.Errorf("%w of %d MB of text", doc.ErrTooLarge, maxText>>20)
 		}
-		j.pages[number-1] = page.Lines
+		j.pages[number-1], j.notes[number-1] = page.Lines, page.Notes
 		j.done.Add(1)
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"websearch/internal/doc"
+	"websearch/internal/doc/doctest"
 	"websearch/internal/format/pdf/pdftest"
 )
 
@@ -40,14 +41,21 @@ func mustRead(t *testing.T, file pdftest.File) *doc.Document {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if err := doctest.Check(d); err != nil {
+		t.Error(err)
+	}
 	return d
 }
 
-// sketch writes a block on each line, after its page. A heading begins with "#" and a frame with "~".
+// sketch writes a block on each line, after its page. A heading begins with "#", a frame with "~",
+// and the rest of a paragraph with "+".
 func sketch(d *doc.Document) string {
 	var lines []string
 	for _, b := range d.Blocks {
 		mark := strings.Repeat("#", int(b.Level)) + strings.Repeat("~", int(b.Role))
+		if b.Continued {
+			mark += "+"
+		}
 		lines = append(lines, fmt.Sprintf("%d%s %s", b.Page, mark, strings.ReplaceAll(b.Text, "\n", " / ")))
 	}
 	return strings.Join(lines, "\n")
@@ -83,7 +91,7 @@ func TestLayout(t *testing.T) {
 		}, "1 The ground is permafrost all the year."},
 		{"a word is mended across pages, past their running heads", pdftest.File{Pages: []string{
 			head(1) + text(72, 700, 10, "The ground is perma-"), head(2) + text(72, 700, 10, "frost all year."),
-		}}, "1 The ground is permafrost\n1~ Field Guide\n1~ 11\n2 all year.\n2~ Field Guide\n2~ 12"},
+		}}, "1~ Field Guide\n1~ 11\n1 The ground is permafrost \n2+ all year.\n2~ Field Guide\n2~ 12"},
 		{"a page's only line is no running head", pdftest.File{Pages: []string{
 			text(72, 700, 10, "Sheet 1"), text(72, 700, 10, "Sheet 2"),
 		}}, "1 Sheet 1\n2 Sheet 2"},
@@ -143,8 +151,8 @@ func TestLongFileKeepsItsPagesInOrder(t *testing.T) {
 	var file pdftest.File
 	var want []string
 	for page := 1; page <= 10*pagesPerWorker; page++ {
-		file.Pages = append(file.Pages, text(72, 700, 10, fmt.Sprint("leaf ", page)))
-		want = append(want, fmt.Sprint(page, " leaf ", page))
+		file.Pages = append(file.Pages, text(72, 700, 10, fmt.Sprint("Leaf ", page)))
+		want = append(want, fmt.Sprint(page, " Leaf ", page))
 	}
 	if got := sketch(mustRead(t, file)); got != strings.Join(want, "\n") {
 		t.Errorf("got\n%s", got)
@@ -259,7 +267,7 @@ func FuzzCompose(f *testing.F) {
 			about.Outline = append(about.Outline, bookmark{Title: entry, Level: 1, Page: len(entry) % 5})
 		}
 		last := int32(1)
-		for _, b := range compose(about, pages).Blocks {
+		for _, b := range compose(about, pages, make([][]string, len(pages))).Blocks {
 			if b.Page < last || b.Text == "" || strings.ContainsAny(b.Text, string([]rune{raise, lower})) {
 				t.Fatalf("bad block %+v", b)
 			}

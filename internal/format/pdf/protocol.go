@@ -18,7 +18,7 @@ const blockSize = 64 << 10
 
 type request struct {
 	Open    int64 // the size of a new file
-	Outline bool  // asks for the Title, Subject, Keywords and Outline
+	Outline bool  // asks for the Outline, and what the file says of itself
 	Page    int64 // asks for its Lines; from 1
 	Block   int64
 }
@@ -29,13 +29,17 @@ type reply struct {
 	Err    string
 	Locked bool
 
-	Pages int
+	Pages     int // 0 if it cannot be opened
+	Encrypted bool
 
 	Title, Subject, Keywords string
+	Created, Modified        string
 	Outline                  []bookmark
 
 	Lines      []line
+	Notes      []string
 	Unreadable bool // the page is damaged, though others may not be
+	Unmapped   bool // see isUnmapped
 }
 
 // A bookmark is an entry of the outline.
@@ -51,7 +55,8 @@ type line struct {
 	Left, Right float32
 	Y           float32 // of the baseline; it grows down the page
 	Size        float32 // of its letters
-	Hyphen      bool    // it ended in a hyphen, which is not in Text
+	Hyphen      bool    `json:",omitempty"` // it ended in a hyphen, which is not in Text
+	Initial     string  `json:",omitempty"` // a dropped capital before Text; with a space if it is seen to be a word
 }
 
 // The marks in a line's text. Control characters are taken out of what a page says.

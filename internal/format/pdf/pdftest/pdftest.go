@@ -14,8 +14,12 @@ type File struct {
 	Outline []Bookmark
 
 	// Extra objects are numbered from FirstExtra, and the rest may refer to them.
-	Extra              []string
-	Resources, Trailer string
+	Extra               []string
+	Resources, Trailer  string
+	Catalog, Info, Page string // more entries for those dictionaries; every page has the same
+
+	// Encode returns the stream object for a page's content. The default is a plain one.
+	Encode func(content string) string
 }
 
 // A Bookmark leads to a page, counted from 1.
@@ -55,19 +59,23 @@ func (f File) Bytes() []byte {
 	var kids strings.Builder
 	var rest []string
 	for i, content := range f.Pages {
+		stream := Stream("", content)
+		if f.Encode != nil {
+			stream = f.Encode(content)
+		}
 		fmt.Fprintf(&kids, "%d 0 R ", pageObject(i+1))
 		rest = append(rest, fmt.Sprintf("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R "+
-			"/Resources << /Font << /F 3 0 R >> %s >> >>", pageObject(i+1)+1, f.Resources), Stream("", content))
+			"/Resources << /Font << /F 3 0 R >> %s >> %s >>", pageObject(i+1)+1, f.Resources, f.Page), stream)
 	}
 	for i, b := range f.Outline {
 		rest = append(rest, fmt.Sprintf("<< /Title %s /Parent 5 0 R /Next %d 0 R /Dest [%d 0 R /XYZ 0 %d 0] >>",
 			literal(b.Title), firstBookmark+i+1, pageObject(b.Page), b.Y))
 	}
 	objects := append([]string{
-		"<< /Type /Catalog /Pages 2 0 R /Outlines 5 0 R >>",
+		"<< /Type /Catalog /Pages 2 0 R /Outlines 5 0 R " + f.Catalog + " >>",
 		fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d >>", &kids, len(f.Pages)),
 		"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-		"<< /Title " + literal(f.Title) + " >>",
+		"<< /Title " + literal(f.Title) + f.Info + " >>",
 		fmt.Sprintf("<< /Type /Outlines /First %d 0 R >>", firstBookmark),
 	}, f.Extra...)
 	objects = append(objects, rest...)

@@ -39,13 +39,15 @@ var patterns = sync.OnceValue(func() (p struct{ header, stream, filters, referen
 })
 
 // traits say what an object is, and what others take it for.
-type traits uint8
+type traits uint16
 
 const (
 	present traits = 1 << iota
 	malformed
 	notContent // it cannot draw a page
 	notPage
+	blank // as a page, it names no content
+	drawsText
 	used // by a page or a font
 	usedAsContent
 	usedAsPage
@@ -80,14 +82,17 @@ func isDamaged(ctx context.Context, file io.ReaderAt, size int64, encrypted bool
 	if in.file.err != nil {
 		return false, in.file.err
 	}
+	hasBlankPage, hasStrayText := false, false
 	for _, t := range in.objects {
+		hasBlankPage = hasBlankPage || t.has(usedAsPage|blank)
+		hasStrayText = hasStrayText || t.has(drawsText) && !t.has(used)
 		// An encrypted file may hide any object but a stream inside another.
 		isMissing := !t.has(present) && (t.has(usedAsContent) || t.has(used) && !encrypted)
 		if isMissing || t.has(used|malformed) || t.has(usedAsContent|notContent) || t.has(usedAsPage|notPage) {
 			return true, nil
 		}
 	}
-	return in.broken, nil
+	return in.broken || hasBlankPage && hasStrayText, nil
 }
 
 // nextKeyword returns the place of the "obj" in the next "endobj" or "12 0 obj", or the file's size.
@@ -117,7 +122,7 @@ func (in *inspection) object(keyword int64) (next int64) {
 		return in.nextKeyword(start)
 	}
 	number, _ := strconv.Atoi(string(patterns().header.FindSubmatch(before)[1]))
-	in.objects[number] &^= malformed | notContent | notPage // an update replaces it
+	in.objects[number] &= used | usedAsContent | usedAsPage // an update replaces it
 	in.objects[number] |= present
 	next = in.nextKeyword(start)
 	if next-start > maxObject {
@@ -159,13 +164,16 @@ func traitsOf(body []byte) (t traits) {
 	if count("<<") != count(">>") || count("[") != count("]") {
 		t |= notPage
 	}
+	if count("/Contents")+count("/Kids") == 0 {
+		t |= blank
+	}
 	return t
 }
 
 // addReferences notes the objects that pages and their fonts are made of.
 func (in *inspection) addReferences(objects []byte) {
 	in.mark(objects, "/Contents", used|usedAsContent)
-	for _, key := range []string{"/Font", "/DescendantFonts", "/ToUnicode", "/XObject", "/Resources"} {
+	for _, key := range []string{"/Pages", "/Font", "/DescendantFonts", "/ToUnicode", "/XObject", "/Resources"} {
 		in.mark(objects, key, used)
 	}
 }
@@ -204,6 +212,9 @@ func (in *inspection) stream(number int, dictionary []byte, start, end int64) {
 		var err error
 		data, err = in.inflate(data, bytes.Contains(filters[1], []byte("85")))
 		in.broken = in.broken || err != nil
+	}
+	if !has("/Type") && !has("/Subtype") && !has("/Length1") && bytes.Contains(data, []byte(" Tf")) {
+		in.objects[number] |= drawsText
 	}
 	if first := patterns().first.FindSubmatch(dictionary); first != nil && has("/ObjStm") {
 		size, _ := strconv.Atoi(string(first[1]))

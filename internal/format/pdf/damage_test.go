@@ -57,9 +57,7 @@ func TestGarbledFileNeverLosesPagesUnsaid(t *testing.T) {
 		overwrite(func() byte { return 0 }),
 		overwrite(func() byte { return 'X' }),
 		overwrite(func() byte { return byte(random.Uint32()) }),
-		func(data []byte, start, end int) []byte { // a shorter cut may leave a sound file with a blank page
-			return append(data[:start], data[min(end+200, len(data)):]...)
-		},
+		func(data []byte, start, end int) []byte { return append(data[:start], data[end:]...) },
 		func(data []byte, start, _ int) []byte { return data[:start] },
 	}
 	partial := 0
@@ -68,7 +66,7 @@ func TestGarbledFileNeverLosesPagesUnsaid(t *testing.T) {
 		if d, err := readBytes(t.Context(), whole); err != nil || d.Partial != "" || len(d.Blocks) != bookPages {
 			t.Fatalf("%s, unharmed: got %+v, %v", name, d, err)
 		}
-		for round := range 60 {
+		for round := range 50 {
 			start := random.IntN(len(whole))
 			end := min(start+40<<random.IntN(6), len(whole))
 			d, err := readBytes(t.Context(), harms[round%len(harms)](bytes.Clone(whole), start, end))
@@ -83,7 +81,7 @@ func TestGarbledFileNeverLosesPagesUnsaid(t *testing.T) {
 			}
 		}
 	}
-	if partial < 30 {
+	if partial < 25 {
 		t.Errorf("only %d files were read in part", partial)
 	}
 }

@@ -40,6 +40,7 @@ func TestFrozenIndexOfFormat2OpensWhole(t *testing.T) {
 			t.Errorf("%d pages", got)
 		}
 	}
+	c.run(true, "Upgraded /srv/harbour: 146 pages", "status")
 	check()
 
 	c.run(false, "nothing was changed", "index", "/srv/harbour")

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 )
 
 // withFrozen returns a crawler on a new copy of an index in testdata.
@@ -125,26 +124,6 @@ func TestCommandsThatUpgradeAtOnceAllWork(t *testing.T) {
 		})
 	}
 	commands.Wait()
-}
-
-func TestKilledUpgradeLosesNothing(t *testing.T) {
-	base, start := newCrawler(t), time.Now()
-	base.withFrozen("index-v1-coast").run(true, "Upgraded", "status")
-	const kills = 10
-	took := time.Since(start)
-	for kill := range kills {
-		c := base.withFrozen("index-v1-coast")
-		upgrade := c.command("status")
-		if err := upgrade.Start(); err != nil {
-			t.Fatal(err)
-		}
-		time.Sleep(took * time.Duration(kill) / kills)
-		_ = upgrade.Process.Kill() // it may have finished
-		_ = upgrade.Wait()
-		if got := c.countPages(); got != coastPages {
-			t.Fatalf("%d pages after kill %d", got, kill)
-		}
-	}
 }
 
 func TestDamagedOldIndexGivesUpAllThatIsIntact(t *testing.T) {

@@ -118,7 +118,7 @@ func FolderPath(e *doc.Entry, whole bool) string {
 
 // PersonWords returns the folded words of names and addresses.
 func PersonWords(text string) []string {
-	return strings.FieldsFunc(analyze.Fold(text), func(r rune) bool { return !isWordy(r) })
+	return strings.FieldsFunc(analyze.Fold(strings.ToLower(text)), func(r rune) bool { return !isWordy(r) })
 }
 
 // namesPerson reports whether a header has some words in a row. The last may be just the start of one.

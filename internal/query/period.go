@@ -89,7 +89,7 @@ func monthAt(fields []string) (month Period, used int) {
 		if err != nil {
 			continue
 		}
-		name := analyze.Fold(order[0])
+		name := analyze.Fold(strings.ToLower(order[0]))
 		for n, line := range strings.Split(monthNames, "\n") {
 			if slices.Contains(strings.Fields(line), name) {
 				return periodFrom(year.AddDate(0, n, 0), 0, 1, 0), 2

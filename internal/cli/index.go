@@ -40,7 +40,8 @@ but never its credentials.
 
 Exit status: 0 if every source was indexed, even with some failed pages, 130
 after Ctrl-C, 2 on an error.`,
-		Example: `  webSearch index ~/manuals/postgres
+		Example: `  webSearch index ~
+  webSearch index ~/code --also '*.go'
   webSearch index https://docs.example.org/guide/
   webSearch index ~/notes --exclude drafts --exclude '*.txt'
   webSearch index --bookmarks ~/bookmarks.html

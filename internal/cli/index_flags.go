@@ -34,6 +34,9 @@ func (f *sourceFlags) add(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.acceptLosses, "accept-losses", false, "go ahead, this once, with a refresh that loses many pages")
 	flags.StringArrayVar(&f.Include, "include", nil, "index only paths that match this `GLOB` (may be repeated)")
 	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out paths that match this `GLOB` (may be repeated)")
+	flags.StringArrayVar(&f.Also, "also", nil, "folder: also read the text files that match this `GLOB`, such as '*.go' (may be repeated)")
+	flags.BoolVar(&f.NoIgnore, "no-ignore", false, "folder: also read what .gitignore files name, and dependencies, caches and applications' data")
+	flags.BoolVar(&f.FollowLinks, "follow-links", false, "folder: follow symbolic links that lead out of it")
 	flags.StringVar(&f.BaseURL, "base-url", "", "folder: begin its pages' addresses with this `URL`, not file://")
 	flags.IntVar(&f.MaxPages, "max-pages", 0, "site: stop after `N` pages")
 	flags.IntVar(&f.maxDepth, "max-depth", 0, "site: go at most `N` links from the start page (-1 for no limit)")
@@ -106,6 +109,7 @@ func newJob(arg string, header http.Header, bookmarks bool) (indexer.Job, error)
 func (f *sourceFlags) check() (http.Header, error) {
 	isEmpty := func(glob string) bool { return glob == "" } // --include '' clears the saved list
 	f.Include, f.Exclude = slices.DeleteFunc(f.Include, isEmpty), slices.DeleteFunc(f.Exclude, isEmpty)
+	f.Also = slices.DeleteFunc(f.Also, isEmpty)
 	if err := f.CheckGlobs(); err != nil {
 		return nil, err
 	}
@@ -166,6 +170,12 @@ func (f *sourceFlags) apply(flag string, options *source.Options) {
 		options.Include = f.Include
 	case "exclude":
 		options.Exclude = f.Exclude
+	case "also":
+		options.Also = f.Also
+	case "no-ignore":
+		options.NoIgnore = f.NoIgnore
+	case "follow-links":
+		options.FollowLinks = f.FollowLinks
 	case "base-url":
 		options.BaseURL = f.BaseURL
 	case "max-pages":

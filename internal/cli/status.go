@@ -131,7 +131,9 @@ func (s *status) print(out io.Writer) error {
 		fmt.Fprintln(out)
 	}
 	line := s.page + " is indexed"
-	if !e.Found {
+	if e.ByName {
+		line = s.page + " is found by its name only; its text is not indexed"
+	} else if !e.Found {
 		line = s.page + " is not indexed"
 	}
 	if e.Detail != "" {
@@ -180,6 +182,9 @@ func optionFlags(o source.Options) (flags []string) {
 	for _, glob := range o.Include {
 		add(true, "--include '%s'", glob)
 	}
+	for _, glob := range o.Also {
+		add(true, "--also '%s'", glob)
+	}
 	for _, glob := range o.Exclude {
 		add(true, "--exclude '%s'", glob)
 	}
@@ -190,6 +195,12 @@ func optionFlags(o source.Options) (flags []string) {
 	}
 	add(o.Concurrency != 0, "--concurrency %d", o.Concurrency)
 	add(o.Delay != 0, "--delay %s", o.Delay)
+	if o.NoIgnore {
+		flags = append(flags, "--no-ignore")
+	}
+	if o.FollowLinks {
+		flags = append(flags, "--follow-links")
+	}
 	if o.IgnoreTraps {
 		flags = append(flags, "--ignore-traps")
 	}

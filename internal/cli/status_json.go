@@ -33,6 +33,7 @@ type failureJSON struct {
 type pageJSON struct {
 	URL        string `json:"url"`
 	Indexed    bool   `json:"indexed"`
+	ByName     bool   `json:"by_name,omitempty"`
 	Source     string `json:"source,omitempty"`
 	Detail     string `json:"detail,omitempty"`
 	LinkedFrom string `json:"linked_from,omitempty"`
@@ -48,7 +49,7 @@ func (s *status) printJSON(out io.Writer) error {
 		answer.Sources = append(answer.Sources, source.json())
 	}
 	if e := s.explanation; e != nil {
-		answer.Page = &pageJSON{s.page, e.Found, e.Source, e.Detail, e.Referrer}
+		answer.Page = &pageJSON{s.page, e.Found, e.ByName, e.Source, e.Detail, e.Referrer}
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"websearch/internal/indexer"
@@ -28,6 +32,12 @@ func printDetails(out io.Writer, tally indexer.Tally, notes []string, brief bool
 			line += " (such as " + group.Example + ")"
 		}
 		fmt.Fprintf(out, "  %s\n", printable.String(line))
+		if len(group.Extensions) > 0 {
+			fmt.Fprintf(out, "    %s\n", printable.String(byExtension(group.Extensions)))
+		}
+	}
+	if tally.ByName > 0 {
+		fmt.Fprintf(out, "  found by name only: %s\n", plural(tally.ByName, "file"))
 	}
 	for _, note := range notes {
 		fmt.Fprintf(out, "  %s\n", printable.String(note))
@@ -73,18 +83,43 @@ type skipGroup struct {
 	Reason  string `json:"reason"`
 	Count   int    `json:"count"`
 	Example string `json:"example,omitempty"`
+
+	Extensions map[string]int `json:"extensions,omitempty"` // of the files whose type is not read
 }
 
 func skipGroups(tally indexer.Tally) []skipGroup {
 	groups := []skipGroup{}
 	for _, skips := range tally.Skipped {
 		name, words := describeCause(skips.Cause)
-		groups = append(groups, skipGroup{name, words, skips.Count, skips.Example})
+		group := skipGroup{Cause: name, Reason: words, Count: skips.Count, Example: skips.Example}
+		if skips.Cause == source.UnknownType {
+			group.Extensions = tally.Unread
+		}
+		groups = append(groups, group)
 	}
 	if tally.Duplicates > 0 {
 		groups = append(groups, skipGroup{Cause: "duplicate", Reason: "the same as another page", Count: tally.Duplicates})
 	}
 	return groups
+}
+
+// byExtension lists the commonest extensions with their counts.
+func byExtension(counts map[string]int) string {
+	const mostShown = 10
+	extensions := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	var parts []string
+	others := 0
+	for i, extension := range extensions {
+		if i < mostShown {
+			parts = append(parts, fmt.Sprint(counts[extension], " ", cmp.Or(extension, "with no extension")))
+		} else {
+			others += counts[extension]
+		}
+	}
+	if others > 0 {
+		parts = append(parts, plural(others, "other"))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // describeCause returns a cause's name for programs, and its words for people.
@@ -106,6 +141,11 @@ func describeCause(cause source.Cause) (name, words string) {
 		source.NoIndex:     {"noindex", "asked not to be indexed"},
 		source.Limit:       {"limit", "beyond a limit of the crawl"},
 		source.Trap:        {"trap", "among URLs that have no end"},
+		source.Generated:   {"generated", "made by a program, as dependencies and caches are; --no-ignore reads them"},
+		source.Ignored:     {"gitignore", "left out by a .gitignore file; --no-ignore reads them"},
+		source.Placeholder: {"placeholder", "only a placeholder is on this machine"},
+		source.PartlyRead:  {"partly_read", "could be read only in part"},
+		source.Index:       {"index", "an index of webSearch"},
 		source.Deleted:     {"deleted", "deleted mail"},
 		source.NotAFile:    {"not_a_file", "not a file, or a link that is not followed"},
 	}

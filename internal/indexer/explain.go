@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"websearch/internal/format"
 	"websearch/internal/index"
 	"websearch/internal/source"
 	"websearch/internal/source/folder"
@@ -14,6 +15,7 @@ import (
 // An Explanation says whether a page is in an index, and why not.
 type Explanation struct {
 	Found    bool   // its text can be searched, perhaps under another URL
+	ByName   bool   // it has no text, and is found by its name
 	Source   string // empty if no source covers it
 	Detail   string
 	Referrer string
@@ -36,7 +38,7 @@ func Explain(reader *index.Reader, page string) (Explanation, error) {
 		}
 		if e.Found {
 			return e, nil
-		} else if e.Source != "" && best.Source == "" {
+		} else if e.Source != "" && best.Source == "" || e.ByName {
 			best = e
 		}
 	}
@@ -97,8 +99,9 @@ func explain(catalog *Catalog, address string) Explanation {
 	case page.State == source.Failed:
 		e.Detail, e.Referrer = "it failed: "+page.Reason, page.Referrer
 	default:
-		e.Detail, e.Referrer = "it was skipped: "+page.Reason, page.Referrer
+		e.Detail, e.Referrer = "it was skipped: "+page.Reason+remedy(page), page.Referrer
 	}
+	e.ByName = page.ByName && !e.Found
 	return e
 }
 
@@ -117,15 +120,29 @@ func (Folder) explainUnknown(catalog *Catalog, address string) Explanation {
 		return Explanation{}
 	}
 	e.Detail = "there was no such file when the folder was last indexed"
+	if len(withPrefix(catalog.Pages, address+"/")) > 0 {
+		e.Detail = "it is a folder, and was gone through; name a file in it"
+	}
 	for end := len(root); end <= len(address); end++ {
 		if end < len(address) && address[end] != '/' {
 			continue
 		}
 		for _, parent := range []string{address[:end], address[:end] + "/"} {
 			if i := find(catalog.Pages, parent); i >= 0 && catalog.Pages[i].Reason != "" {
-				e.Detail = "the folder " + parent + " was left out: " + catalog.Pages[i].Reason
+				e.Detail = "the folder " + parent + " was left out: " + catalog.Pages[i].Reason + remedy(catalog.Pages[i])
 			}
 		}
 	}
 	return e
+}
+
+// remedy says how to have a file or folder read after all, if an option would do that.
+func remedy(page *source.Page) string {
+	switch {
+	case page.Cause == source.Generated, page.Cause == source.Ignored:
+		return "; --no-ignore would read it"
+	case page.Cause == source.UnknownType && page.ByName && page.Inside == "" && page.Reader == "" && !format.IsMedia(page.URL):
+		return "; if it is text, --also would read it"
+	}
+	return ""
 }

@@ -27,6 +27,12 @@ func readFormat2Page(c *codec.Cursor) *source.Page {
 	return page
 }
 
+// convertOldSpec keeps a folder of formats 1 and 2 whole: those skipped nothing by rule.
+func convertOldSpec(spec Spec) Spec {
+	spec.Options.NoIgnore = spec.Kind() == Folder{}
+	return spec
+}
+
 // convertOldPages fills in the fields that formats 1 and 2 lacked, from those that they overloaded.
 func convertOldPages(spec Spec, pages []*source.Page) {
 	for _, page := range pages {

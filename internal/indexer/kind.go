@@ -64,7 +64,9 @@ func (Folder) String() string { return "folder" }
 func (Folder) IsRemote() bool { return false }
 
 // Takes reports whether an option applies to a folder.
-func (Folder) Takes(option string) bool { return isCommonOption(option) || option == "base-url" }
+func (Folder) Takes(option string) bool {
+	return isCommonOption(option) || slices.Contains([]string{"also", "no-ignore", "follow-links", "base-url"}, option)
+}
 
 func (Folder) read(ctx context.Context, job Job, session source.Session) (source.Result, error) {
 	return folder.Read(ctx, job.Location, job.Options, session)

@@ -3,7 +3,6 @@ package indexer
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"websearch/internal/format"
@@ -18,12 +17,16 @@ func gatherPaths(ctx context.Context, job Job, before *Catalog, store *textStore
 		after := *before
 		return &after, nil
 	}
-	if slices.Contains(job.Paths, "") {
+	paths := make([]string, len(job.Paths))
+	for i, changed := range job.Paths {
+		paths[i] = folder.Affected(changed, job.Options)
+	}
+	if slices.Contains(paths, "") {
 		return gather(ctx, job, before, store)
 	}
 	previous := map[string]*source.Page{}
-	for _, path := range job.Paths {
-		address := folder.URL(job.Location, job.Options) + weburl.EscapePath(filepath.ToSlash(path))
+	for _, path := range paths {
+		address := folder.URL(job.Location, job.Options) + weburl.EscapePath(path)
 		if i := find(before.Pages, address); i >= 0 {
 			previous[address] = before.Pages[i]
 		}
@@ -38,7 +41,7 @@ func gatherPaths(ctx context.Context, job Job, before *Catalog, store *textStore
 		}
 	}
 	session := newSession(job, before, store, previous)
-	result, err := folder.ReadPaths(ctx, job.Location, job.Options, session, job.Paths)
+	result, err := folder.ReadPaths(ctx, job.Location, job.Options, session, paths)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,9 @@ package indexer
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"websearch/internal/source"
 )
@@ -25,6 +27,8 @@ type Tally struct {
 	Skipped    []Skips // the commonest first
 	Duplicates int     // pages that an identical one stands for
 	Failed     []*source.Page
+	ByName     int            // files with no text, which are found by their names
+	Unread     map[string]int // files of a type that is not read, by extension in lower case
 }
 
 // Skips are the pages that were left out for one cause.
@@ -51,10 +55,16 @@ func (c *Catalog) Tally(found int) Tally {
 			archives[page.Inside] = true
 		}
 	}
-	t := Tally{Duplicates: -found}
+	t := Tally{Duplicates: -found, Unread: map[string]int{}}
 	for _, page := range c.Pages {
 		if page.State == source.Failed {
 			t.Failed = append(t.Failed, page)
+		}
+		if page.ByName && !page.HasText() {
+			t.ByName++
+		}
+		if page.ByName && page.Cause == source.UnknownType {
+			t.Unread[extensionOf(page.URL)]++
 		}
 		switch {
 		case page.HasText():
@@ -67,6 +77,16 @@ func (c *Catalog) Tally(found int) Tally {
 	}
 	slices.SortFunc(t.Skipped, func(a, b Skips) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Cause, b.Cause)) })
 	return t
+}
+
+// extensionOf returns an extension with its dot, or "" if what follows the last dot is more likely words.
+func extensionOf(address string) string {
+	const longest = len(".properties")
+	extension := path.Ext(address)
+	if len(extension) > longest || len(extension) == 1 || strings.Contains(extension, "%") {
+		return ""
+	}
+	return strings.ToLower(extension)
 }
 
 func (t *Tally) skip(cause source.Cause, address string) {

@@ -16,13 +16,22 @@ type Spec struct {
 	Private  bool           `json:"private,omitempty"` // it was crawled with credentials
 }
 
+// A savedSpec is a Spec as the index holds it. Formats 1 and 2 gave no number.
+type savedSpec struct {
+	Spec
+	Format int `json:"format"`
+}
+
 // SpecOf returns what a source of an index was last indexed with.
 func SpecOf(saved index.Source) (Spec, error) {
-	var spec Spec
+	var spec savedSpec
 	if err := json.Unmarshal(saved.Spec, &spec); err != nil {
 		return Spec{}, fmt.Errorf("the saved options of %s cannot be read: %w", saved.Location, err)
 	}
-	return spec, nil
+	if spec.Format == 0 {
+		return convertOldSpec(spec.Spec), nil
+	}
+	return spec.Spec, nil
 }
 
 // Specs returns the spec of each source.
@@ -35,7 +44,7 @@ func Specs(sources []index.Source) (specs []Spec, err error) {
 }
 
 func (s Spec) encode() []byte {
-	data, _ := json.Marshal(s) // nothing in it can fail
+	data, _ := json.Marshal(savedSpec{s, index.FormatVersion}) // nothing in it can fail
 	return data
 }
 

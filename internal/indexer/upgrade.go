@@ -113,7 +113,7 @@ func upgradeFormat1(ctx context.Context, w *index.Writer, dir string, progress P
 }
 
 func upgradeSource(ctx context.Context, w *index.Writer, dir string, from *format1.Source, progress Progress) (saved index.Source, repair *Repair, err error) {
-	spec := Spec{Location: from.Location, Options: from.Options, Private: from.Private}
+	spec := convertOldSpec(Spec{Location: from.Location, Options: from.Options, Private: from.Private})
 	old := &index.OpenSource{Source: index.Source{Location: spec.Location, Updated: from.Updated}}
 	store, err := openStore(w, old, false)
 	if err != nil {

@@ -10,19 +10,21 @@ import (
 // maxAlternatives bounds what the braces of one glob may stand for.
 const maxAlternatives = 1000
 
-// Globs are a source's --include and --exclude patterns, each list read as the lines of a
+// Globs are a source's --include, --also and --exclude patterns, each list read as the lines of a
 // .gitignore file. They may be used concurrently. The paths that they are asked about are
 // relative to the source's root, and a folder's ends in a slash.
 type Globs struct {
-	include, exclude *gitignore.Matcher // nil if there is no such pattern
+	include, also, exclude *gitignore.Matcher // nil if there is no such pattern
 }
 
 // Globs compiles the patterns. Malformed ones, which CheckGlobs reports, match nothing.
-func (o *Options) Globs() Globs { return Globs{compile(o.Include), compile(o.Exclude)} }
+func (o *Options) Globs() Globs {
+	return Globs{compile(o.Include), compile(o.Also), compile(o.Exclude)}
+}
 
-// CheckGlobs reports a malformed --include or --exclude pattern.
+// CheckGlobs reports a malformed pattern.
 func (o *Options) CheckGlobs() error {
-	for _, globs := range [][]string{o.Include, o.Exclude} {
+	for _, globs := range [][]string{o.Include, o.Also, o.Exclude} {
 		for _, glob := range globs {
 			if strings.TrimSpace(glob) == "" || strings.Contains(glob, "\n") || len(expand(glob)) > maxAlternatives {
 				return fmt.Errorf("%q is not a valid glob", glob)
@@ -43,9 +45,9 @@ func (g Globs) Excluded(relative string) string {
 	return "matches --exclude " + g.exclude.MatchDetail(relative).Source
 }
 
-// Included reports whether an --include asks for a path.
+// Included reports whether an --include or an --also asks for a path.
 func (g Globs) Included(relative string) bool {
-	return g.include != nil && relative != "" && g.include.Match(relative)
+	return relative != "" && (g.include != nil && g.include.Match(relative) || g.also != nil && g.also.Match(relative))
 }
 
 // NotIncluded returns why --include rules out a path, or "".

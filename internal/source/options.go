@@ -12,7 +12,10 @@ type Options struct {
 	Bookmarks bool `json:"bookmarks,omitempty"`
 
 	// For a folder.
-	BaseURL string `json:"base_url,omitempty"`
+	BaseURL     string   `json:"base_url,omitempty"`
+	Also        []string `json:"also,omitempty"`
+	NoIgnore    bool     `json:"no_ignore,omitempty"`
+	FollowLinks bool     `json:"follow_links,omitempty"`
 
 	// For a site.
 	MaxPages    int           `json:"max_pages,omitempty"`

@@ -42,6 +42,11 @@ const (
 	Limit       Cause = 14 // a limit of the crawl was met before it
 	Trap        Cause = 15 // it is among URLs that have no end
 	NotAFile    Cause = 16 // a device, or a link that is broken or leads out of the folder
+	Generated   Cause = 20 // a program made it for its own use
+	Ignored     Cause = 21 // a .gitignore file leaves it out
+	Placeholder Cause = 22 // its contents are in the cloud, or in Git LFS
+	PartlyRead  Cause = 23 // some of it could not be read; Text is the rest
+	Index       Cause = 24 // it is the folder of an index
 	Deleted     Cause = 30 // a mail program has marked it as deleted, or moved it to the trash
 )
 

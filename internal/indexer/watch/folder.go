@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -15,6 +16,9 @@ const (
 
 	// eraseDelay keeps the slow erasing of deleted pages out of the way of further changes.
 	eraseDelay = 3 * time.Second
+
+	// resizeDelay is how long the sizes and dates of files that are not read may be out of date.
+	resizeDelay = time.Minute
 
 	// A failed refresh is tried again after a wait that doubles.
 	firstRetry   = 2 * time.Second
@@ -36,8 +40,8 @@ type folderKeeper struct {
 	cache indexer.Cache
 
 	// These say when a chore is due, or are zero.
-	checkAt, pollAt, eraseAt time.Time
-	retry, poll              time.Duration
+	checkAt, pollAt, eraseAt, resizeAt time.Time
+	retry, poll                        time.Duration
 }
 
 func (k *keeper) keepFolder(ctx context.Context, tree *tree) {
@@ -74,7 +78,7 @@ func (f *folderKeeper) doChore(ctx context.Context) {
 	switch {
 	case f.tree.isReplaced():
 		f.tree.close()
-		f.tree = openTree(f.spec, f.dir)
+		f.tree = openTree(f.spec)
 		f.check(ctx)
 	case isDue(f.checkAt):
 		f.check(ctx)
@@ -82,6 +86,11 @@ func (f *folderKeeper) doChore(ctx context.Context) {
 		f.erase(ctx)
 	case f.tree.trouble() != nil && f.failure == nil && time.Now().After(f.pollAt):
 		f.pollOnce(ctx)
+	case time.Now().After(f.resizeAt):
+		f.resizeAt = time.Now().Add(resizeDelay)
+		if paths := f.tree.takeResized(); len(paths) > 0 {
+			f.run(ctx, indexer.Job{Paths: paths})
+		}
 	}
 }
 
@@ -108,9 +117,11 @@ func (f *folderKeeper) erase(ctx context.Context) {
 }
 
 func (f *folderKeeper) pollOnce(ctx context.Context) {
-	f.outOfWatches.Do(func() {
-		f.warn(fmt.Errorf("the system cannot watch all of %s (%w), so changes are looked for from time to time", f.spec.Location, f.tree.trouble()))
-	})
+	if trouble := f.tree.trouble(); !errors.Is(trouble, errNoWatches) {
+		f.outOfWatches.Do(func() {
+			f.warn(fmt.Errorf("the system cannot watch all of %s (%w), so changes are looked for from time to time", f.spec.Location, trouble))
+		})
+	}
 	if r := f.run(ctx, indexer.Job{Paths: []string{wholeFolder}}); !r.Report.HasChanges() {
 		f.poll = min(max(pollRest*r.Took, shortestPoll), longestPoll)
 	}
@@ -120,6 +131,7 @@ func (f *folderKeeper) pollOnce(ctx context.Context) {
 // run refreshes the folder, and plans the chores that follow from that.
 func (f *folderKeeper) run(ctx context.Context, job indexer.Job) Refresh {
 	job.Cache = &f.cache
+	job.AcceptLosses = f.tree.isFileDeleted() // its going was seen, so it is no missing disk
 	r := f.refresh(ctx, job)
 	if r.Err != nil && ctx.Err() == nil {
 		f.checkAt, f.retry = time.Now().Add(f.retry), min(2*f.retry, longestRetry)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -29,15 +30,17 @@ type tree struct {
 
 	location string
 	place    place
+	options  source.Options
 	globs    source.Globs
-	indexDir fs.FileInfo // is never watched, or each refresh would bring on the next
+	mounts   []string // at or below the top
 	notifier *fsnotify.Watcher
 	watched  map[string]bool
 	running  sync.WaitGroup
 
-	mu     sync.Mutex
-	paths  map[string]bool
-	failed error
+	mu      sync.Mutex
+	paths   map[string]bool
+	resized map[string]bool // files that are not read, whose sizes and dates can wait
+	failed  error
 }
 
 // A place is where a source's location leads. It is zero while nothing is there.
@@ -63,11 +66,18 @@ func placeOf(location string) (p place) {
 }
 
 // openTree returns once every folder is watched, so a refresh that follows misses nothing.
-func openTree(spec indexer.Spec, indexDir string) *tree {
-	t := &tree{changed: make(chan struct{}, 1), location: spec.Location, place: placeOf(spec.Location),
-		globs: spec.Options.Globs(), watched: map[string]bool{}, paths: map[string]bool{}}
-	t.indexDir, _ = os.Stat(indexDir)
+func openTree(spec indexer.Spec) *tree {
+	t := &tree{
+		changed: make(chan struct{}, 1), location: spec.Location, place: placeOf(spec.Location),
+		options: spec.Options, globs: spec.Options.Globs(),
+		watched: map[string]bool{}, paths: map[string]bool{}, resized: map[string]bool{},
+	}
 	if t.place.top == "" {
+		return t
+	}
+	t.mounts = t.mountPoints()
+	if runtime.GOOS != "linux" {
+		t.failed = errNoWatches
 		return t
 	}
 	if t.notifier, t.failed = fsnotify.NewWatcher(); t.failed != nil {
@@ -79,7 +89,7 @@ func openTree(spec indexer.Spec, indexDir string) *tree {
 			t.note(wholeFolder)
 		}
 	})
-	t.add(t.place.top)
+	t.add(wholeFolder)
 	t.running.Go(func() {
 		for event := range t.notifier.Events {
 			t.handle(event)
@@ -95,17 +105,35 @@ func (t *tree) close() {
 	t.running.Wait()
 }
 
-// isReplaced reports whether the source has come, gone or been swapped, as when its disk is mounted.
+// isReplaced reports whether the source has come, gone or been swapped, or a disk in it has.
 func (t *tree) isReplaced() bool {
+	if t.isFileDeleted() {
+		return false
+	}
 	now := placeOf(t.location)
 	if now.top != t.place.top || now.file != t.place.file || now.top != "" && !os.SameFile(now.info, t.place.info) {
 		return true
 	}
 	// A folder that is deleted and made again may have the same identity, but has lost its watch.
-	return errors.Is(t.trouble(), errTopGone)
+	return errors.Is(t.trouble(), errTopGone) || now.top != "" && !slices.Equal(t.mountPoints(), t.mounts)
 }
 
-var errTopGone = errors.New("the folder was moved or deleted")
+// isFileDeleted reports whether a source that is one file has gone, while its folder has not.
+func (t *tree) isFileDeleted() bool {
+	if _, err := os.Stat(t.location); t.place.file == "" || !errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	info, err := os.Stat(t.place.top)
+	return err == nil && os.SameFile(info, t.place.info) && !errors.Is(t.trouble(), errTopGone)
+}
+
+var (
+	errTopGone = errors.New("the folder was moved or deleted")
+
+	// On Windows, a watch on a folder stops the one above it from being renamed. On macOS and the
+	// BSDs, it takes a descriptor for every file. So only Linux sets watches, and the others poll.
+	errNoWatches = errors.New("this system's watches are not used")
+)
 
 // trouble returns why changes are no longer reported, or nil.
 func (t *tree) trouble() error {
@@ -124,34 +152,35 @@ func (t *tree) giveUp(cause error) {
 		t.failed = cause
 	}
 	t.mu.Unlock()
-	_ = t.notifier.Close()
+	if t.notifier != nil {
+		_ = t.notifier.Close()
+	}
 }
 
 func (t *tree) relative(path string) string {
 	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(path, t.place.top)), "/")
 }
 
-// add watches a folder and those below it. Each is watched before it is listed, so none slips between.
-func (t *tree) add(top string) {
-	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			return nil
-		}
-		if info, err := entry.Info(); err != nil || os.SameFile(info, t.indexDir) || !folder.Enters(t.globs, t.relative(path)) {
-			return fs.SkipDir
-		}
-		switch err := t.notifier.Add(path); {
-		case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission): // its parent reports when that changes
-			return fs.SkipDir
-		case err != nil:
+// add watches a folder and those below it, as far as a refresh would go. That leaves out the
+// index's own, or each refresh would bring on the next.
+func (t *tree) add(below string) {
+	watch := func(relative string) error {
+		path := filepath.Join(t.place.top, relative)
+		err := t.notifier.Add(path)
+		if err == nil {
+			t.watched[path] = true
+		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) { // its parent reports when those change
 			t.giveUp(err)
-			return fs.SkipAll
-		}
-		if t.watched[path] = true; t.place.file != "" {
-			return fs.SkipAll
+			return err
 		}
 		return nil
-	})
+	}
+	// A refresh reports a folder that cannot be read.
+	if t.place.file != "" {
+		_ = watch(wholeFolder)
+	} else {
+		_ = folder.Folders(t.place.top, t.options, below, watch)
+	}
 }
 
 func (t *tree) handle(event fsnotify.Event) {
@@ -167,13 +196,19 @@ func (t *tree) handle(event fsnotify.Event) {
 		}
 		return
 	case event.Op == fsnotify.Write && !t.isRead(relative):
+		t.noteResized(relative)
 		return
 	case event.Has(fsnotify.Rename) && t.watched[path]:
 		t.forget(path)
 	case event.Has(fsnotify.Remove):
 		delete(t.watched, path)
 	case event.Has(fsnotify.Create), event.Has(fsnotify.Chmod) && !t.watched[path]:
-		t.add(path)
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			t.add(relative)
+		}
+	}
+	if folder.SetsRules(filepath.Base(path)) { // folders beside it may no longer be left out
+		t.add(filepath.Dir(relative))
 	}
 	t.note(relative)
 }
@@ -181,7 +216,8 @@ func (t *tree) handle(event fsnotify.Event) {
 // isRead reports whether a file's contents matter. A busy log or database must not keep the index busy.
 func (t *tree) isRead(relative string) bool {
 	_, readable := format.ReaderOf(format.File{Name: relative, AnyText: t.globs.Included(relative)})
-	return readable && !strings.HasPrefix(filepath.Base(relative), ".") && t.globs.Excluded(relative) == ""
+	name := filepath.Base(relative)
+	return folder.SetsRules(name) || readable && !strings.HasPrefix(name, ".") && t.globs.Excluded(relative) == ""
 }
 
 // forget drops the watches on a folder that has moved, which would go on reporting its old paths.
@@ -202,6 +238,22 @@ func (t *tree) note(relative string) {
 	}
 	t.paths[relative] = true
 	t.wake()
+}
+
+func (t *tree) noteResized(relative string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.resized) < mostPaths && !strings.HasPrefix(filepath.Base(relative), ".") {
+		t.resized[relative] = true
+	}
+}
+
+// takeResized returns the files that are not read, and have been written to since the last call.
+func (t *tree) takeResized() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	defer clear(t.resized)
+	return slices.Collect(maps.Keys(t.resized))
 }
 
 func (t *tree) wake() {

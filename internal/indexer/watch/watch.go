@@ -126,7 +126,7 @@ func (w *watcher) keep(ctx context.Context, source index.Source) {
 	if spec.Kind().IsRemote() {
 		k.keepSite(ctx)
 	} else {
-		k.keepFolder(ctx, openTree(spec, w.dir))
+		k.keepFolder(ctx, openTree(spec))
 	}
 }
 

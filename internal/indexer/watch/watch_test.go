@@ -197,6 +197,57 @@ func TestSourceThatIsOneFileIsWatched(t *testing.T) {
 	f.awaitPages("first.md")
 }
 
+func TestSourceThatIsOneFileMayBeDeletedAndMadeAgain(t *testing.T) {
+	f := newFixture(t)
+	f.index(f.path("first.md"))
+	f.write("first.md", "Written while nothing watched.")
+	f.watch(DefaultEvery)
+	f.await("the first refresh", func() bool { return f.refreshes.Load() == 1 })
+	f.must(os.Remove(f.path("first.md")))
+	f.awaitPages()
+	f.write("first.md", "Back again.")
+	f.awaitPages("first.md")
+}
+
+func TestChangeOfRulesIsFollowed(t *testing.T) {
+	f := newFixture(t)
+	f.write("app/.gitignore", "out/\n")
+	f.write("app/out/a.md", "Ignored at first.")
+	f.write("app/tools/b.md", "Read at first.")
+	f.index(f.folder)
+	f.write("early.md", "Written while nothing watched.")
+	f.watch(DefaultEvery)
+	f.awaitPages("app/tools/b.md", "early.md", "first.md")
+	f.write("app/.gitignore", "\n")
+	f.write("app/tools/CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55")
+	f.awaitPages("app/out/a.md", "early.md", "first.md")
+	f.write("app/out/c.md", "In a folder that was not watched.")
+	f.awaitPages("app/out/a.md", "app/out/c.md", "early.md", "first.md")
+}
+
+// Only root can mount a disk, so this one is a line in a table of the test's own.
+func TestMountInsideASourceIsSeen(t *testing.T) {
+	defer func(table string) { mountTable = table }(mountTable)
+	mountTable = filepath.Join(t.TempDir(), "mountinfo")
+	top, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree := openTree(indexer.Spec{Location: top})
+	defer tree.close()
+	for _, step := range []struct {
+		path string
+		seen bool
+	}{{top + "-beside", false}, {top + "/.gvfs", false}, {top + `/my\040disk`, true}} {
+		if err := os.WriteFile(mountTable, []byte("36 35 98:0 / "+step.path+" rw - ext4 /dev/sdb1 rw\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := tree.isReplaced(); got != step.seen {
+			t.Errorf("a mount at %s: got %v", step.path, got)
+		}
+	}
+}
+
 func TestStalledCrawlHoldsUpNeitherNotesNorCommands(t *testing.T) {
 	f := newFixture(t)
 	var stalling atomic.Bool
@@ -234,7 +285,7 @@ func TestWithoutWatchesItWarnsOnceAndPolls(t *testing.T) {
 	f := newFixture(t)
 	f.index(f.folder)
 	k := &keeper{watcher: &watcher{Options: f.options(DefaultEvery), dir: f.dir, writer: &sharedWriter{dir: f.dir}}, spec: indexer.Spec{Location: f.folder}}
-	tree := openTree(k.spec, f.dir)
+	tree := openTree(k.spec)
 	tree.giveUp(syscall.ENOSPC)
 	t.Cleanup(start(t.Context(), func(ctx context.Context) { k.keepFolder(ctx, tree) }))
 	f.write("second.md", "Another note.")

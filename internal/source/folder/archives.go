@@ -3,7 +3,6 @@ package folder
 import (
 	"context"
 	"io"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -48,7 +47,7 @@ func (f *folder) addArchived(ctx context.Context) error {
 		switch {
 		case file.listed:
 			f.pages = append(f.pages, file.inside...)
-		case file.page != nil && (file.unchanged || file.page.State == source.Failed && !file.withdrawn):
+		case file.unchanged || file.page.State == source.Failed:
 			f.pages = append(f.pages, f.heldBefore[file.page.URL]...)
 		}
 	}
@@ -60,7 +59,7 @@ func (f *folder) readUncovered(ctx context.Context) error {
 	archives := map[string]*file{}
 	repeated := map[string]bool{}
 	for _, file := range f.files {
-		if file.page == nil || !format.IsWebArchive(format.File{Name: file.relative}) {
+		if !format.IsWebArchive(format.File{Name: file.relative}) {
 			continue
 		}
 		archives[file.page.URL] = file
@@ -76,9 +75,7 @@ func (f *folder) readUncovered(ctx context.Context) error {
 	}
 	for _, archive := range again {
 		archive.unchanged, archive.page.Covered = false, nil
-		if info, err := os.Stat(f.path(archive.relative)); err != nil {
-			f.fail(archive.page, err)
-		} else if err := f.read(ctx, archive, info); err != nil {
+		if err := f.read(ctx, archive); err != nil {
 			return err
 		}
 	}

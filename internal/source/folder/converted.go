@@ -14,19 +14,20 @@ import (
 	"websearch/internal/doc"
 	"websearch/internal/format"
 	"websearch/internal/source"
+	"websearch/internal/source/folder/convert"
 )
 
-// chooseConverter makes a file's converter a part of its reader, so that a change to either is seen.
-func (f *folder) chooseConverter(file *file) {
-	file.converter = f.converters.For(file.relative)
-	if file.converter == nil {
-		return
+// readerOf makes a file's converter a part of its reader, so that a change to either is seen.
+func (f *folder) readerOf(relative string) (reader string, converter *convert.Converter, readable bool) {
+	converter = f.converters.For(relative)
+	reader, readable = format.ReaderOf(f.describeFile(&file{relative: relative, converter: converter}))
+	switch {
+	case converter == nil:
+		return reader, nil, readable
+	case readable:
+		return reader + "+" + converter.Name(), converter, true
 	}
-	own, readable := format.ReaderOf(f.describeFile(file))
-	file.reader = file.converter.Name()
-	if readable {
-		file.reader = own + "+" + file.reader
-	}
+	return converter.Name(), converter, true
 }
 
 // describeFile is describe for a file that is about to be read. One that has a converter is not
@@ -83,20 +84,23 @@ const (
 
 // converterNotes points to the recipes for the files that have no converter, and could do with one.
 func (f *folder) converterNotes() (notes []string) {
-	for _, file := range f.files {
-		if file.converter != nil || file.page == nil || file.page.State != source.Skipped {
+	for _, page := range f.pages {
+		if page.State != source.Skipped || !page.ByName {
 			continue
 		}
 		note := ""
-		switch strings.ToLower(path.Ext(file.relative)) {
+		switch strings.ToLower(path.Ext(page.URL)) {
 		case ".pdf":
-			if file.page.Cause == source.NoText {
+			if page.Cause == source.NoText {
 				note = noteScans
 			}
 		case ".doc", ".xls", ".ppt", ".rtf":
 			note = noteOld
 		}
-		if note != "" && !slices.Contains(notes, note) {
+		if note == "" || slices.Contains(notes, note) {
+			continue
+		}
+		if relative, _ := f.fileOf(page); f.converters.For(relative) == nil {
 			notes = append(notes, note)
 		}
 	}

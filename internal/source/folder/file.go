@@ -10,65 +10,106 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
+	"websearch/internal/format"
 	"websearch/internal/source"
 	"websearch/internal/source/folder/convert"
 	"websearch/internal/weburl"
 )
 
-// A file is one that no option or rule leaves out.
+const reasonNotRegular = "not a regular file"
+
+// A file is one that a reader takes.
 type file struct {
 	relative  string
-	reader    string // empty if none takes it
-	trail     string
+	stat      fileStat
+	page      *source.Page
 	converter *convert.Converter // nil if the user has named none for it
 
-	page      *source.Page // nil if the file has just been deleted
-	unchanged bool
-	withdrawn bool           // its permissions forbid reading it, so no copy is kept
+	isSettled bool           // its page is known without opening it
+	unchanged bool           // since the last run
 	listed    bool           // it was read, and inside is all that it holds
 	inside    []*source.Page // the pages that were read from it, if it holds any
 }
 
-// refresh sets a file's page, and reads the file if it must. Only a failure to save is an error.
-func (f *folder) refresh(ctx context.Context, file *file) error {
-	f.chooseConverter(file)
-	file.page = &source.Page{URL: f.url(file.relative), Reader: file.reader, Trail: file.trail, ByName: true}
-	info, err := os.Stat(f.path(file.relative))
-	if errors.Is(err, fs.ErrNotExist) {
-		file.page = nil
-		return nil
-	} else if err != nil {
-		f.fail(file.page, err)
-		return nil
-	}
-	page := file.page
-	page.Size, page.Date = info.Size(), source.DateOf(file.relative, nil, info.ModTime())
-	if file.reader == "" {
-		page.State, page.Cause, page.Reason = source.Skipped, source.UnknownType, doc.ErrUnknownType.Error()
-		return nil
-	}
-	page.Stamp = stamp(info)
-	if previous := f.session.Previous[page.URL]; previous != nil && previous.Reader == file.reader && page.Stamp != 0 && previous.Stamp == page.Stamp {
-		*page = *previous
-		page.Trail, file.unchanged = file.trail, true
-		return nil
-	}
-	return f.read(ctx, file, info)
+func (f *folder) describe(relative string) format.File {
+	return format.File{Name: relative, AnyText: f.named || f.globs.Included(relative)}
 }
 
-func (f *folder) read(ctx context.Context, file *file, info fs.FileInfo) error {
-	page := file.page
-	in, err := open(f.path(file.relative), info)
-	if errors.Is(err, fs.ErrPermission) {
-		file.withdrawn = true
-		page.State, page.Cause, page.Reason, page.Stamp = source.Failed, source.Forbidden, withoutPath(err).Error(), 0
-		return nil
+// visitFile gives a directory the page of a file. If the file must be read, that fills in the page later.
+func (f *folder) visitFile(d *directory, e entry) {
+	if reason := f.globs.NotIncluded(e.relative); reason != "" {
+		d.skip(e.url, source.ByOption, reason)
+		return
+	}
+	stat, err := d.stat(e.Name())
+	switch {
+	case errors.Is(err, fs.ErrNotExist): // it has just been deleted
+		return
+	case err == nil && !stat.mode.IsRegular():
+		d.skip(e.url, source.NotAFile, reasonNotRegular)
+		return
+	}
+	previous := f.session.Previous[e.url]
+	date := source.DateOf(e.relative, nil, stat.modified)
+	if e.inCloud && previous != nil { // a placeholder's size and time are its own
+		stat.size, date = previous.Size, previous.Date
+	} else if e.inCloud {
+		stat.size = 0
+	}
+	reader, converter, readable := f.readerOf(e.relative)
+	if !readable && err == nil {
+		d.pages = append(d.pages, unreadPage(e.url, d.trail, stat.size, date, previous))
+		return
+	}
+	stamp := stat.stamp()
+	unchanged := previous != nil && previous.Reader == reader && stamp != 0 && previous.Stamp == stamp
+	if unchanged && previous.Trail == d.trail && previous.Covered == nil && f.heldBefore[e.url] == nil {
+		d.pages = append(d.pages, previous)
+		return
+	}
+	page := &source.Page{URL: e.url, Reader: reader, Trail: d.trail, Stamp: stamp, ByName: true, Size: stat.size, Date: date}
+	if err == nil && (e.inCloud || stat.inCloud) {
+		err = errInCloud
+	}
+	if unchanged {
+		*page = *previous
+		page.Trail = d.trail
 	} else if err != nil {
+		f.fail(page, err)
+	}
+	d.pages = append(d.pages, page)
+	d.files = append(d.files, &file{
+		relative: e.relative, stat: stat, page: page, converter: converter,
+		unchanged: unchanged, isSettled: unchanged || err != nil,
+	})
+}
+
+// unreadPage returns the page of a file that no reader takes. That is the previous one if it will do.
+func unreadPage(address, trail string, size int64, date doc.Date, previous *source.Page) *source.Page {
+	if p := previous; p != nil && p.Cause == source.UnknownType && p.Reader == "" && p.Size == size && p.Date == date && p.Trail == trail {
+		return previous
+	}
+	return &source.Page{
+		URL: address, State: source.Skipped, Cause: source.UnknownType, Reason: doc.ErrUnknownType.Error(),
+		Trail: trail, ByName: true, Size: size, Date: date,
+	}
+}
+
+// read fills in a file's page. Only a failure to save, or the end of ctx, is an error.
+func (f *folder) read(ctx context.Context, file *file) error {
+	page := file.page
+	in, err := open(f.path(file.relative), file.stat.mode)
+	if err != nil {
 		f.fail(page, err)
 		return nil
 	}
 	defer in.Close()
-	d, err := f.readContents(ctx, file, io.NewSectionReader(in, 0, info.Size()))
+	body := io.NewSectionReader(in, 0, file.stat.size)
+	if err := checkStart(body, f.hadText(page.URL)); err != nil {
+		f.fail(page, err)
+		return nil
+	}
+	d, err := f.readContents(ctx, file, body)
 	switch {
 	case d == nil:
 		return err
@@ -77,38 +118,23 @@ func (f *folder) read(ctx context.Context, file *file, info fs.FileInfo) error {
 		return nil
 	}
 	f.noteLinks(page, d)
-	page.Reason, page.Date = d.Warning, source.DateOf(file.relative, d, info.ModTime())
+	page.Reason, page.Date = d.Warning, source.DateOf(file.relative, d, file.stat.modified)
 	if err := f.session.Save(page, d); err != nil {
 		return err
 	}
 	if page.Text == (doc.ID{}) {
-		file.page = page.Without(source.Skipped, source.NoText, doc.ErrNoText.Error())
+		*page = *page.Without(source.Skipped, source.NoText, doc.ErrNoText.Error())
 	}
 	return nil
 }
 
 // open refuses a file that nobody may read, though the system would let root open it.
-func open(name string, info fs.FileInfo) (*os.File, error) {
+func open(name string, mode fs.FileMode) (*os.File, error) {
 	const anyoneReads = 0o444
-	if info.Mode()&anyoneReads == 0 {
+	if mode&anyoneReads == 0 {
 		return nil, fs.ErrPermission
 	}
 	return os.Open(name)
-}
-
-// fail records why a file gave no document. One that should have given one keeps its earlier copy.
-func (f *folder) fail(page *source.Page, err error) {
-	page.State, page.Cause = source.Outcome(err)
-	page.Reason = withoutPath(err).Error()
-	if page.State != source.Failed {
-		return
-	}
-	if previous := f.session.Previous[page.URL]; previous != nil && previous.Inside == "" {
-		page.Text, page.Links, page.Names = previous.Text, previous.Links, previous.Names
-	}
-	if mayPass := page.Cause != source.Damaged && page.Cause != source.TooLarge || errors.Is(err, doc.ErrTryAgain); mayPass {
-		page.Stamp = 0
-	}
 }
 
 // forward makes an alias of a file that only names another. A man page does so by a path from the
@@ -117,8 +143,8 @@ func (f *folder) forward(file *file, name string) {
 	page, dir := file.page, filepath.Dir(f.path(file.relative))
 	page.Stamp = 0 // what it leads to may come and go
 	for _, candidate := range []string{name, name + ".gz", "../" + name, "../" + name + ".gz"} {
-		target, reason := f.follow(filepath.Join(dir, filepath.FromSlash(candidate)))
-		if reason == "" && target != file.relative && !f.named {
+		target, ok := f.fileAt(filepath.Join(dir, filepath.FromSlash(candidate)))
+		if ok && target != file.relative && !f.named {
 			page.State, page.Target, page.ByName = source.Redirected, f.url(target), false
 			return
 		}
@@ -129,7 +155,7 @@ func (f *folder) forward(file *file, name string) {
 
 // noteLinks keeps the links that describe other pages of this folder.
 func (f *folder) noteLinks(page *source.Page, d *doc.Document) {
-	if !f.baseURL {
+	if f.options.BaseURL == "" {
 		d.Canonical = f.localHref(d.Canonical)
 		for i, link := range d.Links {
 			if link.Text != "" && !link.ByName {

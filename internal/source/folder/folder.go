@@ -8,7 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"websearch/internal/parallel"
@@ -25,17 +28,24 @@ type folder struct {
 	rootURL    string // ends in a slash
 	oldURL     string // the rootURL of the last run
 	named      bool   // the source is one file
-	baseURL    bool   // its pages have a site's URLs
+	options    source.Options
 	globs      source.Globs
 	session    source.Session
 	converters convert.List
 
-	files  []*file         // to be read, unless they have not changed
-	pages  []*source.Page  // the others, and in the end all
-	closed map[string]bool // the paths that could not be looked into
-	notes  []string
+	paths          map[string]bool           // at or below which it refreshes; none ends in a slash
+	onTheWay       map[string]bool           // the folders above those
+	heldBefore     map[string][]*source.Page // the last run's pages that were inside each file, by its URL
+	skipsGenerated bool
+	busyCores      chan struct{}
 
-	heldBefore map[string][]*source.Page // the last run's pages that were inside each file, by its URL
+	mu      sync.Mutex
+	closed  map[string]bool   // the folders that could not be listed
+	claimed map[string]string // the path by which each folder was walked, by its real path
+
+	pages []*source.Page
+	files []*file // those among the pages that are to be read, or that hold others
+	notes []string
 }
 
 // Read reads the files below root, an absolute path that may also be one file. Files that have
@@ -48,38 +58,68 @@ func Read(ctx context.Context, root string, options source.Options, session sour
 // Previous must hold just the pages at or below them, and those inside these. Pass the source's
 // new list of pages to Connect.
 func ReadPaths(ctx context.Context, root string, options source.Options, session source.Session, paths []string) (source.Result, error) {
-	info, err := os.Stat(root)
-	if err != nil {
-		return source.Result{}, withoutPath(err)
-	}
-	f := &folder{root: root, named: !info.IsDir(), baseURL: options.BaseURL != "", globs: options.Globs(), session: session}
-	if f.named {
-		f.root = filepath.Dir(root)
-	}
-	f.rootURL, f.oldURL = URL(f.root, options), URL(f.root, session.PreviousOptions)
-	if f.realRoot, err = filepath.EvalSymlinks(f.root); err != nil {
+	f, err := newFolder(root, options, session, paths)
+	if errors.Is(err, fs.ErrNotExist) && session.AcceptLosses && wasOneFile(root, session) {
+		return source.Result{}, nil
+	} else if err != nil {
 		return source.Result{}, withoutPath(err)
 	}
 	if f.converters, err = convert.Load(convert.Path()); err != nil {
 		return source.Result{}, err
 	}
-	paths, f.closed = outermost(paths), map[string]bool{}
-	if f.named {
-		f.addFile(filepath.Base(root), info.Mode().Type(), "")
-	} else if err := f.walkPaths(ctx, paths); err != nil {
+	if err := f.walkAll(ctx); err != nil {
 		return source.Result{}, err
 	}
-	f.keepClosed()
 	if err := f.readFiles(ctx); err != nil {
 		return source.Result{}, err
 	}
+	f.keepClosed()
 	if !f.named && !session.AcceptLosses {
-		if err := f.keepUnmounted(paths); err != nil {
+		if err := f.keepUnmounted(); err != nil {
 			return source.Result{}, err
 		}
 	}
+	// The folders on the way may have been left out, or closed. That is for a refresh of them to record.
+	if !f.paths[""] {
+		f.pages = slices.DeleteFunc(f.pages, func(page *source.Page) bool {
+			relative, _ := f.fileOf(page)
+			return !f.isRefreshed(relative)
+		})
+	}
 	pages := Connect(f.pages)
 	return source.Result{Pages: pages, Notes: append(f.notes, source.Warnings(pages)...)}, nil
+}
+
+func newFolder(root string, options source.Options, session source.Session, paths []string) (*folder, error) {
+	info, err := os.Stat(root)
+	if err != nil {
+		return nil, err
+	}
+	const foldersPerCore = 4 // some wait for the disk, or for their subfolders
+	f := &folder{
+		root: root, named: !info.IsDir(), options: options, globs: options.Globs(), session: session,
+		paths: map[string]bool{}, onTheWay: map[string]bool{}, heldBefore: source.ByFile(session.Previous),
+		busyCores: make(chan struct{}, foldersPerCore*runtime.GOMAXPROCS(0)),
+		closed:    map[string]bool{}, claimed: map[string]string{},
+	}
+	if f.named {
+		f.root, paths = filepath.Dir(root), []string{filepath.Base(root)}
+	}
+	for _, relative := range paths {
+		f.paths[clean(relative)] = true
+		for dir := range above(clean(relative)) {
+			f.onTheWay[dir] = true
+		}
+	}
+	f.rootURL, f.oldURL = URL(f.root, options), URL(f.root, session.PreviousOptions)
+	f.realRoot, err = filepath.EvalSymlinks(f.root)
+	return f, err
+}
+
+// wasOneFile reports whether a source that is missing was a file, or had no pages left.
+func wasOneFile(root string, session source.Session) bool {
+	address := URL(filepath.Dir(root), session.PreviousOptions) + escapeName(filepath.Base(root))
+	return len(session.Previous) == 0 || session.Previous[address] != nil
 }
 
 // Connect settles what depends on all of a folder's pages at once: which of several archives
@@ -100,19 +140,16 @@ func URL(root string, options source.Options) string {
 }
 
 func (f *folder) readFiles(ctx context.Context) error {
-	f.heldBefore = source.ByFile(f.session.Previous)
 	var done atomic.Int64
 	err := parallel.Each(ctx, len(f.files), func(i int) error {
 		defer func() { f.session.Progress(int(done.Add(1)), len(f.files)) }()
-		return f.refresh(ctx, f.files[i])
+		if f.files[i].isSettled {
+			return nil
+		}
+		return f.read(ctx, f.files[i])
 	})
 	if err != nil {
 		return err
-	}
-	for _, file := range f.files {
-		if file.page != nil {
-			f.pages = append(f.pages, file.page)
-		}
 	}
 	f.notes = append(f.notes, f.converterNotes()...)
 	return f.addArchived(ctx)

@@ -77,13 +77,13 @@ func TestWhatTheUserDeletesOrLeavesOutIsRemoved(t *testing.T) {
 	r.index("")
 }
 
-func TestForbiddenFileIsRemovedUntilItIsAllowed(t *testing.T) {
+func TestForbiddenFileKeepsItsCopy(t *testing.T) {
 	r := newRig(t, "a.md", "tea", "b.warc", archive(2001, "http://x.org/", "milk"))
 	r.index("a.md http://x.org/")
 	for _, step := range []struct {
 		mode  os.FileMode
 		found string
-	}{{0, ""}, {0o600, "a.md http://x.org/"}} {
+	}{{0, "a.md http://x.org/"}, {0o600, "a.md http://x.org/"}} {
 		r.must(os.Chmod(r.path("a.md"), step.mode))
 		r.must(os.Chmod(r.path("b.warc"), step.mode))
 		r.index(step.found)

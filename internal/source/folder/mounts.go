@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"websearch/internal/doc"
 	"websearch/internal/source"
 )
 
@@ -20,37 +20,27 @@ import (
 const mountMark = "*"
 
 // step returns a folder's part of a trail.
-func (f *folder) step(dir string) string {
-	name := filepath.Join(f.realRoot, filepath.FromSlash(dir))
-	identity, isMount := identify(name)
+func step(realPath string) string {
+	identity, isMount := identify(realPath)
 	if isMount {
 		identity += mountMark
 	}
 	return "/" + identity
 }
 
-// A census says what has become of the last run's pages that had text.
-type census struct {
-	lost     []*source.Page  // their files are gone
-	survives map[string]bool // by folder: the file of such a page is still below it
-	hasText  map[string]bool // by folder: some file below it has text now
-}
-
 // keepUnmounted keeps the pages of each folder that has lost them all with its disk. For the root
-// that is an error. The paths are those that were walked.
-func (f *folder) keepUnmounted(paths []string) error {
+// that is an error.
+func (f *folder) keepUnmounted() error {
 	c := f.takeCensus()
 	verdicts, kept, archives := map[string]bool{}, map[string]int{}, map[string]bool{}
 	for _, page := range c.lost {
 		relative, _ := f.fileOf(page)
 		file := cmp.Or(f.session.Previous[page.Inside], page)
-		dirs, walked := slices.Collect(above(relative)), false
+		dirs := slices.Collect(above(relative))
 		steps := stepsOf(file, len(dirs))
 		for depth, dir := range dirs {
-			_, isGiven := slices.BinarySearch(paths, clean(dir))
-			walked = walked || isGiven
 			if _, known := verdicts[dir]; !known {
-				verdicts[dir] = !c.survives[dir] && f.isUnmounted(dir, steps[depth], walked && !c.hasText[dir])
+				verdicts[dir] = !c.survives[dir] && f.isUnmounted(dir, steps[depth], f.isRefreshed(dir) && c.isEmpty(dir))
 			}
 			if verdicts[dir] {
 				f.pages = append(f.pages, page)
@@ -89,48 +79,17 @@ func withoutStamp(file *source.Page) *source.Page {
 
 // isUnmounted judges a folder in which no earlier page is left, by the step that it was before.
 func (f *folder) isUnmounted(dir, before string, isEmpty bool) bool {
-	now := strings.TrimPrefix(f.step(dir), "/")
+	name := f.path(dir)
+	realPath, err := filepath.EvalSymlinks(name)
+	if link, linkErr := os.Lstat(name); linkErr == nil && link.Mode()&fs.ModeSymlink != 0 && dir != "" {
+		if err != nil || !f.options.FollowLinks { // a link that is no longer followed is no loss
+			return f.options.FollowLinks
+		}
+	}
+	now := strings.TrimPrefix(step(realPath), "/")
 	if strings.HasSuffix(before, mountMark) && !strings.HasSuffix(now, mountMark) {
 		return true
 	}
-	info, err := os.Stat(f.path(dir))
+	info, err := os.Stat(name)
 	return isEmpty && err == nil && info.IsDir() && (dir == "" || now != before)
-}
-
-func (f *folder) takeCensus() census {
-	c := census{survives: map[string]bool{}, hasText: map[string]bool{}}
-	if len(f.session.Previous) == 0 {
-		return c
-	}
-	present := make(map[string]bool, len(f.pages))
-	for _, page := range f.pages {
-		present[page.URL] = present[page.URL] || page.Inside == ""
-	}
-	var surviving []*source.Page
-	for _, page := range f.session.Previous {
-		if page.Text == (doc.ID{}) {
-			continue
-		}
-		if relative, _ := f.fileOf(page); present[f.url(relative)] {
-			surviving = append(surviving, page)
-		} else if f.stillWanted(page) {
-			c.lost = append(c.lost, page)
-		}
-	}
-	if len(c.lost) > 0 {
-		f.markFolders(c.survives, surviving)
-		f.markFolders(c.hasText, f.pages)
-	}
-	return c
-}
-
-// markFolders marks every folder above a page that has text.
-func (f *folder) markFolders(marks map[string]bool, pages []*source.Page) {
-	for _, page := range pages {
-		if relative, ok := f.fileOf(page); ok && page.Text != (doc.ID{}) {
-			for dir := range above(relative) {
-				marks[dir] = true
-			}
-		}
-	}
 }

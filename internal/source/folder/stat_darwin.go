@@ -1,19 +1,14 @@
 package folder
 
 import (
-	"io/fs"
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
-// changeTime moves even when a build tool or an archive sets the modification time back.
-func changeTime(info fs.FileInfo) time.Time {
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		return time.Unix(stat.Ctimespec.Unix())
-	}
-	return info.ModTime()
-}
+func isInCloud(stat *unix.Stat_t) bool { return stat.Flags&unix.SF_DATALESS != 0 }
 
 // identify tells a folder from others that have had its path, by its time of birth.
 func identify(dir string) (identity string, isMount bool) {

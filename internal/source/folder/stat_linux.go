@@ -1,22 +1,14 @@
 package folder
 
 import (
-	"io/fs"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// changeTime moves even when a build tool or an archive sets the modification time back.
-func changeTime(info fs.FileInfo) time.Time {
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		return time.Unix(stat.Ctim.Unix())
-	}
-	return info.ModTime()
-}
+func isInCloud(*unix.Stat_t) bool { return false }
 
 // identify tells a folder from others that have had its path. Its time of birth does that better
 // than its inode, which may be used again, or change each time that the disk is mounted.

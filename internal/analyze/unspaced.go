@@ -54,6 +54,9 @@ func (s *Splitter) clusterEnd(start, size int) int {
 	}
 }
 
+// IsKatakana reports whether a character is of the script that Japanese writes borrowed words in.
+func IsKatakana(r rune) bool { return unicode.Is(unicode.Katakana, r) || r == 'ー' || r == 'ｰ' }
+
 func isThai(r rune) bool { return r >= 0xe00 && r <= 0xe7f }
 
 // RunsOn reports whether a character's script has no spaces between words. Korean has them,

@@ -15,6 +15,7 @@
 //	lens  for each page its postings.Length
 //	typs  the types that rows refer to, with a space after each
 //	stem  a table from each stem to its list; see terms and postings
+//	sigs  the signatures of that table; see terms. SIGS has those of the next. Both may be missing
 //	word  a table from each folded word that is not its own stem to that stem
 //	dgst  the pages by the digests of their keys, names and texts; see PagesWithDigest
 //	info  as JSON, its Class and the version of the analysis that made it
@@ -27,7 +28,6 @@ package index
 import (
 	"bytes"
 	"encoding/binary"
-	"iter"
 	"path/filepath"
 	"sort"
 	"strings"
@@ -210,26 +210,6 @@ func (s *Segment) List(stem string) (postings.List, bool) {
 		return postings.List{}, false
 	}
 	return postings.Open(s.stems.values, value.Offset, value.Size), true
-}
-
-// Words yields each folded word that begins with prefix, with its stem, and also each such stem
-// as if it were a word. The bytes are reused.
-func (s *Segment) Words(prefix string) iter.Seq2[[]byte, []byte] {
-	return func(yield func(word, stem []byte) bool) {
-		for stem := range s.stems.WithPrefix(prefix) {
-			if !yield(stem, stem) {
-				return
-			}
-		}
-		var stem []byte
-		for word, value := range s.words.WithPrefix(prefix) {
-			data := codec.Cursor(s.words.values(value.Offset, value.Size))
-			stem = append(stem[:0], word[:min(data.Number(), len(word))]...)
-			if stem = append(stem, data...); !yield(word, stem) {
-				return
-			}
-		}
-	}
 }
 
 // Census counts the live pages of a list. Deleted pages are left out, so that scores never depend

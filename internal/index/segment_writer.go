@@ -162,10 +162,10 @@ func (s *SegmentWriter) writeStems(analyze func(string) (word, stem string)) {
 		}
 		return stem
 	}
-	s.writeTable("stem", func(add func(string, []byte)) { s.Mentions.Finish(stemOf, add) })
+	s.writeTable("stem", "sigs", func(add func(string, []byte)) { s.Mentions.Finish(stemOf, add) })
 
 	slices.SortFunc(words, func(a, b stemmed) int { return strings.Compare(a.word, b.word) })
-	s.writeTable("word", func(add func(string, []byte)) {
+	s.writeTable("word", "SIGS", func(add func(string, []byte)) {
 		var value []byte
 		for _, w := range slices.Compact(words) {
 			shared := codec.SharedPrefix(w.word, w.stem)
@@ -176,7 +176,7 @@ func (s *SegmentWriter) writeStems(analyze func(string) (word, stem string)) {
 }
 
 // writeTable writes the keys and values that fill adds, in order.
-func (s *SegmentWriter) writeTable(tag string, fill func(add func(key string, value []byte))) {
+func (s *SegmentWriter) writeTable(tag, signaturesTag string, fill func(add func(key string, value []byte))) {
 	var keys terms.Writer
 	start := s.out.info.Size
 	fill(func(key string, value []byte) {
@@ -186,6 +186,7 @@ func (s *SegmentWriter) writeTable(tag string, fill func(add func(key string, va
 	s.out.add(make([]byte, postings.Padding))
 	s.endSection(strings.ToUpper(tag), start)
 	s.writeSection(tag, keys.Finish())
+	s.writeSection(signaturesTag, keys.Signatures())
 }
 
 func (s *SegmentWriter) writeColumn(tag string, c columnWriter) {

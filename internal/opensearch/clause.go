@@ -46,14 +46,30 @@ func (m *matches) has(c query.Clause, fields ...string) object {
 	var ways []object
 	for _, field := range fields {
 		ways = append(ways, object{"match": object{field: strings.Join(forms, stacked)}}) // as synonyms
-		if c.Prefix {
+		if c.Suffix {
+			ways = append(ways, suffix(c, field))
+		} else if c.Prefix {
 			ways = append(ways, object{"prefix": object{field: c.Term}})
 		}
 		if len(c.Sequence) > 0 {
 			ways = append(ways, sequence(c, field))
 		}
 	}
+	for _, variant := range c.Variants {
+		if variant.Accents == "" { // this field cannot tell "tru" from "trü"
+			ways = append(ways, m.has(variant, fields...))
+		}
+	}
 	return anyOf(ways...)
+}
+
+// suffix matches the words that a clause with a leading star accepts, and no stem or extension.
+func suffix(c query.Clause, field string) object {
+	pattern := `([^.` + stemMark + `].*)?"` + c.Term + `"`
+	if c.Prefix {
+		pattern += ".*"
+	}
+	return object{"regexp": object{field: pattern}}
 }
 
 // sequence matches the pages where a clause's slots line up.

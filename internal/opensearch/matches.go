@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/index/store"
+	dictionary "websearch/internal/index/terms"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
@@ -155,8 +157,13 @@ func (m *matches) Open(c *search.Candidate, _ *store.BlockReader) (search.Text, 
 	return search.Text{Fields: d, Blocks: func(from, to int) []doc.Block { return d.Blocks[from:to] }}, nil
 }
 
+func (m *matches) HasWord(wildcard *query.Clause) (bool, error) {
+	a, err := m.ask(m.ctx, object{"size": 0, "track_total_hits": 1, "query": allOf(m.inSource, m.has(*wildcard, "text"))})
+	return err == nil && a.Hits.Total.Value > 0, err
+}
+
 // Near asks for the words that are close to a typo, and then how the source spells them.
-func (m *matches) Near(typo string) (words []search.Word, err error) {
+func (m *matches) Near(typo string, edits int) (words []search.Word, err error) {
 	const mostWords = 200
 	a, err := m.ask(m.ctx, object{"size": 0, "query": object{"match_none": object{}}, "suggest": object{"near": object{"text": typo, "term": object{
 		"field": "text", "suggest_mode": "always", "size": mostWords, "accuracy": 0, "prefix_length": 0, "min_word_length": 1,
@@ -164,10 +171,11 @@ func (m *matches) Near(typo string) (words []search.Word, err error) {
 	if err != nil {
 		return nil, err
 	}
-	near, slips := []string{typo}, search.NewSlips(typo) // the server never suggests the word itself
+	first, _ := utf8.DecodeRuneInString(typo)
+	near, automaton := []string{typo}, dictionary.NewLevenshtein(typo, edits) // the server never suggests the word itself
 	for _, entry := range a.Suggest["near"] {
 		for _, option := range entry.Options {
-			if _, ok := slips.To([]byte(option.Text)); ok {
+			if _, ok := automaton.Distance([]byte(option.Text)); ok && (edits == 1 || strings.HasPrefix(option.Text, string(first))) {
 				near = append(near, option.Text)
 			}
 		}

@@ -69,13 +69,15 @@ func (w *walked) Add(field postings.Field, spelling []byte, part bool, position 
 
 // find returns the mentions of a clause, as rank.Evidence has them.
 func (w *walked) find(c *query.Clause) (found []rank.Mention) {
-	stem := analyze.Stem(w.Lang, c.Term)
-	for _, m := range w.mentions {
-		if c.Term != "" && (c.Accepts(m.word) || c.Stemmed && m.stem == stem) {
-			found = append(found, rank.NewMention(m.position, m.spelling == c.Spelling, m.part))
-		}
-		if len(c.Sequence) > 0 && m.word == c.Sequence[0].Term && w.linesUp(c.Sequence[1:], m.position) {
-			found = append(found, rank.SequenceMention(c).At(m.position))
+	for way := range c.Ways {
+		stem := analyze.Stem(w.Lang, way.Term)
+		for _, m := range w.mentions {
+			if way.Term != "" && (way.Accepts(w.Lang, m.word) || way.Stemmed && m.stem == stem) && way.AcceptsSpelling(m.spelling) {
+				found = append(found, rank.NewMention(m.position, m.spelling == way.Spelling, m.part))
+			}
+			if len(way.Sequence) > 0 && m.word == way.Sequence[0].Term && w.linesUp(way.Sequence[1:], m.position) {
+				found = append(found, rank.SequenceMention(way).At(m.position))
+			}
 		}
 	}
 	return rank.InScope(rank.FirstMentions(found), &w.Outline, c)

@@ -31,11 +31,25 @@ func NamesOf(e *doc.Entry, lang string) Names {
 
 // Have reports whether the names have a clause.
 func (n Names) Have(c *Clause) bool {
-	stem := analyze.Stem(n.lang, c.Term)
-	return slices.ContainsFunc(n.words, func(word Slot) bool {
-		isTerm := c.Term != "" && (c.Accepts(word.Term) || c.Stemmed && analyze.Stem(n.lang, word.Term) == stem)
-		return isTerm || len(c.Sequence) > 0 && n.lineUp(c.Sequence, word.Offset)
-	})
+	for way := range c.Ways {
+		stem := analyze.Stem(n.lang, way.Term)
+		for _, word := range n.words {
+			isTerm := way.Term != "" && (way.Accepts(n.lang, word.Term) || way.Stemmed && analyze.Stem(n.lang, word.Term) == stem)
+			isSplit := way.Split && way.SplitOver(n.lang, func(i int) string { return n.at(word.Offset + int32(i)) }) > 0
+			if isTerm || isSplit || len(way.Sequence) > 0 && n.lineUp(way.Sequence, word.Offset) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// at returns the word at a position, or "".
+func (n Names) at(position int32) string {
+	if i := slices.IndexFunc(n.words, func(word Slot) bool { return word.Offset == position }); i >= 0 {
+		return n.words[i].Term
+	}
+	return ""
 }
 
 func (n Names) lineUp(sequence []Slot, start int32) bool {

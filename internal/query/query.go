@@ -25,43 +25,6 @@ const (
 // ErrTooLong is the one error that a query can have.
 var ErrTooLong = errors.New("the query is longer than the limit")
 
-// Role is what a clause asks of a page.
-type Role uint8
-
-// The roles.
-const (
-	Wanted   Role = iota // a typed word
-	Required             // a quoted phrase or title:word
-	Optional             // adds to the score only: "dry-run" beside its two words
-	Excluded             // NOT
-)
-
-// A Clause is one thing to look for. A page has it if it has Term, or has Sequence.
-type Clause struct {
-	Role       Role
-	Text       string // as typed
-	Start, End int    // where Text is in Query.Text
-	Position   int    // of its first word in Query.Words, where it first stands
-	Count      int    // how many times the query has it
-
-	Term     string // folded; empty for a phrase
-	Spelling string // of Term, as typed
-	Stemmed  bool   // other forms of Term match too
-	Prefix   bool   // so does any term that begins with Term
-	Sequence []Slot // the words of a phrase, or the parts of an identifier
-	Pair     bool   // Term is two characters of a script without spaces, and may well be no word
-	Signed   bool   // a flag or a tag, which its bare words are a poor match for
-	Title    bool   // only the title counts
-}
-
-// A Slot is a folded term at an offset from the start of its sequence. The humps of a camelCase
-// word share an offset.
-type Slot struct {
-	Term   string
-	Offset int32
-	Pair   bool // it takes two positions
-}
-
 // A Query is a parsed query.
 type Query struct {
 	Text string // cleaned of invisible characters and invalid UTF-8
@@ -85,6 +48,7 @@ type parser struct {
 	splitter   analyze.Splitter
 	plain      []string // what looks like a filter, and is to be read as text
 	wordStarts []int    // where each of Words is in Text
+	wordEnds   []int
 }
 
 // Parse reads a query.
@@ -118,6 +82,7 @@ func (p *parser) parse(text string) (*Query, error) {
 	if err := p.limit(); err != nil {
 		return nil, err
 	}
+	p.vary()
 	return &p.Query, nil
 }
 
@@ -232,7 +197,8 @@ func (p *parser) add(c Clause, start, end int) {
 	c.Text, c.Start, c.End, c.Count = p.Text[start:end], start, end, 1
 	c.Position, _ = slices.BinarySearch(p.wordStarts, start)
 	for i, other := range p.Clauses {
-		if other.Term == c.Term && other.Stemmed == c.Stemmed && other.Prefix == c.Prefix && other.Title == c.Title &&
+		if other.Term == c.Term && other.Stemmed == c.Stemmed && other.Title == c.Title &&
+			other.Prefix == c.Prefix && other.Suffix == c.Suffix && other.Minor == c.Minor &&
 			(other.Role == Excluded) == (c.Role == Excluded) && slices.Equal(other.Sequence, c.Sequence) {
 			p.Clauses[i].Count++
 			if other.Role == Optional || c.Role == Required {
@@ -242,33 +208,4 @@ func (p *parser) add(c Clause, start, end int) {
 		}
 	}
 	p.Clauses = append(p.Clauses, c)
-}
-
-// Label returns the clause as it would be typed on its own.
-func (c Clause) Label() string {
-	label := c.Text
-	if c.Prefix {
-		label += "*"
-	}
-	if c.Title {
-		label = "title:" + label
-	}
-	return label
-}
-
-// Accepts reports whether a folded word matches the clause's Term, whatever its stem.
-func (c *Clause) Accepts(word string) bool {
-	return word == c.Term || c.Prefix && strings.HasPrefix(word, c.Term)
-}
-
-// Width returns how many positions a clause takes.
-func (c *Clause) Width() int32 {
-	last := Slot{Pair: c.Pair}
-	if len(c.Sequence) > 0 {
-		last = c.Sequence[len(c.Sequence)-1]
-	}
-	if last.Pair {
-		return last.Offset + 2
-	}
-	return last.Offset + 1
 }

@@ -59,6 +59,19 @@ func (p *parser) characters(model Clause, tokens []analyze.Token) ([]part, int) 
 			}
 			continue
 		}
+		if sorts[from] == katakana { // one borrowed word, or a few, which a page may have apart
+			end := to
+			if p.term(singles[to-1]) == "ー" && to-from > longestWord+1 { // writers differ on a long vowel at the end
+				end--
+			}
+			add(from, end, true)
+			parts[len(parts)-1].to = singles[to-1].End
+			for i := from; i+1 < to; i++ {
+				add(i, i+2, true)
+				parts[len(parts)-1].Minor = true
+			}
+			continue
+		}
 		for i := from; i < to; i++ {
 			if i+1 < to {
 				add(i, i+2, true)
@@ -111,7 +124,7 @@ func (p *parser) sortsOf(characters []analyze.Token) []sort {
 			sorts[i] = han
 		case unicode.Is(unicode.Hiragana, r):
 			sorts[i] = hiragana
-		case unicode.Is(unicode.Katakana, r) || r == 'ー':
+		case analyze.IsKatakana(r):
 			sorts[i] = katakana
 		}
 	}

@@ -16,6 +16,7 @@ func (p *parser) split(model Clause, start, end int) []analyze.Token {
 		if token.TakesPosition() && model.Role != Excluded {
 			p.Words = append(p.Words, p.term(token))
 			p.wordStarts = append(p.wordStarts, start+int(token.Start))
+			p.wordEnds = append(p.wordEnds, start+int(token.End))
 		}
 	}
 	return tokens
@@ -48,6 +49,7 @@ func (p *parser) sequence(tokens []analyze.Token) []Slot {
 
 // phrase adds a clause for exactly these words, in this order.
 func (p *parser) phrase(model Clause, start, end int) {
+	model.Quoted = true
 	tokens := p.split(model, start, end)
 	switch slots := p.sequence(tokens); len(slots) {
 	case 0:
@@ -76,11 +78,14 @@ func (p *parser) words(model Clause, start, end int) {
 	}
 	var parts []part
 	for tokens := all; len(tokens) > 0; {
-		more, used := p.word(model, tokens)
+		more, used := p.amount(model, tokens, p.Text[start:end])
+		if used == 0 {
+			more, used = p.word(model, tokens)
+		}
 		parts, tokens = append(parts, more...), tokens[used:]
 	}
 	slots, first := p.sequence(all), all[0]
-	starred := p.markPrefixes(parts, start, end)
+	starred := p.markWildcards(parts, start, end)
 	hasPairs := slices.ContainsFunc(parts, func(f part) bool { return f.Pair || len(f.Sequence) > 0 && f.Sequence[0].Pair })
 	switch {
 	case (first.Kind == analyze.Option || first.Kind == analyze.Tag) && model.Role == Excluded:
@@ -106,26 +111,77 @@ func (f part) spans(tokens []analyze.Token) bool {
 	return f.from == tokens[0].Start && f.to == tokens[len(tokens)-1].End
 }
 
-// markPrefixes makes prefixes of the parts that a "*" follows, and reports whether there is one.
-func (p *parser) markPrefixes(parts []part, start, end int) bool {
-	beforeStars := start + len(strings.TrimRight(p.Text[start:end], "*"))
-	unfinished := p.typing && p.skipSpace(end) == len(p.Text)
+// shortestSuffix is the fewest characters after a leading star. Fewer end too many words, and "*p" is a pointer.
+const shortestSuffix = 3
+
+// markWildcards marks the parts that a star comes before or after, and reports whether there is one.
+// A star between two words, as in 2*pi, is only a sign.
+func (p *parser) markWildcards(parts []part, start, end int) (starred bool) {
+	isInWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
 	for i := range parts {
 		f := &parts[i]
-		if to := start + int(f.to); f.Term != "" && !f.Pair && to <= beforeStars && beforeStars < end &&
-			strings.Trim(p.Text[to:beforeStars], "-.") == "" {
-			f.Prefix, f.Stemmed = true, f.Stemmed && unfinished
+		if f.Term == "" || f.Pair {
+			continue
+		}
+		after := strings.TrimLeft(p.Text[start+int(f.to):end], "-.")
+		next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, "*"))
+		f.Prefix = strings.HasPrefix(after, "*") && !isInWord(next)
+
+		before, hasStar := strings.CutSuffix(p.Text[start:start+int(f.from)], "*")
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		if hasStar && previous != '*' && !isInWord(previous) && !strings.ContainsFunc(f.Term, analyze.RunsOn) {
+			f.Suffix = utf8.RuneCountInString(f.Term) >= shortestSuffix
+			if !f.Suffix {
+				p.note("A * before a word of one or two characters is not searched.")
+			}
+		}
+		if f.Prefix || f.Suffix {
+			isUnfinished := p.typing && after == "*" && p.skipSpace(end) == len(p.Text)
+			f.Stemmed, starred = f.Stemmed && isUnfinished, true
 		}
 	}
-	return beforeStars < end
+	return starred
+}
+
+func (p *parser) note(note string) {
+	if !slices.Contains(p.Notes, note) {
+		p.Notes = append(p.Notes, note)
+	}
+}
+
+// amount makes one clause of a number such as 7,45 or 12,480.00, if the tokens of a text begin with
+// one, and says how many of them it used.
+func (p *parser) amount(model Clause, tokens []analyze.Token, text string) ([]part, int) {
+	start := tokens[0].Start
+	if !isDigit(text[start]) || start > 1 && text[start-1] == ',' && isDigit(text[start-2]) { // the rest of a list
+		return nil, 0
+	}
+	n, ok := readNumber(text[start:])
+	end := start + int32(n.size)
+	used := 0
+	for used < len(tokens) && tokens[used].Start < end {
+		ok = ok && tokens[used].End <= end
+		used++
+	}
+	isOneToken := ok && tokens[used-1].Start == start
+	if !ok || used == 1 {
+		return nil, 0
+	}
+	f := part{model, start, end}
+	if isOneToken {
+		p.setTerm(&f.Clause, tokens[used-1])
+	}
+	f.Sequence = p.sequence(tokens[:used])
+	f.addVariants(n.variants()...)
+	return []part{f}, used
 }
 
 // noteSymbols says that a run of signs is not searched, unless it is a sentence's punctuation.
 func (p *parser) noteSymbols(text string) {
 	const note = "Of symbols, only emoji and operators of two or three characters, such as ->>, are searched."
 	isSymbol := func(r rune) bool { return unicode.IsSymbol(r) || strings.ContainsRune("@#%{}[]\\", r) }
-	if (strings.ContainsFunc(text, isSymbol) || text == strings.TrimSpace(p.Text)) && !slices.Contains(p.Notes, note) {
-		p.Notes = append(p.Notes, note)
+	if strings.ContainsFunc(text, isSymbol) || text == strings.TrimSpace(p.Text) {
+		p.note(note)
 	}
 }
 

@@ -94,4 +94,4 @@ func (v Verdict) Shared() float32 {
 }
 
 // Lacks marks the typed clauses that a page does not have, those that no page has among them.
-func (q *Query) Lacks(v Verdict) uint64 { return q.asked &^ v.Has }
+func (q *Query) Lacks(v Verdict) uint64 { return q.asked &^ q.Met(v.Has) }

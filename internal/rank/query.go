@@ -40,12 +40,15 @@ type Clause struct {
 	Weight float32 // if it is 0, its mentions need not be looked for
 	Small  bool    // a word such as "how" in a query that has others: no page is found for it alone
 	Found  bool    // some page has it
+
+	StemOnly bool // see Having
 }
 
 // Having says how common a clause is.
 type Having struct {
 	postings.Census      // of the whole index
 	Found           bool // a page that may be a result has it anywhere
+	StemOnly        bool // pages have only words that are far from it, though they share its stem
 }
 
 // NewQuery weighs clauses, none of which is an exclusion.
@@ -56,12 +59,14 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 	q.words = typedWords(clauses)
 	for n, c := range clauses {
 		bit := uint64(1) << n
-		weighed := Clause{c, weigh(stats.Pages, having[n].Census), small&bit != 0, having[n].Found}
+		weighed := Clause{c, weigh(stats.Pages, having[n].Census), small&bit != 0, having[n].Found, having[n].StemOnly}
 		switch {
 		case weighed.Small && q.words > shortQuery:
 			weighed.Weight = 0
 		case weighed.Small:
 			weighed.Weight *= smallWord
+		case c.Minor:
+			weighed.Weight = minorClause * min(weighed.Weight, q.weightAround(&c))
 		case c.Role != query.Optional:
 			q.asked |= bit
 		}
@@ -72,7 +77,7 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 		if c.Term == "" || !analyze.IsNumber(c.Term) {
 			q.telling |= q.asked & bit
 		}
-		if c.Role != query.Optional {
+		if c.IsTyped() {
 			q.inRow |= bit
 		}
 		if c.Signed {
@@ -85,12 +90,32 @@ func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
 	return q
 }
 
+// weightAround returns the weight of the typed word that a minor clause lies in, which comes before it.
+func (q *Query) weightAround(minor *query.Clause) float32 {
+	for i := range q.Clauses {
+		if c := &q.Clauses[i]; c.Found && c.IsTyped() && c.Start <= minor.Start && minor.End <= c.End {
+			return c.Weight
+		}
+	}
+	return q.rarest
+}
+
+// Met adds, to a mask of the clauses that a page has, the words that it has in compound nouns.
+func (q *Query) Met(has uint64) uint64 {
+	for n := range q.Clauses {
+		if compound := &q.Clauses[n]; compound.Compound && has>>n&1 != 0 {
+			has |= 1 << slices.IndexFunc(q.Clauses, func(c Clause) bool { return c.Start == compound.Start && c.Stemmed && c.IsTyped() })
+		}
+	}
+	return has
+}
+
 // RequireAll returns the clauses with each typed word that is not small as one that a page must have.
 func RequireAll(clauses []query.Clause, stats Stats) []query.Clause {
 	small := smallWords(clauses, stats)
 	clauses = slices.Clone(clauses)
 	for n := range clauses {
-		if c := &clauses[n]; c.Role == query.Wanted && small>>n&1 == 0 {
+		if c := &clauses[n]; c.Role == query.Wanted && !c.Minor && small>>n&1 == 0 {
 			c.Role = query.Required
 		}
 	}
@@ -99,7 +124,7 @@ func RequireAll(clauses []query.Clause, stats Stats) []query.Clause {
 
 func typedWords(clauses []query.Clause) (words int) {
 	for _, c := range clauses {
-		if c.Role != query.Optional {
+		if c.IsTyped() {
 			words++
 		}
 	}
@@ -139,9 +164,9 @@ func smallWords(clauses []query.Clause, stats Stats) (small uint64) {
 		var marked uint64
 		count, others := 0, 0
 		for n, c := range clauses {
-			if c.Role == query.Wanted && c.Stemmed && !c.Prefix && analyze.IsSmallWord(lang, c.Term) {
+			if c.Role == query.Wanted && c.Stemmed && !c.Prefix && !c.Minor && analyze.IsSmallWord(lang, c.Term) {
 				marked, count = marked|1<<n, count+1
-			} else if c.Role != query.Optional {
+			} else if c.IsTyped() {
 				others++
 			}
 		}

@@ -82,6 +82,8 @@ const (
 	repeated = 0.6
 	// smallWord is for "how" and "I", which are rare in a manual but say little.
 	smallWord = 0.25
+	// minorClause is for a compound noun that has the word, and for two characters of a Japanese one.
+	minorClause = 0.3
 	// partOfName is for the "flush" in flush_all.
 	partOfName = 0.3
 	// repeatedText is for a mention in text that a source has on page after page.

@@ -49,9 +49,11 @@ type Matches interface {
 	// Open returns the text of a candidate that has been examined, which is valid while the reader
 	// is put to no other use. Unlike the other methods it may be called concurrently.
 	Open(c *Candidate, reader *store.BlockReader) (Text, error)
-	// Near returns the words of the source, or of the index, that are within Slips of a folded word.
-	// If that is a word itself, it need return no other.
-	Near(term string) ([]Word, error)
+	// Near returns the words of the source, or of the index, that a terms.Levenshtein accepts for a
+	// folded word. With more than one edit, they begin with its first letter.
+	Near(term string, edits int) ([]Word, error)
+	// HasWord reports whether a page of the source, or of the index, has a word that a wildcard accepts.
+	HasWord(wildcard *query.Clause) (bool, error)
 }
 
 // A Place is where an entry is stored.

@@ -38,7 +38,7 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit) (Result, error)
 	if h.Tier == index.NameOnly {
 		result.NameOnly, result.Size = true, e.Size
 		result.Title, result.Snippet = doc.Line(doc.FileName(e.URL)), AboutFile(e)
-		result.TitleMarks = marker.Marks(result.Title)
+		result.TitleMarks = marker.TitleMarks(result.Title)
 		return result, nil
 	}
 	text, err := m.Open(h.Candidate, &w.reader)
@@ -47,7 +47,7 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit) (Result, error)
 	}
 	text.Fields.Name = doc.NameOf(e.URL)
 	result.Title = text.Fields.Heading()
-	result.TitleMarks = marker.Marks(result.Title)
+	result.TitleMarks = marker.TitleMarks(result.Title)
 
 	excerpt := w.scorer.Excerpt(h.Evidence, h.verdict)
 	var heading *doc.Block

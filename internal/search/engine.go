@@ -36,6 +36,9 @@ type Request struct {
 	Source string // if set, the location of the one source to search
 	Typing bool   // the last word is unfinished: if it ends in "*", its other forms match as well
 	Count  bool   // count the results, which takes longer than finding the best
+	// Fallback is for readers: an unquoted word that no page has is searched for as the start of a
+	// word, or else as a part of one, or else as its correction. See Response.Searched.
+	Fallback bool
 }
 
 // A Response is what `search --json` prints.
@@ -48,6 +51,10 @@ type Response struct {
 	CountCut   bool     `json:"count_is_lower_bound,omitempty"`
 	Results    []Result `json:"results"` // never nil
 	More       bool     `json:"-"`       // there are results after these
+
+	Searched  string   `json:"-"` // the query that the results are of, if a fallback made that differ from Query
+	Elsewhere []string `json:"-"` // those of Missing that other sources have
+	Found     bool     `json:"-"` // Query has results without any fallback, on whatever page of them
 }
 
 // A Result is a page and its best passage. All of its strings are plain text.

@@ -55,7 +55,7 @@ func (e engine) load(ctx context.Context, q *query.Query, place Place) (*Page, e
 		// Only the index knows which of the words are small.
 		err = e.Match(ctx, q, "", func(m Matches) error {
 			marker := newMarker(m.Query(), stored.Lang)
-			page.TitleMarks = marker.Marks(page.Heading())
+			page.TitleMarks = marker.TitleMarks(page.Heading())
 			for i := 0; i < len(page.Blocks) && ctx.Err() == nil; i++ {
 				page.Marks[i] = marker.Marks(page.Blocks[i].Text)
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"websearch/internal/query"
-	"websearch/internal/rank"
 )
 
 // mostResults keeps sums of offsets and counts from overflowing.
@@ -13,12 +12,28 @@ const mostResults = 1 << 28
 
 // Search implements Engine.
 func (e engine) Search(ctx context.Context, request Request) (*Response, error) {
+	response, fallback, err := e.answer(ctx, request)
+	if err != nil || fallback == "" || len(fallback) > query.MaxLength {
+		return response, err
+	}
+	request.Query, request.Fallback = fallback, false
+	wider, _, err := e.answer(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	wider.Query, wider.Searched = response.Query, fallback
+	wider.Missing, wider.Elsewhere, wider.Found = response.Missing, response.Elsewhere, response.Found
+	return wider, nil
+}
+
+// answer answers a query as it stands. It also returns the query to fall back on, if the request allows one.
+func (e engine) answer(ctx context.Context, request Request) (response *Response, fallback string, err error) {
 	q, err := parse(request.Query, request.Typing)
 	if err == nil {
 		q, err = e.settleTypes(ctx, q)
 	}
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	start := min(max(request.Offset, 0), mostResults)
 	end := start + min(max(request.Top, 0), mostResults)
@@ -29,14 +44,18 @@ func (e engine) Search(ctx context.Context, request Request) (*Response, error) 
 		l, err = e.list(ctx, q, request, start, end)
 	}
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	response := &Response{Query: request.Query, Results: l.results, More: l.more, Notes: slices.Concat(q.Notes, l.notes)}
+	response = &Response{Query: request.Query, Results: l.results, More: l.more, Found: l.found, Notes: slices.Concat(q.Notes, l.notes)}
 	response.Count, response.CountCut = min(l.count, MaxCount), l.count > MaxCount
-	if err := e.explain(ctx, response, q, request.Source, l); err != nil {
-		return nil, err
+	fallback, err = e.explainWords(ctx, response, q, request, l)
+	if err == nil && !l.found {
+		err = e.explainFilters(ctx, response, q, request.Source)
 	}
-	return response, nil
+	if err != nil {
+		return nil, "", err
+	}
+	return response, fallback, nil
 }
 
 // settleTypes reads each type: that names no known type as text, unless some file has that extension.
@@ -59,42 +78,6 @@ func (e engine) settleTypes(ctx context.Context, q *query.Query) (*query.Query, 
 		return q, nil
 	}
 	return q.WithText(plain)
-}
-
-// explain adds the words that no page has, a suggestion, and why a filter finds nothing.
-func (e engine) explain(ctx context.Context, response *Response, q *query.Query, source string, l listing) error {
-	missing, err := e.missing(ctx, l.weighed, source, l.found)
-	if err != nil {
-		return err
-	}
-	response.Missing = labels(q, l.weighed.Clauses, missing)
-	if missing != 0 {
-		err = e.Match(ctx, q, source, func(m Matches) (err error) {
-			response.Suggestion, err = suggest(q, m, missing)
-			return err
-		})
-	}
-	if err != nil || l.found {
-		return err
-	}
-	return e.explainFilters(ctx, response, q, source)
-}
-
-// missing marks the typed clauses that no page has. A back end knows that of words. Whether a
-// phrase's words ever stand together is in doubt only when nothing was found.
-func (e engine) missing(ctx context.Context, q *rank.Query, source string, found bool) (missing uint64, err error) {
-	for n, c := range q.Clauses {
-		exists := c.Found
-		if exists && !found && c.Role == query.Required {
-			if exists, err = e.anyPage(ctx, &query.Query{Clauses: []query.Clause{c.Clause}}, source); err != nil {
-				return 0, err
-			}
-		}
-		if !exists && !c.Small && c.Role != query.Optional {
-			missing |= 1 << n
-		}
-	}
-	return missing, nil
 }
 
 func (e engine) anyPage(ctx context.Context, q *query.Query, source string) (found bool, err error) {
@@ -137,44 +120,4 @@ func (e engine) explainFilters(ctx context.Context, response *Response, q *query
 		}
 	}
 	return nil
-}
-
-// labels returns the marked clauses as they were typed. In a script without spaces clauses
-// overlap, so those that do are joined.
-func labels(q *query.Query, clauses []rank.Clause, marked uint64) (texts []string) {
-	var last Mark // where the last of the texts is in the query
-	for n, c := range clauses {
-		if marked>>n&1 == 0 {
-			continue
-		}
-		own := Mark{Start: c.Start, End: c.End}
-		if !c.Signed { // a page may have a flag's words and lack the flag
-			own = uncovered(own, clauses, marked)
-		}
-		switch {
-		case own.Start >= own.End:
-		case own.Start >= last.Start && own.Start < last.End:
-			last.End = max(last.End, own.End)
-			texts[len(texts)-1] = q.Text[last.Start:last.End]
-		case own.Start == c.Start && own.End == c.End:
-			texts, last = append(texts, c.Label()), own
-		default:
-			texts, last = append(texts, q.Text[own.Start:own.End]), own
-		}
-	}
-	return texts
-}
-
-// uncovered trims from a stretch of the query what the typed clauses that are not marked cover.
-func uncovered(own Mark, clauses []rank.Clause, marked uint64) Mark {
-	for n, other := range clauses {
-		switch {
-		case marked>>n&1 != 0 || other.Role == query.Optional || other.End <= own.Start || other.Start >= own.End:
-		case other.Start <= own.Start:
-			own.Start = other.End
-		default:
-			own.End = other.Start
-		}
-	}
-	return own
 }

@@ -10,78 +10,155 @@ import (
 
 	"websearch/internal/analyze"
 	"websearch/internal/doc"
+	"websearch/internal/index/terms"
 	"websearch/internal/query"
+	"websearch/internal/rank"
 )
 
 const (
-	// Shorter words are one slip away from too many others.
+	// Shorter words are one edit away from too many others, and inside too many.
 	shortestTypo = 3
-	// mostCorrections bounds the work: a query with more doubtful words than this has no typo to blame.
-	mostCorrections = 8
+	// From this length a word may have two edits in it, though not in its first letter.
+	shortestDoubleTypo = 7
+	// A shorter number is an amount or a year, and no start of a longer one.
+	shortestPartialNumber = 5
+	// mostGuesses bounds the work: a query with more doubtful words than this has no typo to blame.
+	mostGuesses = 8
 )
 
-// suggest returns the query with each word that no page has replaced by a likely one, or "".
-func suggest(q *query.Query, m Matches, missing uint64) (string, error) {
-	type doubt struct {
-		term       string
-		start, end int
-	}
-	var doubts []doubt
-	var splitter analyze.Splitter
-	for n, c := range m.Query().Clauses {
-		if missing>>n&1 == 0 || c.Prefix {
-			continue
-		} else if c.Term != "" {
-			doubts = append(doubts, doubt{c.Term, c.Start, c.End})
-			continue
-		}
-		tokens, _ := splitter.Split(c.Text) // a phrase, any of whose words may be wrong
-		for _, token := range tokens {
-			if token.TakesPosition() {
-				doubts = append(doubts, doubt{string(splitter.Term(token)), c.Start + int(token.Start), c.Start + int(token.End)})
-			}
-		}
-	}
-	doubts = slices.DeleteFunc(doubts, func(d doubt) bool {
-		return utf8.RuneCountInString(d.term) < shortestTypo || !strings.ContainsFunc(d.term, unicode.IsLetter) || strings.ContainsFunc(d.term, doc.RunsOn)
-	})
-	slices.SortStableFunc(doubts, func(a, b doubt) int { return a.start - b.start })
+// A guess is what may have been meant by some bytes of a query.
+type guess struct {
+	start, end int
+	text       string
+	isFallback bool // it may be searched for unasked
+}
 
-	text, untouched := q.Text, len(q.Text)
-	for _, d := range slices.Backward(doubts[:min(len(doubts), mostCorrections)]) {
-		words, err := m.Near(d.term)
+// guesses returns, in the query's order, what may have been meant by the missing clauses, and by the
+// words that pages have only by their stem. For those marked for a fallback, wildcards come first.
+func guesses(m Matches, clauses []rank.Clause, missing, fallback uint64) (all []guess, err error) {
+	tried := 0
+	for n := 0; n < len(clauses) && tried < mostGuesses; n++ {
+		c := &clauses[n]
+		isMissing := missing>>n&1 != 0
+		if !isMissing && !c.StemOnly || c.Prefix || c.Suffix {
+			continue
+		}
+		tried++
+		mayFallBack := fallback>>n&1 != 0
+		var own []guess
+		if mayFallBack {
+			own, err = widen(m, &c.Clause)
+		}
+		if own == nil && err == nil {
+			own, err = correctClause(m, &c.Clause, isMissing)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, g := range own {
+			g.isFallback = mayFallBack
+			all = append(all, g)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b guess) int { return a.start - b.start })
+	return all, nil
+}
+
+// widen returns a word as the start of a word, or else as a part of one, if some page has it so.
+func widen(m Matches, c *query.Clause) ([]guess, error) {
+	length := utf8.RuneCountInString(c.Term)
+	if length < shortestTypo || analyze.IsNumber(c.Term) && length < shortestPartialNumber || strings.ContainsFunc(c.Term, doc.RunsOn) {
+		return nil, nil
+	}
+	wildcard := query.Clause{Text: c.Text, Term: c.Term, Prefix: true}
+	for _, wildcard.Suffix = range []bool{false, true} {
+		found, err := m.HasWord(&wildcard)
+		if found || err != nil {
+			return []guess{{start: c.Start, end: c.End, text: wildcard.Label()}}, err
+		}
+	}
+	return nil, nil
+}
+
+// correctClause corrects a clause's term or, failing that, the words of its phrase or its name.
+func correctClause(m Matches, c *query.Clause, isMissing bool) (own []guess, err error) {
+	mostEdits := 1
+	if isMissing {
+		mostEdits = terms.MaxEdits
+	}
+	word, err := correct(m, c.Term, mostEdits)
+	if word != "" {
+		return []guess{{start: c.Start, end: c.End, text: inCaseOf(c.Text, word)}}, nil
+	}
+	if err != nil || c.Width() == 1 {
+		return nil, err
+	}
+	var splitter analyze.Splitter
+	tokens, positions := splitter.Split(c.Text)
+	for _, token := range tokens {
+		start, end := int(token.Start), int(token.End)
+		isExtension := int(token.Position) == positions-1 && strings.HasSuffix(c.Text[:start], ".")
+		if !token.TakesPosition() || isExtension || token.Position >= mostGuesses {
+			continue
+		}
+		word, err := correct(m, string(splitter.Term(token)), mostEdits)
+		if err != nil {
+			return nil, err
+		}
+		if word != "" {
+			own = append(own, guess{start: c.Start + start, end: c.Start + end, text: inCaseOf(c.Text[start:end], word)})
+		}
+	}
+	return own, nil
+}
+
+// correct returns the word that is fewest edits from a typo, and of those the commonest. It returns ""
+// if there is none, or if the typo is a word itself. Each further edit takes far longer to look for.
+func correct(m Matches, typo string, mostEdits int) (string, error) {
+	length := utf8.RuneCountInString(typo)
+	if length < shortestTypo || !strings.ContainsFunc(typo, unicode.IsLetter) || strings.ContainsFunc(typo, doc.RunsOn) {
+		return "", nil
+	}
+	if length < shortestDoubleTypo {
+		mostEdits = 1
+	}
+	for edits := 1; edits <= mostEdits; edits++ {
+		words, err := m.Near(typo, edits)
 		if err != nil {
 			return "", err
 		}
-		if word := likeliest(d.term, words); word != "" && d.end <= untouched {
-			text, untouched = text[:d.start]+inCaseOf(text[d.start:d.end], word)+text[d.end:], d.start
+		pages := map[string]int{}
+		for _, word := range words {
+			if word.Pages > 0 && !analyze.IsExtensionTerm(word.Spelling) {
+				pages[word.Spelling] = min(pages[word.Spelling]+word.Pages, CommonWord)
+			}
+		}
+		spellings := slices.Collect(maps.Keys(pages))
+		if slices.ContainsFunc(spellings, func(spelling string) bool { return analyze.Fold(spelling) == typo }) {
+			return "", nil
+		}
+		if len(spellings) > 0 {
+			return slices.MinFunc(spellings, func(a, b string) int { return cmp.Or(pages[b]-pages[a], cmp.Compare(a, b)) }), nil
 		}
 	}
-	if text == q.Text {
-		return "", nil
-	}
-	return text, nil
+	return "", nil
 }
 
-// likeliest returns the word that is fewest slips from a typo, and of those the commonest.
-// It returns "" if the typo is a word itself.
-func likeliest(typo string, words []Word) string {
-	distance, slips, pages := NewSlips(typo), map[string]int{}, map[string]int{}
-	for _, word := range words {
-		if count, near := distance.To([]byte(analyze.Fold(word.Spelling))); near && word.Pages > 0 {
-			slips[word.Spelling], pages[word.Spelling] = count, min(pages[word.Spelling]+word.Pages, CommonWord)
+// withGuesses returns a query's text with guesses in place, or "" if there are none. Of those that
+// overlap, the first is used.
+func withGuesses(text string, all []guess) string {
+	if len(all) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	at := 0
+	for _, g := range all {
+		if g.start >= at {
+			out.WriteString(text[at:g.start] + g.text)
+			at = g.end
 		}
 	}
-	if len(slips) == 0 {
-		return ""
-	}
-	best := slices.MinFunc(slices.Collect(maps.Keys(slips)), func(a, b string) int {
-		return cmp.Or(slips[a]-slips[b], pages[b]-pages[a], cmp.Compare(a, b))
-	})
-	if slips[best] == 0 {
-		return ""
-	}
-	return best
+	return out.String() + text[at:]
 }
 
 // inCaseOf gives a word the capitals of the one that it corrects.

@@ -34,9 +34,9 @@ func (p *plan) steps(i int) (steps []step, possible bool) {
 		s.admits = !required && (c.Role != query.Optional || !admitting)
 		required, admitting = required || s.required, admitting || c.Role != query.Optional
 		switch {
-		case isPhrase(&c.Clause) && m.slots != nil:
+		case isPhrase(&c.Clause) && m.sequences != nil:
 			// Its rarest word finds it and stands for it. The filter looks for the rest.
-			s.list = &m.slots[m.rarest].list
+			s.list = &m.sequences[0].slots[m.rarest].list
 			steps = append(steps, s)
 		case m.rows != nil:
 			s.rows = m.rows

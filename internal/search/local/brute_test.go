@@ -50,24 +50,39 @@ func readBrutePages(t *testing.T, v *view) (pages []*brutePage) {
 
 // mentions returns where a page has a clause, and whether any of those is in its own words.
 func (p *brutePage) mentions(c *query.Clause) (mentions []rank.Mention, own bool) {
-	stem := analyze.Stem(p.lang, c.Term)
-	for _, w := range p.words {
-		before := len(mentions)
-		if c.Title && w.position >= p.titleEnd {
-			continue
+	for way := range c.Ways {
+		stem := analyze.Stem(p.lang, way.Term)
+		for _, w := range p.words {
+			before := len(mentions)
+			if c.Title && w.position >= p.titleEnd {
+				continue
+			}
+			if way.Term != "" && (way.Accepts(p.lang, w.word) || way.Stemmed && w.stem == stem) && way.AcceptsSpelling(w.spelling) {
+				mentions = append(mentions, rank.NewMention(w.position, w.spelling == way.Spelling, w.part))
+			}
+			if len(way.Sequence) > 0 && w.word == way.Sequence[0].Term && !slices.ContainsFunc(way.Sequence, func(slot query.Slot) bool {
+				return !slices.ContainsFunc(p.words, func(o bruteWord) bool { return o.position == w.position+slot.Offset && o.word == slot.Term })
+			}) {
+				mentions = append(mentions, rank.NewMention(w.position, way.Term == "", way.Term != ""))
+			}
+			if way.Split && p.hasPieces(way, 0, w) {
+				mentions = append(mentions, rank.NewMention(w.position, false, false))
+			}
+			own = own || len(mentions) > before && (c.Title || w.field != postings.Link && w.field != postings.Frame)
 		}
-		if c.Term != "" && (w.word == c.Term || c.Stemmed && w.stem == stem || c.Prefix && strings.HasPrefix(w.word, c.Term)) {
-			mentions = append(mentions, rank.NewMention(w.position, w.spelling == c.Spelling, w.part))
-		}
-		if len(c.Sequence) > 0 && w.word == c.Sequence[0].Term && !slices.ContainsFunc(c.Sequence, func(slot query.Slot) bool {
-			return !slices.ContainsFunc(p.words, func(o bruteWord) bool { return o.position == w.position+slot.Offset && o.word == slot.Term })
-		}) {
-			mentions = append(mentions, rank.NewMention(w.position, c.Term == "", c.Term != ""))
-		}
-		own = own || len(mentions) > before && (c.Title || w.field != postings.Link && w.field != postings.Frame)
 	}
 	slices.Sort(mentions)
 	return slices.CompactFunc(mentions, func(a, b rank.Mention) bool { return a.Position() == b.Position() }), own
+}
+
+// hasPieces reports whether a word and those after it make the rest of a clause's term.
+func (p *brutePage) hasPieces(c *query.Clause, from int, w bruteWord) bool {
+	rest, to := c.Term[from:], from+len(w.word)
+	if c.IsPiece(from, len(c.Term)) && (w.word == rest || c.Stemmed && w.stem == analyze.Stem(p.lang, rest)) {
+		return true
+	}
+	return len(w.word) < len(rest) && strings.HasPrefix(rest, w.word) && c.IsPiece(from, to) &&
+		slices.ContainsFunc(p.words, func(next bruteWord) bool { return next.position == w.position+1 && p.hasPieces(c, to, next) })
 }
 
 // isMatch is the rule that search.Matches states.
@@ -88,7 +103,7 @@ func (p *brutePage) isMatch(typed *query.Query, q *rank.Query) bool {
 // fit returns a page's rough score, if the query is plain words.
 func (p *brutePage) fit(q *rank.Query) (fit float32, plain bool) {
 	for _, c := range q.Clauses {
-		if !c.Stemmed || c.Prefix || c.Title || len(c.Sequence) > 0 {
+		if !c.Stemmed || c.Prefix || c.Title || len(c.Sequence)+len(c.Variants) > 0 || c.Split {
 			return 0, false
 		}
 		var counts postings.Counts

@@ -50,8 +50,7 @@ func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Claus
 			}
 		}
 	}
-	if m.slots != nil {
-		s := w.sequence(p.ctx, clause, m)
+	for _, s := range w.spans(p.ctx, m) {
 		for _, c := range candidates {
 			if _, ok := s.seek(pageOf(c)); ok {
 				c.Evidence.Mentions[n] = s.appendStarts(c.Evidence.Mentions[n], rank.MostMentions)

@@ -33,7 +33,7 @@ func (p *plan) filter(w *workspace, i, pages int) func(page int) bool {
 	var phrases []*sequence
 	for n := range p.query.Clauses {
 		if c := &p.query.Clauses[n].Clause; isPhrase(c) {
-			phrases = append(phrases, w.sequence(p.ctx, c, &p.matches[n][i]))
+			phrases = append(phrases, w.sequence(p.ctx, p.matches[n][i].sequences[0]))
 		}
 	}
 	return func(page int) bool {

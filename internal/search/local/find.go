@@ -28,13 +28,8 @@ func (p *plan) chooseOrder() {
 	for n, c := range clauses {
 		if c.Role == query.Required || c.Found && !c.Small {
 			p.order = append(p.order, n)
-			for _, m := range p.matches[n] {
-				for _, t := range m.terms {
-					p.postings += t.list.Pages
-				}
-				for _, t := range m.slots {
-					p.postings += t.list.Pages
-				}
+			for i := range p.matches[n] {
+				p.postings += p.matches[n][i].postings()
 			}
 		}
 	}
@@ -49,7 +44,12 @@ func (p *plan) chooseOrder() {
 
 // eachSegment calls work for the segments from one number up to another.
 func (p *plan) eachSegment(from, to int, work func(w *workspace, i int)) error {
-	if p.postings < parallelPostings {
+	return p.spread(p.postings >= parallelPostings, from, to, work)
+}
+
+// spread is eachSegment on this core or on all.
+func (p *plan) spread(allCores bool, from, to int, work func(w *workspace, i int)) error {
+	if !allCores {
 		for i := from; i < to && p.ctx.Err() == nil; i++ {
 			work(p.work, i)
 		}

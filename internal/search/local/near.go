@@ -2,81 +2,77 @@ package local
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"websearch/internal/analyze"
 	"websearch/internal/index/postings"
+	"websearch/internal/index/terms"
 	"websearch/internal/search"
 )
 
-// Near implements search.Matches. It scans the words that begin like the typo, and tries the
-// single slips in its first letter.
-func (p *plan) Near(typo string) ([]search.Word, error) {
-	runes := []rune(typo)
-	rest := string(runes[1:])
-	others := []string{rest, string(runes[1]) + string(runes[0]) + string(runes[2:])}
-	for letter := 'a'; letter <= 'z'; letter++ {
-		others = append(others, string(letter)+rest, string(letter)+typo)
+// Near implements search.Matches.
+func (p *plan) Near(typo string, edits int) ([]search.Word, error) {
+	prefix := ""
+	if edits > 1 {
+		_, size := utf8.DecodeRuneInString(typo)
+		prefix = typo[:size]
 	}
-	var words []search.Word
-	slips, stems := search.NewSlips(typo), stemmer{}
-	for _, seg := range p.segments { // most words of a phrase that no page has are no typos
+	found := make([][]search.Word, len(p.segments))
+	err := p.eachDictionary(func(w *workspace, i int) {
+		seg := p.segments[i]
 		if !p.searches(seg) {
-			continue
+			return
 		}
-		own := p.work.appendNear(nil, seg, stems.stem(seg.Lang, typo), slips)
-		if slices.ContainsFunc(own, func(w search.Word) bool { return w.Pages > 0 && analyze.Fold(w.Spelling) == typo }) {
-			return own, nil
+		automaton := terms.NewLevenshtein(typo, edits)
+		var stems []string
+		for _, stem := range seg.WordsNear(prefix, automaton) {
+			stems = append(stems, string(stem))
 		}
-	}
-	for _, seg := range p.segments {
-		if err := p.ctx.Err(); err != nil {
-			return nil, err
-		} else if !p.searches(seg) {
-			continue
+		slices.Sort(stems)
+		for _, stem := range slices.Compact(stems) {
+			found[i] = w.appendNear(found[i], seg, stem, automaton)
 		}
-		near := map[string]bool{} // the stems of the words that are
-		for word, stem := range seg.Words(string(runes[0])) {
-			if _, ok := slips.To(word); ok {
-				near[string(stem)] = true
-			}
-		}
-		for _, word := range others {
-			near[stems.stem(seg.Lang, word)] = true
-		}
-		for stem := range near {
-			words = p.work.appendNear(words, seg, stem, slips)
-		}
-	}
-	return words, nil
+	})
+	return slices.Concat(found...), err
 }
 
-// appendNear appends the spellings of a stem that are near a typo, with their live pages.
-func (w *workspace) appendNear(words []search.Word, seg segment, stem string, slips *search.Slips) []search.Word {
+// appendNear appends the spellings of a stem that an automaton accepts, with their live pages.
+func (w *workspace) appendNear(words []search.Word, seg segment, stem string, automaton *terms.Levenshtein) []search.Word {
 	list, ok := seg.List(stem)
 	if !ok {
 		return words
 	}
-	forms, done := list.AppendForms(nil, stem), map[string]bool{}
-	for _, form := range forms {
-		if _, near := slips.To([]byte(analyze.Fold(form.Spelling))); !near || done[form.Spelling] {
+	forms := list.AppendForms(w.forms[:0], stem)
+	w.forms = forms
+	for i, form := range forms {
+		isSame := func(other postings.Form) bool { return other.Spelling == form.Spelling }
+		_, isNear := automaton.Distance([]byte(analyze.Fold(form.Spelling)))
+		if !isNear || slices.ContainsFunc(forms[:i], isSame) {
 			continue
 		}
-		done[form.Spelling] = true
 		word := search.Word{Spelling: form.Spelling}
-		w.cursor.Reset(&list)
-		for block := 0; block < w.cursor.Blocks() && word.Pages < search.CommonWord; block++ {
-			w.cursor.Load(block)
-			for i, page := range w.cursor.Pages {
-				w.mentions = w.cursor.AppendMentions(w.mentions[:0], i, postings.AllMentions)
-				for _, m := range w.mentions {
-					if forms[min(int(m.Form), len(forms)-1)].Spelling == form.Spelling && !seg.IsDeleted(int(page)) {
-						word.Pages++
-						break
-					}
-				}
-			}
+		if len(forms) == 1 {
+			word.Pages = seg.Census(&list, &w.cursor).Pages
+		} else {
+			word.Pages = w.countSpelled(seg, &list, forms, form.Spelling)
 		}
 		words = append(words, word)
 	}
 	return words
+}
+
+// countSpelled counts the live pages of a list that have one spelling, about as far as search.CommonWord.
+func (w *workspace) countSpelled(seg segment, list *postings.List, forms []postings.Form, spelling string) (pages int) {
+	isSpelled := func(m postings.Mention) bool { return forms[min(int(m.Form), len(forms)-1)].Spelling == spelling }
+	w.cursor.Reset(list)
+	for block := 0; block < w.cursor.Blocks() && pages < search.CommonWord; block++ {
+		w.cursor.Load(block)
+		for i, page := range w.cursor.Pages {
+			w.mentions = w.cursor.AppendMentions(w.mentions[:0], i, postings.AllMentions)
+			if slices.ContainsFunc(w.mentions, isSpelled) && !seg.IsDeleted(int(page)) {
+				pages++
+			}
+		}
+	}
+	return pages
 }

@@ -68,19 +68,22 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 			}
 		}
 	}
-	if m.slots != nil {
-		s := w.sequence(ctx, c, m)
-		w.cursor.Reset(&s.words[0].term.list)
-		for block := 0; block < w.cursor.Blocks() && ctx.Err() == nil; block++ {
-			w.cursor.Load(block)
-			for _, page := range w.cursor.Pages {
-				// The words of an identifier stand in a row wherever it stands itself.
-				if counts, ok := s.seek(int(page)); ok && worthReading(int(page), counts) && sums[page] == (postings.Counts{}) {
-					w.found = s.appendStarts(w.found[:0], rank.MostMentions)
-					if mentions := len(w.inScope(w.found, seg, int(page), c)); mentions > 0 {
-						add(int(page), counts, mentions)
-					}
-				}
+	for _, s := range w.spans(ctx, m) {
+		for i, page := range w.pagesOf(s.leads()) {
+			if i%postings.BlockSize == 0 && ctx.Err() != nil {
+				break
+			}
+			// The words of an identifier stand in a row wherever it stands itself.
+			if sums[page] != (postings.Counts{}) {
+				continue
+			}
+			counts, ok := s.seek(int(page))
+			if !ok || !worthReading(int(page), counts) {
+				continue
+			}
+			w.found = s.appendStarts(w.found[:0], rank.MostMentions)
+			if mentions := len(w.inScope(w.found, seg, int(page), c)); mentions > 0 {
+				add(int(page), counts, mentions)
 			}
 		}
 	}
@@ -91,6 +94,23 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 	}
 	w.sums = sums
 	return r
+}
+
+// pagesOf returns the pages that any of some lists has, in order. They are valid until it is next called.
+func (w *workspace) pagesOf(lists []*postings.List) []uint16 {
+	w.pages = w.pages[:0]
+	for _, list := range lists {
+		w.cursor.Reset(list)
+		for block := range w.cursor.Blocks() {
+			w.cursor.Load(block)
+			w.pages = append(w.pages, w.cursor.Pages...)
+		}
+	}
+	if len(lists) > 1 {
+		slices.Sort(w.pages)
+		w.pages = slices.Compact(w.pages)
+	}
+	return w.pages
 }
 
 // inScope is rank.InScope, which reads the outline only if it has to.
@@ -132,8 +152,7 @@ func (w *workspace) mentionsIn(ctx context.Context, seg segment, page int, c *qu
 			w.found = w.appendMentions(w.found, &w.cursor, place, &m.terms[t], postings.AllMentions)
 		}
 	}
-	if m.slots != nil {
-		s := w.sequence(ctx, c, m)
+	for _, s := range w.spans(ctx, m) {
 		if _, ok := s.seek(page); ok {
 			w.found = s.appendStarts(w.found, postings.AllMentions)
 		}

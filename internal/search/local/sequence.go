@@ -29,7 +29,8 @@ type sequenceWord struct {
 	whole    bool // the page has no more
 }
 
-func (w *workspace) sequence(ctx context.Context, c *query.Clause, m *match) *sequence {
+func (w *workspace) sequence(ctx context.Context, m slotted) *sequence {
+	c := m.clause
 	s := &sequence{ctx: ctx, work: w, clause: c, reached: make([]int, len(m.slots))}
 	s.wordOf = make([]int, len(m.slots))
 	order := make([]int, len(m.slots))
@@ -48,6 +49,8 @@ func (w *workspace) sequence(ctx context.Context, c *query.Clause, m *match) *se
 	}
 	return s
 }
+
+func (s *sequence) leads() []*postings.List { return []*postings.List{&s.words[0].term.list} }
 
 // seek turns to a page and reports whether it has every word. A sequence cannot be in a field
 // more often than its scarcest word is, which tells a phrase in a heading from one in a footer.

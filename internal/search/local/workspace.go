@@ -14,6 +14,7 @@ type workspace struct {
 	cursor   postings.Cursor
 	forms    []postings.Form
 	mentions []postings.Mention
+	pages    []uint16
 	found    []rank.Mention
 	outline  index.Outline
 	entries  []doc.Entry

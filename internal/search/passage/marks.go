@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -23,13 +24,23 @@ type Marker struct {
 	initials [256]uint64 // the targets that a term with this first byte may match
 	stems    map[string]string
 	splitter analyze.Splitter
+
+	hasGuesses bool // among its targets
+	inTitle    bool
 }
 
 // A target is a clause that is marked.
 type target struct {
 	*query.Clause
 	weight float32
-	stem   string // if other forms match
+	ways   []way
+}
+
+// A way is a clause or one of its variants.
+type way struct {
+	*query.Clause
+	stem string       // if other forms match
+	name []query.Slot // the words before the extension, if it is a file's name
 }
 
 // A match is a place that has one target.
@@ -48,28 +59,53 @@ func NewMarker(clauses []query.Clause, weights []float32, lang string) *Marker {
 			continue
 		}
 		t, bit := target{Clause: c, weight: weights[i]}, uint64(1)<<len(m.targets)
-		if c.Stemmed {
-			t.stem = analyze.Stem(lang, c.Term)
-			m.initials[t.stem[0]] |= bit
-			if first, _ := utf8.DecodeRuneInString(c.Term); unicode.Is(unicode.Arabic, first) { // it may take any of several prefixes
-				for initial := utf8.RuneSelf; initial < len(m.initials); initial++ {
-					m.initials[initial] |= bit
-				}
-			}
+		for variant := range c.Ways {
+			t.ways = append(t.ways, m.addWay(variant, bit))
 		}
-		if c.Term != "" {
-			m.initials[c.Term[0]] |= bit
-		}
-		if len(c.Sequence) > 0 {
-			m.initials[c.Sequence[0].Term[0]] |= bit
-		}
+		m.hasGuesses = m.hasGuesses || t.isGuess()
 		m.targets = append(m.targets, t)
 	}
 	return m
 }
 
+// addWay notes the first bytes of the terms that a clause may match.
+func (m *Marker) addWay(c *query.Clause, target uint64) way {
+	w := way{Clause: c}
+	if last := len(c.Sequence) - 1; last > 0 && analyze.IsExtensionTerm(c.Sequence[last].Term) {
+		w.name = c.Sequence[:last]
+	}
+	if c.Stemmed {
+		w.stem = analyze.Stem(m.lang, c.Term)
+		m.initials[w.stem[0]] |= target
+	}
+	if c.Term != "" {
+		m.initials[c.Term[0]] |= target
+	}
+	if len(c.Sequence) > 0 {
+		m.initials[c.Sequence[0].Term[0]] |= target
+	}
+	first, _ := utf8.DecodeRuneInString(c.Term)
+	takesPrefixes := c.Stemmed && unicode.Is(unicode.Arabic, first)
+	if takesPrefixes || c.Suffix || c.Compound && analyze.JoinsNouns(m.lang) {
+		for initial := range m.initials {
+			m.initials[initial] |= target
+		}
+	}
+	return w
+}
+
+// isGuess reports whether a target is two characters that are known to be no word by themselves.
+func (t *target) isGuess() bool { return t.Pair && !t.IsTyped() }
+
 // Marks returns the matches in a text.
 func (m *Marker) Marks(text string) []Mark { return merge(m.find(nil, text, 0)) }
+
+// TitleMarks is Marks for a title, which may be a file's name without its extension.
+func (m *Marker) TitleMarks(text string) []Mark {
+	m.inTitle = true
+	defer func() { m.inTitle = false }()
+	return m.Marks(text)
+}
 
 // find appends the matches in text, in the order of their starts, with a shift added to their offsets.
 func (m *Marker) find(matches []match, text string, shift int) []match {
@@ -81,23 +117,74 @@ func (m *Marker) find(matches []match, text string, shift int) []match {
 	for i, token := range tokens {
 		term := m.splitter.Term(token)
 		for n := range members(m.initials[term[0]]) {
-			end := int32(0)
-			if t := &m.targets[n]; m.accepts(t, term) {
-				end = token.End
-			} else if len(t.Sequence) > 0 && string(term) == t.Sequence[0].Term {
-				end = m.sequenceEnd(t.Sequence, tokens[i:])
-			}
-			if end > 0 {
+			if end := m.endOf(&m.targets[n], term, tokens[i:]); end > 0 {
 				matches = append(matches, match{Mark{shift + int(token.Start), shift + int(end)}, n})
 			}
 		}
 	}
 	slices.SortStableFunc(matches[before:], func(a, b match) int { return a.Start - b.Start })
+	if m.hasGuesses {
+		return append(matches[:before], m.withoutStrays(matches[before:], text, shift)...)
+	}
 	return matches
 }
 
-func (m *Marker) accepts(t *target, term []byte) bool {
-	if t.Accepts(string(term)) {
+// withoutStrays drops each run of matches that is only guesses, unless it is a whole word in katakana.
+// The rest are pairs of characters inside other words. It overwrites the list.
+func (m *Marker) withoutStrays(matches []match, text string, shift int) []match {
+	kept := matches[:0]
+	for _, mark := range merge(matches) {
+		run := within(matches, mark.Start, mark.End)
+		matches = matches[len(run):]
+		before, _ := utf8.DecodeLastRuneInString(text[:mark.Start-shift])
+		after, _ := utf8.DecodeRuneInString(text[mark.End-shift:])
+		isWord := strings.TrimFunc(text[mark.Start-shift:mark.End-shift], analyze.IsKatakana) == "" &&
+			!analyze.IsKatakana(before) && !analyze.IsKatakana(after)
+		if isWord || slices.ContainsFunc(run, func(f match) bool { return !m.targets[f.target].isGuess() }) {
+			kept = append(kept, run...)
+		}
+	}
+	return kept
+}
+
+// endOf returns where a match ends that starts at the first token, which has this term, or 0.
+func (m *Marker) endOf(t *target, term []byte, tokens []analyze.Token) (end int32) {
+	for i := range t.ways {
+		w := &t.ways[i]
+		if m.accepts(w, term) && w.AcceptsSpelling(string(m.splitter.Spelling(tokens[0]))) {
+			end = max(end, tokens[0].End)
+		} else if len(w.Sequence) > 0 && string(term) == w.Sequence[0].Term {
+			end = max(end, m.sequenceEnd(w.Sequence, tokens))
+			if m.inTitle && w.name != nil {
+				end = max(end, m.sequenceEnd(w.name, tokens))
+			}
+		} else if w.Split && strings.HasPrefix(w.Term, string(term)) {
+			end = max(end, m.splitEnd(w.Clause, tokens))
+		}
+	}
+	return end
+}
+
+// splitEnd returns where a clause ends that is written in pieces from the first token on, or 0.
+func (m *Marker) splitEnd(c *query.Clause, tokens []analyze.Token) int32 {
+	at := 0
+	words := c.SplitOver(m.lang, func(n int) string {
+		for at < len(tokens) && n > 0 && (!tokens[at].TakesPosition() || tokens[at].Position < tokens[0].Position+int32(n)) {
+			at++
+		}
+		if at == len(tokens) {
+			return ""
+		}
+		return string(m.splitter.Term(tokens[at]))
+	})
+	if words == 0 {
+		return 0
+	}
+	return tokens[at].End
+}
+
+func (m *Marker) accepts(t *way, term []byte) bool {
+	if t.Accepts(m.lang, string(term)) {
 		return true
 	}
 	if t.stem == "" || !analyze.MayHaveStem(term, t.stem) {
@@ -119,10 +206,12 @@ func (m *Marker) sequenceEnd(sequence []query.Slot, tokens []analyze.Token) int3
 		if token.TakesPosition() && token.Position > start+slot.Offset+1 { // a pair comes after its second half
 			break
 		}
-		if token.Position == start+slot.Offset && string(m.splitter.Term(token)) == slot.Term {
-			if next++; next == len(sequence) {
-				return token.End
-			}
+		if token.Position != start+slot.Offset || string(m.splitter.Term(token)) != slot.Term {
+			continue
+		}
+		next++
+		if next == len(sequence) {
+			return token.End
 		}
 	}
 	return 0

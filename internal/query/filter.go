@@ -23,6 +23,10 @@ const (
 	DateField   Field = "date"
 	AfterField  Field = "after"
 	BeforeField Field = "before"
+
+	// These cannot be typed.
+	MonthField Field = "month" // see InMonth
+	URLField   Field = "url"
 )
 
 // A Filter is a condition on an entry.
@@ -38,6 +42,7 @@ type Filter struct {
 	Extensions []string   // or one of these
 	Person     []string   // for from: and to:, the starts of words in a row; see PersonWords
 	Period     Period     // for the dates
+	URLs       []string   // in order; see Without
 }
 
 // newFilter reads a filter, and reports whether it is one.
@@ -75,6 +80,9 @@ func (f *Filter) Matches(e *doc.Entry) bool {
 		return strings.Contains(FolderPath(e, f.Absolute), f.Folder)
 	case TypeField:
 		return slices.Contains(f.Types, e.Type) || slices.Contains(f.Extensions, doc.Extension(e.URL))
+	case URLField:
+		_, listed := slices.BinarySearch(f.URLs, e.URL)
+		return listed
 	case FromField:
 		return namesPerson(e.From, f.Person)
 	case ToField:
@@ -105,6 +113,13 @@ func (q *Query) matchesAnother(f *Filter, e *doc.Entry) bool {
 	return false
 }
 
+// Without returns the query with a filter that leaves out the entries at some URLs.
+func (q *Query) Without(urls []string) *Query {
+	narrow := *q
+	narrow.Filters = append(slices.Clip(q.Filters), Filter{Field: URLField, Not: true, URLs: slices.Sorted(slices.Values(urls))})
+	return &narrow
+}
+
 // FolderPath returns the folders of an entry as in: compares them: from the source's own folder, or the whole path.
 func FolderPath(e *doc.Entry, whole bool) string {
 	start := 0
@@ -118,7 +133,11 @@ func FolderPath(e *doc.Entry, whole bool) string {
 
 // PersonWords returns the folded words of names and addresses.
 func PersonWords(text string) []string {
-	return strings.FieldsFunc(analyze.Fold(strings.ToLower(text)), func(r rune) bool { return !isWordy(r) })
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordy(r) })
+	for i, word := range words {
+		words[i] = analyze.Fold(word)
+	}
+	return words
 }
 
 // namesPerson reports whether a header has some words in a row. The last may be just the start of one.

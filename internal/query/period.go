@@ -128,7 +128,7 @@ func (q *Query) within(month Period, start, end int) *Query {
 	narrow := *q
 	narrow.EveryWord = true
 	narrow.Clauses = slices.Clone(q.Clauses)
-	narrow.Filters = append(slices.Clip(q.Filters), Filter{Field: monthField, Period: month})
+	narrow.Filters = append(slices.Clip(q.Filters), Filter{Field: MonthField, Period: month})
 	named, others := false, false
 	for i := range narrow.Clauses {
 		c := &narrow.Clauses[i]
@@ -143,6 +143,3 @@ func (q *Query) within(month Period, start, end int) *Query {
 	}
 	return &narrow
 }
-
-// monthField cannot be typed, so its filter holds beside any that were.
-const monthField Field = "month"

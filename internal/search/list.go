@@ -105,46 +105,29 @@ func interleave(texts, names []*hit, r *ranking) (hits []*hit) {
 // listMonthFirst is list for a query that names a month. That month's entries with all of the other words
 // come first, and then the rest of the query's results.
 func (e engine) listMonthFirst(ctx context.Context, q, inMonth *query.Query, request Request, start, end int) (listing, error) {
-	uncounted := request
-	uncounted.Count = false
-	first, err := e.list(ctx, inMonth, uncounted, 0, end)
+	first, err := e.list(ctx, inMonth, request, 0, end)
 	if err != nil {
 		return listing{}, err
 	}
 	if !first.found {
 		return e.list(ctx, q, request, start, end)
 	}
-	rest, err := e.list(ctx, q, request, 0, end+len(first.results))
+	var named []string
+	for _, result := range first.results {
+		named = append(append(named, result.URL), result.Copies...)
+	}
+	rest, err := e.list(ctx, q.Without(named), request, 0, max(1, end-len(first.results)))
 	if err != nil {
 		return listing{}, err
 	}
-	places := map[string]*Result{}
-	for i := range first.results {
-		result := &first.results[i]
-		if len(rest.results) > 0 {
-			result.Score = roundScore(result.Score + rest.results[0].Score)
-		}
-		places[result.URL] = result
+	for i := 0; i < len(first.results) && len(rest.results) > 0; i++ {
+		first.results[i].Score = roundScore(first.results[i].Score + rest.results[0].Score)
 	}
-	others := slices.DeleteFunc(rest.results, func(other Result) bool {
-		addresses := append([]string{other.URL}, other.Copies...)
-		for _, address := range addresses {
-			if shown := places[address]; shown != nil && shown.Earlier == other.Earlier {
-				shown.addCopies(addresses)
-				return true
-			}
-		}
-		return false
-	})
-	all := slices.Concat(first.results, others)
-	rest.results = append([]Result{}, all[min(start, len(all)):min(end, len(all))]...)
-	rest.more = first.more || rest.more || len(all) > end
-	rest.weighed = first.weighed // for which the month is no word to miss
-	return rest, nil
-}
-
-func (r *Result) addCopies(addresses []string) {
-	all := slices.Concat(r.Copies, addresses)
-	slices.Sort(all)
-	r.Copies = slices.DeleteFunc(slices.Compact(all), func(address string) bool { return address == r.URL })
+	all := slices.Concat(first.results, rest.results)
+	if request.Count {
+		first.count = len(first.results) + rest.count
+	}
+	first.results = append([]Result{}, all[min(start, len(all)):min(end, len(all))]...)
+	first.more = first.more || rest.more || len(all) > end
+	return first, nil
 }

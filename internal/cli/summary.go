@@ -147,6 +147,8 @@ func describeCause(cause source.Cause) (name, words string) {
 		source.PartlyRead:  {"partly_read", "could be read only in part"},
 		source.Index:       {"index", "an index of webSearch"},
 		source.Deleted:     {"deleted", "deleted mail"},
+		source.SignIn:      {"forbidden", "credentials are needed"},
+		source.Unlinked:    {"gone", "no longer linked"},
 		source.NotAFile:    {"not_a_file", "not a file, or a link that is not followed"},
 	}
 	if int(cause) >= len(causes) {

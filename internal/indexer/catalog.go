@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -37,6 +38,7 @@ type Catalog struct {
 	Unerased    bool           `json:"unerased,omitempty"` // the source's files hold words of a removed page
 	Pages       []*source.Page `json:"-"`                  // in URL order
 
+	updated time.Time       // when the source was last refreshed
 	amended map[string]bool // the URLs for which the first file no longer holds
 }
 
@@ -118,6 +120,7 @@ func ReadCatalog(open *index.OpenSource) (catalog *Catalog, err error) {
 		file, err := readCatalogFile(version, data)
 		if version == 2 {
 			convertOldPages(spec, file.Pages)
+			convertKeptCopies(spec, file.Pages, open.Updated)
 		}
 		if catalog != nil {
 			file.amend(catalog.Pages)

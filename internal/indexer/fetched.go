@@ -1,7 +1,10 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
+	"sync"
+	"time"
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
@@ -9,24 +12,51 @@ import (
 	"websearch/internal/source"
 )
 
-// fetchGuarded gathers a source whose pages come from servers, under the guard against loss.
-func fetchGuarded(ctx context.Context, job Job, store *textStore, session source.Session) (result source.Result, err error) {
-	guard := loss.NewGuard(job.Location, job.Options, session.Previous, func(id doc.ID) (d *doc.Document, err error) {
-		err = index.Guard(func() error {
-			packed, err := store.Load(id)
-			if err == nil {
-				d = packed.Unpack()
-			}
-			return err
-		})
-		return d, err
-	})
-	if err := guard.Distrust(ctx, session.Resumed); err != nil {
-		return result, err
-	}
-	result, err = job.Kind().read(ctx, job, session)
+// fetchGuarded gathers a source whose pages come from servers, and keeps what they lose.
+func fetchGuarded(ctx context.Context, job Job, updated time.Time, store *textStore, session source.Session) (source.Result, error) {
+	texts := &textLoader{store: store}
+	refresh := &loss.Refresh{Location: job.Location, Bookmarks: job.Kind() == Bookmarks{},
+		Previous: session.Previous, Updated: doc.DateOf(updated.Local()), Load: texts.load}
+	refresh.Distrust(session.Resumed)
+	result, err := job.Kind().read(ctx, job, session)
 	if err == nil && !job.AcceptLosses {
-		result.Pages, err = guard.Check(ctx, result)
+		result.Pages, err = refresh.Settle(ctx, result)
 	}
-	return result, err
+	return result, cmp.Or(texts.err, err)
+}
+
+// A textLoader reads documents from a store, and keeps its first error for the end.
+type textLoader struct {
+	store *textStore
+	once  sync.Once
+	err   error
+}
+
+func (l *textLoader) load(id doc.ID) *doc.Document {
+	d := &doc.Document{}
+	err := index.Guard(func() error {
+		packed, err := l.store.Load(id)
+		if err == nil {
+			d = packed.Unpack()
+		}
+		return err
+	})
+	if err != nil {
+		l.once.Do(func() { l.err = err })
+	}
+	return d
+}
+
+// dropEarlier takes the earlier copies from some pages, and drops the pages that were nothing else.
+func dropEarlier(pages []*source.Page) []*source.Page {
+	kept := pages[:0]
+	for _, page := range pages {
+		switch {
+		case !page.HasEarlier():
+			kept = append(kept, page)
+		case page.Cause != source.Unlinked:
+			kept = append(kept, page.WithoutEarlier())
+		}
+	}
+	return kept
 }

@@ -3,6 +3,7 @@ package indexer
 import (
 	"encoding/binary"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"websearch/internal/doc"
 	"websearch/internal/index/codec"
 	"websearch/internal/source"
+	"websearch/internal/source/remote"
 	"websearch/internal/weburl"
 )
 
@@ -92,4 +94,22 @@ func splitLinks(page *source.Page) {
 		}
 	}
 	page.Links = source.PackLinks(links)
+}
+
+// convertKeptCopies makes earlier copies of the texts that format 2 showed as current after their
+// pages were gone. It did not record when they were last seen, so the last refresh stands for that.
+func convertKeptCopies(spec Spec, pages []*source.Page, updated time.Time) {
+	if !spec.Kind().IsRemote() {
+		return
+	}
+	for i, page := range pages {
+		isGone := page.State == source.Failed && slices.Contains([]source.Cause{source.Notice, source.Gone,
+			source.NoText, source.UnknownType, source.Locked, source.Robots}, page.Cause)
+		if isGone && page.HasText() && page.Reader != source.TitleOnly {
+			gone := remote.Failure(page.URL, page.Cause, page.Reason)
+			gone.Referrer, gone.Label, gone.Date = page.Referrer, page.Label, page.Date
+			gone.Earlier, gone.LastSeen = page.Text, doc.DateOf(updated.Local())
+			pages[i] = gone
+		}
+	}
 }

@@ -40,11 +40,11 @@ type Job struct {
 	Header   http.Header // sent to a site, and never saved
 	Progress Progress
 
-	// Erase has the index keep no trace of any earlier version of a page. Without it, that is done
-	// when a page is removed.
+	// Erase has the index keep no earlier copy, and no trace of any other old version of a page.
+	// Without it, those traces go when a page is removed.
 	Erase bool
 
-	// AcceptLosses lets a refresh remove or replace any number of pages.
+	// AcceptLosses lets a refresh remove or replace any number of pages, and drops the earlier copies.
 	AcceptLosses bool
 
 	// Paths, unless nil, are the only ones below a folder that may have changed, relative to it. The
@@ -97,6 +97,7 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	if err != nil {
 		return err
 	}
+	before.updated = saved.Updated
 	listed := old
 	if job.Paths != nil { // the few texts that it needs are looked up later
 		listed = &index.OpenSource{Source: saved}
@@ -149,6 +150,8 @@ func newSession(job Job, before *Catalog, store *textStore, previous map[string]
 		Save:            store.Save,
 		Progress:        job.Progress.of(Gathering),
 		AcceptLosses:    job.AcceptLosses,
+		DropsEarlier:    job.AcceptLosses || job.Erase,
+		PreviousNotes:   before.Notes,
 	}
 }
 
@@ -160,9 +163,12 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 	var result source.Result
 	var err error
 	if job.Kind().IsRemote() {
-		result, err = fetchGuarded(ctx, job, store, session)
+		result, err = fetchGuarded(ctx, job, before.updated, store, session)
 	} else {
 		result, err = job.Kind().read(ctx, job, session)
+	}
+	if session.DropsEarlier {
+		result.Pages = dropEarlier(result.Pages)
 	}
 	slices.SortFunc(result.Pages, byURL)
 	return &Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err

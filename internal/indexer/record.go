@@ -37,6 +37,8 @@ const (
 	tagHolder   = 40
 	tagVersion  = 41
 	tagCodes    = 27
+	tagAnswered = 50
+	tagVia      = 51
 )
 
 func appendPage(out []byte, page *source.Page) []byte {
@@ -66,6 +68,8 @@ func appendPage(out []byte, page *source.Page) []byte {
 	out = appendID(out, tagEarlier, &page.Earlier)
 	out = codec.AppendIntField(out, tagLastSeen, int64(page.LastSeen))
 	out = codec.AppendIntField(out, tagStamp, int64(page.Stamp))
+	out = codec.AppendIntField(out, tagAnswered, int64(page.Answered))
+	out = codec.AppendField(out, tagVia, page.Via)
 	out = codec.AppendField(out, tagTrail, page.Trail)
 	for _, name := range page.Names {
 		out = codec.AppendField(out, tagName, name)
@@ -149,6 +153,10 @@ func readPage(c *codec.Cursor) *source.Page {
 			page.LastSeen = doc.Date(value.Int())
 		case tagStamp:
 			page.Stamp = uint64(value.Int())
+		case tagAnswered:
+			page.Answered = doc.Date(value.Int())
+		case tagVia:
+			page.Via = string(value)
 		case tagTrail:
 			page.Trail = string(value)
 		case tagName:

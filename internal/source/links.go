@@ -34,6 +34,16 @@ func PackLinks(links []Link) Links {
 	return append(Links(nil), packed...)
 }
 
+// Has reports whether one of the links leads to an address.
+func (l Links) Has(address string) bool {
+	for url := range l.All() {
+		if string(url) == address {
+			return true
+		}
+	}
+	return false
+}
+
 // All yields each link's URL and text. The URL's bytes are reused for the next one.
 func (l Links) All() iter.Seq2[[]byte, []byte] {
 	return func(yield func(url, text []byte) bool) {

@@ -3,8 +3,6 @@
 package source
 
 import (
-	"context"
-
 	"websearch/internal/doc"
 )
 
@@ -36,7 +34,7 @@ const (
 	Forbidden   Cause = 8  // the file's permissions or the server refuse it
 	Gone        Cause = 9  // the server says that there is no such page
 	Unreachable Cause = 10 // it may come back: a time-out, a server's error, a disk's
-	Notice      Cause = 11 // it has turned into the same notice as other pages
+	Notice      Cause = 11 // in format 2, it had turned into the same notice as other pages
 	Robots      Cause = 12 // robots.txt forbids it
 	NoIndex     Cause = 13 // it asks not to be indexed
 	Limit       Cause = 14 // a limit of the crawl was met before it
@@ -48,6 +46,8 @@ const (
 	PartlyRead  Cause = 23 // some of it could not be read; Text is the rest
 	Index       Cause = 24 // it is the folder of an index
 	Deleted     Cause = 30 // a mail program has marked it as deleted, or moved it to the trash
+	SignIn      Cause = 31 // it redirects to a sign-in page
+	Unlinked    Cause = 32 // no link leads to it any more, and only its earlier copy is left
 )
 
 // TitleOnly is the Reader of a page whose text is nothing but its bookmark's title.
@@ -65,7 +65,7 @@ type Page struct {
 	ETag     string // the header of that name
 	Modified string // the Last-Modified header
 	Reader   string // what read it, or refused to; see format.IsCurrent
-	Label    string // the title of the bookmark that it was read for
+	Label    string // all that the bookmark said which it was read for
 	Links    Links
 	Text     doc.ID
 	Digest   Digest // of a web page that was parsed; saved, since a refresh finds traps by it
@@ -90,6 +90,10 @@ type Page struct {
 	// Earlier is the text that it had before it was gone or lost most of it, as seen on LastSeen.
 	Earlier  doc.ID
 	LastSeen doc.Date
+
+	// Of a web page.
+	Answered doc.Date // when it last gave its Text, if it has failed since
+	Via      string   // the page with an earlier copy through which alone it is known, as a sign-in form is
 }
 
 // A Session connects one run over a source to the index that it feeds.
@@ -103,6 +107,12 @@ type Session struct {
 
 	// PreviousOptions are those of the last finished run. What a new option leaves out is no loss.
 	PreviousOptions Options
+
+	// PreviousNotes are those of the last finished run.
+	PreviousNotes []string
+
+	// DropsEarlier is set if no page is to have an earlier copy after this run.
+	DropsEarlier bool
 
 	// AcceptLosses is the user's word that pages which seem lost to an accident are to go.
 	AcceptLosses bool
@@ -124,12 +134,19 @@ type Result struct {
 	Scope string   // for a site, the URL prefix that was crawled
 
 	// Unlinked holds the answers of indexed pages that nothing leads to any more. They leave the
-	// index, unless the pages that led to them turn out to have given way to a notice.
+	// index, unless the pages that led to them have lost their text.
 	Unlinked []*Page
-
-	// ReadAgain, if it is set, requests a page once more. It returns nil if that gives no document.
-	ReadAgain func(ctx context.Context, address string) *doc.Document
 }
 
 // HasText reports whether a page is searchable. A nil page is not.
 func (p *Page) HasText() bool { return p != nil && p.Text != doc.ID{} }
+
+// HasEarlier reports whether a page has an earlier copy. A nil page has none.
+func (p *Page) HasEarlier() bool { return p != nil && p.Earlier != doc.ID{} }
+
+// WithoutEarlier returns a copy of a page that has no earlier copy.
+func (p *Page) WithoutEarlier() *Page {
+	page := *p
+	page.Earlier, page.LastSeen = doc.ID{}, 0
+	return &page
+}

@@ -1,195 +1,127 @@
 package loss
 
 import (
-	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"websearch/internal/doc"
-	"websearch/internal/parallel"
 	"websearch/internal/source"
 )
 
 const (
-	templateSample = 128 // pages, from which a source's common phrases are learnt
-	templateShare  = 8   // a phrase on one page in so many is common
-	survivingShare = 3   // a text lives on if one in so many of its own phrases does
-	fewOwnPhrases  = 6   // what two words make; so few may all change in one small edit
-
-	mostPassages = 32 // of a text, that are looked for at other URLs
+	templateSample = 128 // texts, from which a source's template is learnt
+	templateShare  = 8   // a phrase in one text of so many is the template's
+	smallEdit      = 6   // the phrases that two words make
+	shingleLength  = 4   // words in a row, which two texts seldom share by chance
 )
 
-// A likeness says how a page's new text stands to its old one.
-type likeness uint8
+// A set holds the hashes of runs of words, sorted.
+type set []source.Word
 
-const (
-	unrelated likeness = iota
-	related
-	// alike is for a page that had next to nothing of its own, and still has what it shared with
-	// others. That is an edit, unless it now says the same as they do.
-	alike
-)
-
-// A comparer compares the texts of one source. It leaves aside what many of its pages say, since a
-// notice may come in the site's own template.
-type comparer struct {
-	load func(doc.ID) (*doc.Document, error)
-	// common returns the words, pairs of words and passages that are on many of the old pages.
-	common func() (map[source.Word]bool, error)
+// A text is a page's content, in the forms in which it is compared.
+type text struct {
+	title    string
+	wording  set // words and pairs of words, without those that a server fills in, such as numbers
+	literal  set // the same with them
+	shingles set
 }
 
-func newComparer(before []*source.Page, load func(doc.ID) (*doc.Document, error)) *comparer {
+func newText(address string, d *doc.Document) *text {
+	words := source.AppendContent(nil, d)
+	t := &text{title: d.Title, literal: runs(words, 1, 2), shingles: runs(words, shingleLength)}
+	t.wording = runs(source.Wording(address, words), 1, 2)
+	return t
+}
+
+func (t *text) sharesTitle(other *text) bool { return t.title != "" && t.title == other.title }
+
+// A comparer compares the texts of one source. It leaves aside their template, which outlives anything.
+type comparer struct {
+	load     func(doc.ID) *doc.Document
+	template func() set
+}
+
+func newComparer(before []*source.Page, load func(doc.ID) *doc.Document) *comparer {
 	c := &comparer{load: load}
-	c.common = sync.OnceValues(func() (map[source.Word]bool, error) { return c.findCommon(before) })
+	c.template = sync.OnceValue(func() set { return c.findTemplate(before) })
 	return c
 }
 
-func (c *comparer) findCommon(before []*source.Page) (map[source.Word]bool, error) {
+func (c *comparer) text(address string, id doc.ID) *text {
+	if id == (doc.ID{}) {
+		return &text{}
+	}
+	return newText(address, c.load(id))
+}
+
+func (c *comparer) findTemplate(before []*source.Page) (template set) {
+	seen := map[doc.ID]bool{{}: true}
 	var pages []*source.Page
-	seen := map[doc.ID]bool{}
 	for _, page := range before {
-		if page.HasText() && !seen[page.Text.Text()] {
-			seen[page.Text.Text()], pages = true, append(pages, page)
+		if id := oldestText(page).Text(); !seen[id] {
+			seen[id], pages = true, append(pages, page)
 		}
 	}
 	sampled, counts := min(len(pages), templateSample), map[source.Word]int{}
 	for i := range sampled {
 		page := pages[i*len(pages)/sampled]
-		d, err := c.load(page.Text)
-		if err != nil {
-			return nil, err
-		}
-		words := allWords(d)
-		found := append(passages(words), phrases(words)...)
-		for _, phrase := range asSet(append(found, phrases(source.Wording(page.URL, words))...)) {
-			counts[phrase]++
+		t := c.text(page.URL, oldestText(page))
+		for _, run := range asSet(slices.Concat(t.wording, t.literal, t.shingles)) {
+			counts[run]++
+			if counts[run] == max(2, sampled/templateShare) {
+				template = append(template, run)
+			}
 		}
 	}
-	common := map[source.Word]bool{}
-	for phrase, count := range counts {
-		if count >= max(2, sampled/templateShare) {
-			common[phrase] = true
-		}
-	}
-	return common, nil
+	return asSet(template)
 }
 
-// compare sets the likeness of each change.
-func (c *comparer) compare(ctx context.Context, changes []*change) error {
-	return parallel.Each(ctx, len(changes), func(i int) (err error) {
-		changes[i].likeness, err = c.likeness(changes[i].old, changes[i].end)
-		return err
-	})
-}
-
-func (c *comparer) likeness(old, now *source.Page) (likeness, error) {
-	if !now.HasText() {
-		return unrelated, nil
-	}
-	if now.Text.Text() == old.Text.Text() {
-		return related, nil
-	}
-	common, err := c.common()
-	if err != nil {
-		return unrelated, err
-	}
-	was, err := c.load(old.Text)
-	if err != nil || len(was.Blocks) == 0 { // a dead bookmark's title is no copy to lose
-		return related, err
-	}
-	is, err := c.load(now.Text)
-	if err != nil {
-		return unrelated, err
-	}
-	return likenessOf(old.URL, was, is, common), nil
-}
-
-func likenessOf(address string, was, is *doc.Document, common map[source.Word]bool) likeness {
-	wording := func(words []source.Word) []source.Word { return phrases(source.Wording(address, words)) }
-	had, has := wording(contentWords(was)), wording(allWords(is))
-	own := without(slices.Clone(had), common)
-	// A notice may keep the page's title, so that counts only if there is little else.
-	title := wording(source.AppendWords(nil, was.Title))
-	if body := slices.DeleteFunc(slices.Clone(own), func(p source.Word) bool { return holds(title, p) }); len(body) > fewOwnPhrases {
-		own = body
-	}
+// retained returns the share of a text that another still has, from 0 to 1.
+func (c *comparer) retained(was, is *text) float64 {
+	whole := was.wording.shareIn(is.wording)
+	own := was.wording.without(c.template())
+	isSmallEdit := len(was.wording.without(is.wording)) <= smallEdit && (whole >= unrelatedBelow || was.sharesTitle(is))
 	switch {
-	case len(own) == 0 && slices.Equal(had, wording(contentWords(is))):
-		return related
-	case len(own) == 0: // only its numbers and its address set it apart
-		if marks := without(phrases(contentWords(was)), common); len(marks) > 0 {
-			return likenessByMarks(marks, was, withoutEcho(is, address), common)
-		}
-	case survivingShare*shared(own, has) >= len(own):
-		return related
+	case len(was.wording) == 0 && len(is.wording) > 0, len(is.literal) == 0:
+		return was.literal.shareIn(is.literal)
+	case isSmallEdit:
+		return 1
+	case len(own) > smallEdit:
+		return own.shareIn(is.wording)
 	}
-	// The template's frame alone may be a third of a page, and outlives anything. An edit spares nearly all of it.
-	template := slices.DeleteFunc(slices.Clone(had), func(p source.Word) bool { return !common[p] })
-	keepsTemplate := survivingShare*(len(template)-shared(template, has)) <= len(template)
-	if len(own) <= fewOwnPhrases && survivingShare*shared(had, has) >= len(had) && keepsTemplate {
-		return alike
-	}
-	return unrelated
+	// Only its numbers set it apart from other pages.
+	return min(whole, was.literal.without(c.template()).shareIn(is.literal))
 }
 
-// likenessByMarks asks that most of a page's marks stay. A notice may keep its title and headings,
-// so if it had marks below those, they decide.
-func likenessByMarks(marks []source.Word, was, is *doc.Document, common map[source.Word]bool) likeness {
-	kept := shared(marks, phrases(allWords(is)))
-	stay := 2*kept > len(marks)
-	if below := without(bodyPhrases(was), common); len(below) > 0 {
-		stay = 2*kept >= len(marks) && shared(below, bodyPhrases(is)) > 0
+// runs returns the set of a text's runs of words of some lengths.
+func runs(words []source.Word, lengths ...int) set {
+	const oddMixer = 0x9E3779B97F4A7C15
+	all := make(set, 0, len(words)*len(lengths))
+	for _, length := range lengths {
+		for i := range len(words) - length + 1 {
+			var hash source.Word
+			for _, word := range words[i : i+length] {
+				hash = (hash>>23 ^ hash ^ word) * oddMixer
+			}
+			all = append(all, hash)
+		}
 	}
-	if stay {
-		return related
-	}
-	return unrelated
+	return asSet(all)
 }
 
-// findIn marks as moved the changes that have half or more of their passages in some pages.
-func (c *comparer) findIn(ctx context.Context, changes []*change, pages []*source.Page) error {
-	if len(changes) == 0 || len(pages) == 0 {
-		return nil
-	}
-	common, err := c.common()
-	if err != nil {
-		return err
-	}
-	wanted := make([][]source.Word, len(changes))
-	err = parallel.Each(ctx, len(changes), func(i int) error {
-		d, err := c.load(changes[i].old.Text)
-		if err == nil {
-			own := without(passages(contentWords(d)), common)
-			wanted[i] = slices.Clone(own[:min(len(own), mostPassages)]) // in the order of hashes, so a fair sample
-		}
-		return err
+func asSet(hashes set) set {
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
+
+func (s set) without(other set) set {
+	return slices.DeleteFunc(slices.Clone(s), func(hash source.Word) bool {
+		_, found := slices.BinarySearch(other, hash)
+		return found
 	})
-	if err != nil {
-		return err
-	}
-	all := asSet(slices.Concat(wanted...))
-	found := make([]atomic.Bool, len(all))
-	err = parallel.Each(ctx, len(pages), func(i int) error {
-		d, err := c.load(pages[i].Text)
-		if err != nil {
-			return err
-		}
-		for _, passage := range passages(allWords(d)) {
-			if at, isWanted := slices.BinarySearch(all, passage); isWanted {
-				found[at].Store(true)
-			}
-		}
-		return nil
-	})
-	for i, own := range wanted {
-		count := 0
-		for _, passage := range own {
-			if at, _ := slices.BinarySearch(all, passage); found[at].Load() {
-				count++
-			}
-		}
-		changes[i].moved = count > 0 && 2*count >= len(own)
-	}
-	return err
+}
+
+// shareIn returns the share of a set that another has too. All of an empty set is in any.
+func (s set) shareIn(other set) float64 {
+	return 1 - float64(len(s.without(other)))/float64(max(len(s), 1))
 }

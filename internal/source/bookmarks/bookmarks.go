@@ -8,10 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
-	"websearch/internal/doc"
 	"websearch/internal/source"
 	"websearch/internal/source/remote"
 	"websearch/internal/weburl"
@@ -24,7 +24,8 @@ const (
 
 // An entry is a page to fetch.
 type entry struct {
-	url, title  string
+	label
+	url         string
 	credentials string // "user:password", if the file has them in the URL
 	page        *source.Page
 }
@@ -47,7 +48,7 @@ func Read(ctx context.Context, path string, options source.Options, session sour
 }
 
 func read(parent context.Context, path string, options source.Options, session source.Session, waits remote.Waits) (source.Result, error) {
-	entries, notes, err := load(path)
+	entries, notes, err := load(path, &session)
 	if err != nil {
 		return source.Result{}, err
 	}
@@ -68,19 +69,21 @@ func read(parent context.Context, path string, options source.Options, session s
 	return source.Result{Pages: pages, Notes: append(notes, source.Warnings(pages)...)}, nil
 }
 
-// load returns each web page of a file once, with the first title that it is given.
-func load(path string) (entries []*entry, notes []string, err error) {
+const noteUnclosed = "the file's list of bookmarks is never closed, so it may be incomplete"
+
+// load returns each web page of a file once.
+func load(path string, session *source.Session) (entries []*entry, notes []string, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer file.Close()
-	marks, err := parse(file)
+	list, err := parse(file)
 	if err != nil {
 		return nil, nil, err
 	}
 	byURL, others := map[string]*entry{}, 0
-	for _, mark := range marks {
+	for _, mark := range list.marks {
 		address, ok := weburl.Normalize(mark.href)
 		if !ok || !isWebAddress(address) {
 			others++
@@ -91,8 +94,14 @@ func load(path string) (entries []*entry, notes []string, err error) {
 			e = &entry{url: address, credentials: weburl.Credentials(mark.href)}
 			byURL[address], entries = e, append(entries, e)
 		}
-		if mark.title != mark.href { // as a browser titles a page that has no title, password and all
-			e.title = cmp.Or(e.title, doc.Line(mark.title))
+		e.add(mark)
+	}
+	if list.isUnclosed {
+		notes = append(notes, noteUnclosed)
+		// A file that has always ended so was written that way.
+		isCutShort := list.endsInTag || !slices.Contains(session.PreviousNotes, noteUnclosed)
+		if missing := countMissing(session.Previous, byURL); isCutShort && missing > 0 && !session.AcceptLosses {
+			return nil, nil, fmt.Errorf("the file is incomplete: it is cut short, and lacks %d of the bookmarks that it had; export them again", missing)
 		}
 	}
 	if len(entries) == 0 {
@@ -102,6 +111,15 @@ func load(path string) (entries []*entry, notes []string, err error) {
 		notes = append(notes, fmt.Sprintf("passed over %d of the bookmarks, as no valid http or https address", others))
 	}
 	return entries, notes, nil
+}
+
+func countMissing(previous map[string]*source.Page, listed map[string]*entry) (missing int) {
+	for address := range previous {
+		if listed[address] == nil {
+			missing++
+		}
+	}
+	return missing
 }
 
 // visitAll gives each host workers of its own, so that a slow one holds up no other.

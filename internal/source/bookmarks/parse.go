@@ -2,18 +2,15 @@ package bookmarks
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
+	"time"
 	"unicode"
-
-	"golang.org/x/net/html"
 
 	"websearch/internal/decode"
 	"websearch/internal/doc"
@@ -25,79 +22,51 @@ const maxSize = 256 << 20
 
 // A bookmark is an address as the file has it.
 type bookmark struct {
-	href, title string
+	href, title, note string
+	tags              string // with commas between
+	folders           []string
+	added             time.Time
+}
+
+// A listing is what a file holds.
+type listing struct {
+	marks      []bookmark
+	isUnclosed bool // it ends inside a list, as a file does that is cut short or written by hand
+	endsInTag  bool
 }
 
 // parse reads a browser's HTML export, Firefox's or Chrome's JSON, or a list of URLs.
-func parse(file io.Reader) ([]bookmark, error) {
+func parse(file io.Reader) (listing, error) {
 	text, err := io.ReadAll(io.LimitReader(decode.Text(file), maxSize+1))
 	if err != nil {
-		return nil, err
+		return listing{}, err
 	}
 	start := bytes.TrimSpace(text)
 	switch {
 	case len(text) > maxSize:
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", maxSize>>20)
+		return listing{}, fmt.Errorf("it is larger than the limit of %d MB", maxSize>>20)
 	case bytes.IndexByte(text, 0) >= 0:
-		return nil, fmt.Errorf("it %w; export the bookmarks from the browser as HTML", doc.ErrBinary)
+		return listing{}, fmt.Errorf("it %w; export the bookmarks from the browser as HTML", doc.ErrBinary)
 	case bytes.HasPrefix(start, []byte("<")) && !isWebAddress(string(start[1:min(len(start), len("<https://"))])):
 		return parseExport(text), nil
-	case bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) && json.Valid(start):
+	case isJSON(start):
 		var tree any
 		if err := json.Unmarshal(start, &tree); err != nil {
-			return nil, fmt.Errorf("its JSON is broken: %w", err)
+			return listing{}, fmt.Errorf("its JSON is broken or incomplete: %w", err)
 		}
-		return appendTree(nil, tree), nil
+		return listing{marks: appendTree(nil, tree, nil)}, nil
 	}
-	return parseList(string(text))
+	marks, err := parseList(string(text))
+	return listing{marks: marks}, err
 }
 
-func parseExport(text []byte) (marks []bookmark) {
-	var title []byte
-	inLink := false
-	for tokens := html.NewTokenizer(bytes.NewReader(text)); ; {
-		kind := tokens.Next()
-		if kind == html.TextToken {
-			title = append(title, tokens.Text()...)
-			continue
-		}
-		token := tokens.Token()
-		if inLink && (kind == html.ErrorToken || slices.Contains([]string{"a", "dt", "dd", "dl"}, token.Data)) {
-			marks[len(marks)-1].title, inLink = string(title), false
-		}
-		if kind == html.ErrorToken {
-			return marks
-		}
-		at := slices.IndexFunc(token.Attr, func(a html.Attribute) bool { return a.Key == "href" })
-		if kind == html.StartTagToken && token.Data == "a" && at >= 0 {
-			marks, title, inLink = append(marks, bookmark{href: token.Attr[at].Val}), title[:0], true
-		}
+// isJSON takes the start of an array too, but not a Markdown link.
+func isJSON(text []byte) bool {
+	if !bytes.HasPrefix(text, []byte("[")) {
+		return bytes.HasPrefix(text, []byte("{"))
 	}
-}
-
-// appendTree finds Chrome's objects, which have "url" and "name", and Firefox's, with "uri" and "title".
-func appendTree(marks []bookmark, tree any) []bookmark {
-	switch tree := tree.(type) {
-	case []any:
-		for _, child := range tree {
-			if href, isText := child.(string); isText && isWebAddress(href) {
-				marks = append(marks, bookmark{href: href})
-			}
-			marks = appendTree(marks, child)
-		}
-	case map[string]any:
-		field := func(key string) string {
-			text, _ := tree[key].(string)
-			return text
-		}
-		if href := cmp.Or(field("url"), field("uri")); href != "" {
-			marks = append(marks, bookmark{href, cmp.Or(field("title"), field("name"))})
-		}
-		for _, key := range slices.Sorted(maps.Keys(tree)) {
-			marks = appendTree(marks, tree[key])
-		}
-	}
-	return marks
+	err := json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage))
+	return errors.Is(err, io.ErrUnexpectedEOF) || json.Valid(text)
 }
 
 // parseList reads lines of URLs. Any other words on a line are its title.

@@ -22,12 +22,52 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 		{"\xff\xfe" + strings.Join(strings.Split("http://a.test/\n", ""), "\x00") + "\x00", "[{http://a.test/ }]"},
 		{"http://a.test/\n\nRecipes\n", "line 3 has no URL"},
 		{"2024\n", "line 1 has no URL"},
+		{`[{"url":"http://a.test/"}, {"url":"http://b`, "incomplete"},
+		{"[1](http://a.test/)", "[{http://a.test/ 1}]"},
 		{`{"url":`, "JSON is broken"},
 		{"SQLite format 3\x00", "export the bookmarks"},
 	} {
-		marks, err := parse(strings.NewReader(c.file))
+		list, err := parse(strings.NewReader(c.file))
+		var marks []struct{ href, title string }
+		for _, mark := range list.marks {
+			marks = append(marks, struct{ href, title string }{mark.href, mark.title})
+		}
 		if got := fmt.Sprint(marks, err); !strings.Contains(got, c.want) {
 			t.Errorf("%q gives %s, want %s", c.file, got, c.want)
+		}
+	}
+}
+
+func TestFoldersTagsNotesAndDates(t *testing.T) {
+	const want = "Rye\nTry with caraway\nFood\nBread\n#rye\n#to do"
+	for _, file := range []string{
+		`<DL><DT><H3 PERSONAL_TOOLBAR_FOLDER="true">Bar</H3><DL><DT><H3>Empty</H3><DL></DL><DT><H3>Food</H3><DD>Not this
+			<DL><DT><H3>Bread</H3><DL><p><DT><A HREF="http://a.test/" ADD_DATE="1700000000" TAGS="rye, to do">Rye</A>
+			<DD>Try with<br>caraway</DL></DL></DL></DL>`,
+		`{"roots":{"bar":{"name":"Bar","children":[{"name":"Food","children":[{"name":"Bread","children":[
+			{"name":"Rye","url":"http://a.test/","date_added":"13344473600000000","tags":["rye","to do"],"note":"Try with caraway"}]}]}]}}}`,
+		`{"root":"placesRoot","children":[{"title":"menu","root":"bookmarksMenuFolder","children":[{"title":"Food","children":[
+			{"title":"Bread","children":[{"title":"Rye","uri":"http://a.test/","dateAdded":1700000000000000,"tags":"rye,to do",
+			"annos":[{"name":"bookmarkProperties/description","value":"Try with caraway"}]}]}]}]}]}`,
+	} {
+		list, err := parse(strings.NewReader(file))
+		if err != nil || len(list.marks) != 1 || list.isUnclosed {
+			t.Fatalf("%+v, %v", list, err)
+		}
+		var l label
+		l.add(list.marks[0])
+		if l.String() != want || l.added.Unix() != 1700000000 {
+			t.Errorf("%.20s gives %q, added on %v", file, l.String(), l.added)
+		}
+	}
+}
+
+func TestExportIsKnownToBeCutShortAtAnyByte(t *testing.T) {
+	const head = "<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<H1>Bookmarks</H1>\n"
+	const file = head + `<DL><p><DT><H3>Food</H3><DL><p><DT><A HREF="http://a.test/">Tea</A></DL><p><DT><A HREF="http://b.test/">Rye</A></DL>`
+	for size := len(head) + len("<D"); size <= len(file); size++ {
+		if list := parseExport([]byte(file[:size])); list.isUnclosed != (size < len(file)) {
+			t.Errorf("%q: unclosed is %v", file[:size], list.isUnclosed)
 		}
 	}
 }
@@ -37,8 +77,8 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file string) {
-		if marks, err := parse(strings.NewReader(file)); err != nil && marks != nil || len(marks) > len(file) {
-			t.Errorf("%d bookmarks, and error %v", len(marks), err)
+		if list, err := parse(strings.NewReader(file)); err != nil && list.marks != nil || len(list.marks) > len(file) {
+			t.Errorf("%d bookmarks, and error %v", len(list.marks), err)
 		}
 	})
 }

@@ -24,14 +24,14 @@ type server struct {
 	ctx   context.Context // ends if the server asks to be left alone
 }
 
-// visit returns the best that can be had of a bookmark: its page, else its copy, else its title.
+// visit returns the best that can be had of a bookmark: its page, else a copy, else its label.
 func (r *run) visit(ctx context.Context, e *entry) *source.Page {
 	_, name, _ := strings.Cut(weburl.Unescape(e.url), "://")
 	if reason := cmp.Or(r.globs.Excluded(name), r.globs.NotIncluded(name)); reason != "" {
 		return &source.Page{URL: e.url, State: source.Skipped, Cause: source.ByOption, Reason: reason}
 	}
 	known, fresh := remote.Known(&r.session, e.url)
-	if !known.HasText() || known.Label != e.title {
+	if !known.HasText() || known.Label != e.String() {
 		known = nil
 	} else if fresh {
 		return known
@@ -42,22 +42,28 @@ func (r *run) visit(ctx context.Context, e *entry) *source.Page {
 		r.saveDocument(e, page, d)
 	}
 	previous := r.session.Previous[e.url]
+	hasCopy := previous.HasText() && previous.Reader != source.TitleOnly
 	switch {
 	case page.HasText():
 		return page
-	case previous.HasText() && previous.Reader != source.TitleOnly && page.Cause != source.NoIndex:
+	case hasCopy && remote.IsPassing(page):
 		return remote.KeepCopy(page, previous)
 	}
-	page = &source.Page{URL: e.url, State: page.State, Cause: page.Cause, Reason: page.Reason, Reader: source.TitleOnly, Label: e.title}
-	if e.title != "" {
-		r.save(page, &doc.Document{Title: e.title})
+	page = &source.Page{URL: e.url, State: page.State, Cause: page.Cause, Reason: page.Reason, Reader: source.TitleOnly,
+		Label: e.String(), Date: doc.DateOf(e.added)}
+	// An earlier copy is found by the label that it was saved with.
+	hasCopy = hasCopy || previous.HasEarlier() && !previous.HasText()
+	if !hasCopy || previous.Label != page.Label || r.session.DropsEarlier {
+		d := &doc.Document{Title: e.title}
+		e.applyTo(d)
+		r.save(page, d)
 	}
 	return page
 }
 
 // saveDocument files a page that has been read under its bookmark.
 func (r *run) saveDocument(e *entry, page *source.Page, d *doc.Document) {
-	if d == nil || len(d.Blocks) == 0 {
+	if d == nil || !slices.ContainsFunc(d.Blocks, func(b doc.Block) bool { return b.Text != "" }) {
 		*page = *page.Without(source.Skipped, source.NoText, "it "+doc.ErrNoText.Error())
 		return
 	}
@@ -65,12 +71,12 @@ func (r *run) saveDocument(e *entry, page *source.Page, d *doc.Document) {
 		d.Base, _ = weburl.NewBase(page.URL, "").Resolve(cmp.Or(d.Base, page.URL))
 		page.URL, page.Target = e.url, page.URL
 	}
-	if page.Label = e.title; e.title != "" && e.title != d.Title {
-		d.Aliases = append(d.Aliases, e.title)
+	page.Label = e.String()
+	if !e.added.IsZero() { // which says more than the time that a server gives
+		page.Date = source.DateOf(weburl.Unescape(weburl.WithoutQuery(e.url)), d, e.added)
 	}
-	if r.save(page, d); !page.HasText() {
-		r.saveDocument(e, page, nil)
-	}
+	e.applyTo(d)
+	r.save(page, d)
 }
 
 func (r *run) save(page *source.Page, d *doc.Document) {
@@ -92,7 +98,7 @@ func (r *run) follow(ctx context.Context, e *entry, known *source.Page) remote.R
 		}
 		switch target := got.Page.Target; {
 		case remote.LeadsToSignIn(e.url, target):
-			return failure(source.Forbidden, remote.ReasonSignIn)
+			return failure(source.SignIn, remote.ReasonSignIn)
 		case !weburl.MayLead(address, target):
 			return failure(source.Forbidden, "redirects from the web to an address on this machine or network")
 		case slices.Contains(trail, target):

@@ -99,6 +99,11 @@ func Failure(address string, cause source.Cause, reason string) *source.Page {
 	return &source.Page{URL: address, State: source.Failed, Cause: cause, Reason: reason}
 }
 
+// IsPassing reports whether a page merely failed to answer, so that its text stays current.
+func IsPassing(page *source.Page) bool {
+	return page.State == source.Failed && page.Cause != source.Gone && page.Cause != source.SignIn
+}
+
 // KeepCopy returns a failed page with all that the last run knew of it. Previous may be nil.
 func KeepCopy(failed, previous *source.Page) *source.Page {
 	if previous == nil || previous.Inside != "" {

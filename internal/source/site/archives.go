@@ -49,7 +49,7 @@ func (a *archives) inside(file *source.Page) []*source.Page {
 			left[i] = page.Without(file.State, file.Cause, file.Reason)
 		}
 		return left
-	case file.State == source.Fetched && !file.HasText(), file.State == source.Failed && file.Cause != source.Gone:
+	case file.State == source.Fetched && !file.HasText(), remote.IsPassing(file):
 		return pages
 	}
 	return nil

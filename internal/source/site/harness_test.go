@@ -164,7 +164,7 @@ func (w *web) tryWith(ctx context.Context, start string) error {
 	if err != nil {
 		return err
 	}
-	w.previousOptions, result.ReadAgain = w.options, nil // so that results can be compared
+	w.previousOptions = w.options
 	w.result, w.previous, w.journal = result, map[string]*source.Page{}, map[string]*source.Page{}
 	for _, page := range result.Pages {
 		if w.previous[page.URL] != nil {

@@ -18,6 +18,8 @@ func (w *walk) result(unlinked int) source.Result {
 	for _, n := range w.order {
 		page := n.page
 		switch {
+		case w.isNewlyUnwanted(n):
+			page = skipped(n.url, &omission{source.ByOption, w.scope.unwanted(n.url)})
 		case n.state == taken && page.State == source.Redirected:
 			page = w.explainRedirect(page)
 		case n.state == taken:
@@ -50,6 +52,13 @@ func (w *walk) result(unlinked int) source.Result {
 	result.Pages = w.archives.unpack(result.Pages)
 	result.Notes = slices.Concat(notes, w.notes, source.Warnings(result.Pages))
 	return result
+}
+
+// isNewlyUnwanted reports whether the globs leave out an indexed page that gives another cause, such
+// as a redirect, and would keep an earlier copy for it.
+func (w *walk) isNewlyUnwanted(n *node) bool {
+	isMarked := n.state == taken && n.page.Cause == source.ByOption
+	return !isMarked && w.scope.hasGlobs && w.wasIndexed(n.url) && w.scope.unwanted(n.url) != ""
 }
 
 func skipped(address string, why *omission) *source.Page {

@@ -14,7 +14,7 @@ import (
 // wasIndexed reports whether the index holds a page from a request for this address.
 func (w *walk) wasIndexed(address string) bool {
 	page := w.session.Previous[address]
-	return page.HasText() && page.Inside == "" || len(w.archives.before[address]) > 0
+	return (page.HasText() || page.HasEarlier()) && page.Inside == "" || len(w.archives.before[address]) > 0
 }
 
 // missed returns the indexed pages of the scope that have been neither asked for nor refused, in order.

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"websearch/internal/doc"
 	"websearch/internal/source"
 	"websearch/internal/source/remote"
 	"websearch/internal/source/site/robots"
@@ -68,10 +67,6 @@ func crawlSite(parent context.Context, start string, header http.Header, options
 	// Whatever stopped the crawl also broke the requests that were under way.
 	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return source.Result{}, err
-	}
-	result.ReadAgain = func(ctx context.Context, address string) *doc.Document {
-		defer client.Close()
-		return s.readAgain(ctx, address).Doc
 	}
 	return result, nil
 }

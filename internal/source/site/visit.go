@@ -28,7 +28,7 @@ func (s *site) visit(ctx context.Context, address string) *source.Page {
 		// On a public site, a plain redirect within the scope is a page that has moved.
 		mayBeMove := !s.host.HasHeader() && s.scope.holds(page.Target) && !strings.Contains(page.Target, "?")
 		if !mayBeMove && remote.LeadsToSignIn(address, page.Target) {
-			got.Page = remote.Failure(address, source.Forbidden, remote.ReasonSignIn)
+			got.Page = remote.Failure(address, source.SignIn, remote.ReasonSignIn)
 		}
 	}
 	s.noteLinks(got)
@@ -102,7 +102,7 @@ func (s *site) keep(ctx context.Context, got remote.Reading) *source.Page {
 	return s.applyOptions(page)
 }
 
-// withCopy gives a failed page what the index holds of it, unless the server says that it is gone.
+// withCopy gives a failed page what the index holds of it, if it merely failed to answer.
 func (s *site) withCopy(failed *source.Page) *source.Page {
 	previous := s.session.Previous[failed.URL]
 	if reason := s.scope.unwanted(failed.URL); reason != "" && previous.HasText() {
@@ -110,7 +110,7 @@ func (s *site) withCopy(failed *source.Page) *source.Page {
 		page.Links = previous.Links
 		return page
 	}
-	if failed.Cause == source.Gone {
+	if !remote.IsPassing(failed) {
 		return failed
 	}
 	return remote.KeepCopy(failed, previous)

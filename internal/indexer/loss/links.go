@@ -1,0 +1,140 @@
+package loss
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"websearch/internal/doc"
+	"websearch/internal/parallel"
+	"websearch/internal/source"
+)
+
+// This file follows a site's texts and links from one address to another.
+
+// unlinked returns what stands for a page that the crawl no longer reaches.
+func unlinked(old *source.Page) *source.Page {
+	return &source.Page{URL: old.URL, State: source.Skipped, Cause: source.Unlinked, Reason: "no link leads to it any more",
+		Referrer: old.Referrer, Via: old.Via}
+}
+
+// keepOrphans adds the unlinked pages whose links went with the text of another. If that was the
+// start page's, the whole site is in doubt, and they are left to the guard.
+func (r *Refresh) keepOrphans(pages map[string]*source.Page, orphans []*source.Page, texts *comparer) {
+	children := map[string][]*source.Page{}
+	for _, page := range orphans {
+		if old := r.Previous[page.URL]; old != nil && old.Cause != source.Unlinked {
+			children[old.Referrer] = append(children[old.Referrer], page)
+		}
+	}
+	var kept []*source.Page
+	for address := range children {
+		old, now := r.Previous[address], pages[address]
+		if old == nil || now == nil || now.Referrer == "" || now.Cause == source.ByOption {
+			continue
+		}
+		c := change{old: old, now: now}
+		c.compare(texts, copyOf(destination(pages, now)))
+		if id, _ := r.earlier(&c); id != (doc.ID{}) {
+			kept = append(kept, children[address]...)
+		}
+	}
+	for ; len(kept) > 0; kept = kept[1:] {
+		if page := kept[0]; pages[page.URL] == nil {
+			pages[page.URL], kept = page, append(kept, children[page.URL]...)
+		}
+	}
+}
+
+// findMoved settles the changes whose lost texts are now at other addresses.
+func (r *Refresh) findMoved(ctx context.Context, changes []*change, pages map[string]*source.Page, texts *comparer) error {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c *change) bool {
+		return c.retained >= editedFrom && (c.isBack || !c.old.HasEarlier())
+	})
+	if len(changes) == 0 {
+		return nil
+	}
+	present := map[doc.ID]bool{}
+	var arrivals []*source.Page
+	for address, page := range pages {
+		present[page.Text.Text()] = page.HasText()
+		if old := r.Previous[address]; page.HasText() && (old == nil || old.Text.Text() != page.Text.Text()) {
+			arrivals = append(arrivals, page)
+		}
+	}
+	const sampleSize = 64 // shingles are in the order of their hashes, so the first are a fair sample
+	samples, wanted := map[doc.ID]set{}, set{}
+	for _, c := range changes {
+		for _, id := range []doc.ID{c.old.Text, c.old.Earlier} {
+			if len(arrivals) > 0 && !present[id.Text()] {
+				own := texts.text(c.old.URL, id).shingles.without(texts.template())
+				samples[id] = slices.Clone(own[:min(len(own), sampleSize)])
+				wanted = append(wanted, samples[id]...)
+			}
+		}
+	}
+	wanted = asSet(wanted)
+	isFound := make([]atomic.Bool, len(wanted))
+	err := parallel.Each(ctx, len(arrivals), func(i int) error {
+		for _, shingle := range runs(source.AppendContent(nil, r.Load(arrivals[i].Text)), shingleLength) {
+			if at, isWanted := slices.BinarySearch(wanted, shingle); isWanted {
+				isFound[at].Store(true)
+			}
+		}
+		return nil
+	})
+	var found set
+	for at, shingle := range wanted {
+		if isFound[at].Load() {
+			found = append(found, shingle)
+		}
+	}
+	hasMoved := func(id doc.ID) bool {
+		return present[id.Text()] || len(samples[id]) > 0 && samples[id].shareIn(found) >= editedFrom
+	}
+	for _, c := range changes {
+		if hasMoved(c.old.Text) {
+			c.retained = 1
+		}
+		c.isBack = c.isBack || hasMoved(c.old.Earlier)
+	}
+	return err
+}
+
+// dropDetours keeps track of the pages that are known only through one with an earlier copy, as a
+// sign-in form is. When that has its text back and they are gone, they leave no copy.
+func (r *Refresh) dropDetours(pages map[string]*source.Page, gone []*source.Page) {
+	redirected := map[string]string{}
+	for _, page := range pages {
+		if end := destination(pages, page); page.HasEarlier() && end != nil && end != page {
+			redirected[end.URL] = max(redirected[end.URL], page.URL)
+		}
+	}
+	var viaOf func(page *source.Page, steps int) string
+	viaOf = func(page *source.Page, steps int) string {
+		old, referrer := r.Previous[page.URL], pages[page.Referrer]
+		switch {
+		case old != nil && old.Via == "":
+			return ""
+		case referrer == nil || !referrer.Links.Has(page.URL):
+			return cmp.Or(redirected[page.URL], cmp.Or(old, page).Via)
+		case referrer.HasEarlier():
+			return referrer.URL
+		case steps < longestChain:
+			return viaOf(referrer, steps+1)
+		}
+		return ""
+	}
+	for address, page := range pages {
+		if via := viaOf(page, 0); via != page.Via {
+			marked := *page
+			marked.Via, pages[address] = via, &marked
+		}
+	}
+	for _, page := range gone {
+		if page.Via != "" && !pages[page.Via].HasEarlier() {
+			delete(pages, page.URL)
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package loss
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"websearch/internal/doc"
+	"websearch/internal/index/store"
+	"websearch/internal/source"
+)
+
+// A site has pages at /page/N, and holds their texts as an index does.
+type site struct {
+	texts map[doc.ID]*doc.Document
+	pages map[string]*source.Page
+	day   doc.Date
+}
+
+const (
+	sitePages = 30
+	first     = "http://site.test/page/0"
+)
+
+func newSite(pattern string) *site {
+	s := &site{texts: map[doc.ID]*doc.Document{}, pages: map[string]*source.Page{}}
+	s.serve(s.pages, sitePages, pattern)
+	return s
+}
+
+// serve sets the first pages. A pattern is a title and a text with "|" between them. In it, N
+// stands for the page's number, and OWN for a word that no other page has.
+func (s *site) serve(pages map[string]*source.Page, count int, pattern string) {
+	for n := range count {
+		filled := strings.NewReplacer("N", fmt.Sprint(n), "OWN", fmt.Sprint("own", n, "x"), "HAN", string(rune('一'+n))).Replace(pattern)
+		title, text, _ := strings.Cut(filled, "|")
+		d := &doc.Document{Title: title, Blocks: []doc.Block{{Text: text}}}
+		page := &source.Page{URL: fmt.Sprint("http://site.test/page/", n)}
+		switch pattern {
+		case "404":
+			page.State, page.Cause = source.Failed, source.Gone
+		case "500":
+			*page = *s.pages[page.URL]
+			page.State, page.Cause = source.Failed, source.Unreachable
+		default:
+			page.Text, _ = store.Pack(d, "en", func(doc.ID) bool { return true })
+			s.texts[page.Text] = d
+		}
+		pages[page.URL] = page
+	}
+}
+
+// refresh has the first pages answer anew, a day later.
+func (s *site) refresh(t *testing.T, count int, pattern string) error {
+	pages := maps.Clone(s.pages)
+	s.serve(pages, count, pattern)
+	s.day++
+	r := &Refresh{Previous: s.pages, Updated: s.day, Load: func(id doc.ID) *doc.Document { return s.texts[id] }}
+	settled, err := r.Settle(t.Context(), source.Result{Pages: slices.Collect(maps.Values(pages))})
+	for _, page := range settled {
+		s.pages[page.URL] = page
+	}
+	return err
+}
+
+// prose returns so many words that only one page has.
+func prose(name string, words int) (text string) {
+	for i := range words {
+		text += fmt.Sprintf(" OWN%s%c%c", name, 'g'+i/20, 'g'+i%20)
+	}
+	return text
+}
+
+func TestEditsAreToldFromLosses(t *testing.T) {
+	const edit, kept, refused = "an edit", "kept", "refused"
+	template := " and the words that every page has" + strings.ReplaceAll(prose("t", 100), "OWN", "")
+	for _, c := range []struct{ was, is, want string }{
+		{"Page N|version 1", "Page N|version 2", edit},
+		{"Page N|walrus", "Page N|narwhal, now with a long banner about our conference", edit},
+		{"Sensor|N1 N2 N3", "Sensor|N4 N5 N6", edit},
+		{"Page N|walrus OWN", "Page N|narwhal OWN", edit},
+		{"Page N|OWNa" + template, "Page N|OWNb" + template, edit},
+		{"|旧版本HAN说明HAN的方法", "|新版本HAN说明HAN的方法", edit},
+		{"|" + prose("a", 60), "|" + prose("a", 45) + prose("b", 15), edit},
+		{"|" + prose("a", 20) + template, "|A new design" + prose("a", 20), edit},
+		{"|" + prose("a", 60) + template, "|" + prose("a", 30) + " subscribe" + template, kept},
+		{"OWNa OWNb OWNc OWNd|OWNe OWNf OWNg OWNh", "OWNa OWNb OWNc OWNd|The database is down", kept},
+		{"|OWNa is how our widgets work in detail" + template, "|OWNb OWNc OWNd" + template, refused},
+		{"|Sum due by the day: N07, N11 and N13" + template, "|Unavailable" + template, refused},
+		{"Page N|Page N", "Error|This page is unavailable, request 77N", refused},
+		{"Page N|text", "Sign in|Sign in to see /page/N", refused},
+		{"|旧版本HAN说明HAN的方法", "|系统维护中，请稍后再试", refused},
+		{"Page N|OWN", "404", refused},
+	} {
+		s := newSite(c.was)
+		got := edit
+		if _, isRefusal := errors.AsType[*Error](s.refresh(t, sitePages, c.is)); isRefusal {
+			got = refused
+		} else if s.pages[first].HasEarlier() {
+			got = kept
+		}
+		if got != c.want {
+			t.Errorf("from %.50q to %.50q: %s, want %s", c.was, c.is, got, c.want)
+		}
+	}
+}
+
+func TestWhichTextIsKept(t *testing.T) {
+	original, rewritten := "Herons|"+prose("a", 60), "Herons|"+prose("b", 60)
+	const notice = "Sorry|We will be back soon"
+	advert := "For sale|" + prose("c", 300)
+	for name, c := range map[string]struct {
+		texts    []string
+		kept     int // its number in texts, or -1
+		lastSeen doc.Date
+	}{
+		"a run of notices":            {[]string{original, notice, advert, "404", "500", notice}, 0, 1},
+		"a paywall and then a notice": {[]string{original, "Herons|" + prose("a", 20) + " subscribe", notice}, 0, 1},
+		"failures before it went":     {[]string{original, original, "500", "500", "404"}, 0, 2},
+		"a rewritten page that goes":  {[]string{original, rewritten, "404"}, 1, 2},
+		"a stub, the text, the stub":  {[]string{notice, advert, notice}, 1, 2},
+		"it comes back":               {[]string{original, advert, original}, -1, 0},
+		"it comes back edited":        {[]string{original, "404", original + " and more"}, -1, 0},
+		"it comes back from a draft":  {[]string{original, rewritten, original}, -1, 0},
+	} {
+		s := newSite(c.texts[0])
+		ids := []doc.ID{{}, s.pages[first].Text}
+		for _, text := range c.texts[1:] {
+			if err := s.refresh(t, 1, text); err != nil {
+				t.Fatal(err)
+			}
+			ids = append(ids, s.pages[first].Text)
+		}
+		if page := s.pages[first]; page.Earlier != ids[c.kept+1] || page.LastSeen != c.lastSeen {
+			t.Errorf("%s: text %d is kept, last seen on day %d", name, slices.Index(ids, page.Earlier)-1, page.LastSeen)
+		}
+	}
+}
+
+func TestTextThatComesBackIsNoLoss(t *testing.T) {
+	original := "|" + prose("a", 60)
+	s := newSite(original)
+	for count := 5; count <= sitePages; count += 5 {
+		if err := s.refresh(t, count, "|"+prose("b", 60)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := s.refresh(t, sitePages, original); err != nil || s.pages[first].HasEarlier() {
+		t.Errorf("%+v: %v", s.pages[first], err)
+	}
+}
+
+func TestRunThatFoundNothingIsNotResumed(t *testing.T) {
+	resumed := map[string]*source.Page{"http://site.test/": {State: source.Skipped, Cause: source.NoIndex}}
+	if new(Refresh).Distrust(resumed); len(resumed) > 0 {
+		t.Errorf("%d pages are resumed", len(resumed))
+	}
+}
+
+func TestRefusalGivesACommandThatAShellTakes(t *testing.T) {
+	const want = `--accept-losses 'http://site.test/?a=1&b='\''2'`
+	if got := (&Error{Location: "http://site.test/?a=1&b='2"}).Error(); !strings.Contains(got, want) {
+		t.Error(got)
+	}
+}

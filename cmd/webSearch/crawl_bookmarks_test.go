@@ -18,7 +18,7 @@ func writeBookmarks(t *testing.T, path string, pairs ...string) {
 	for i := 0; i < len(pairs); i += 2 {
 		export += fmt.Sprintf("<DT><A HREF=%q>%s</A>\n", pairs[i], pairs[i+1])
 	}
-	if err := os.WriteFile(path, []byte(export), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(export+"</DL><p>\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -82,14 +82,14 @@ func TestBookmarksAreFetchedAndOutliveTheirLinks(t *testing.T) {
 	dead.Store(true)
 	parked.Store(true)
 	for range 2 {
-		c.run(true, "0 added, 0 changed, 0 removed", "index", file)
+		c.run(true, "2 earlier copies", "index", file)
 	}
 	c.wantFound("rivers", 1)
 	c.wantFound("newt", 1)
 
 	parked.Store(false)
 	writeBookmarks(t, file, marks[2], "Salamander")
-	c.run(true, "1 changed, 3 removed", "index")
+	c.run(true, "1 changed, 2 removed", "index")
 	c.wantFound("salamander", 1)
 	if strings.Contains(c.said.String(), "pa55w0rd") {
 		t.Error("the password is in the output")

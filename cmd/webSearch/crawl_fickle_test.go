@@ -75,7 +75,39 @@ func (s *fickleSite) page(n int) string {
 	for child := (n + 1) * s.fanOut; child < min((n+2)*s.fanOut, s.pages); child++ {
 		body += fmt.Sprintf(" <a href=/p%d>more</a>", child)
 	}
-	return inTemplate(fmt.Sprint("Page ", n), body)
+	return inTemplate(fmt.Sprint("Page ", n), body+"<p>finis "+lastWord(n))
+}
+
+// lastWord is in one page alone, and only when that is whole.
+func lastWord(page int) string { return "end" + spelled(page+1) + "x" }
+
+func (s *fickleSite) address(page int) string {
+	if page < 0 {
+		return s.url
+	}
+	return fmt.Sprint(s.url, "p", page)
+}
+
+// losses returns the ways in which a page may answer, and no longer have its text.
+func (s *fickleSite) losses() []mishap {
+	paywall := func(_ http.ResponseWriter, r *http.Request) string {
+		page := -1
+		_, _ = fmt.Sscanf(r.URL.Path, "/p%d", &page) // the home page has no number
+		return inTemplate(fmt.Sprint("Page ", page), essay(page, 12)+" Subscribe to read on")
+	}
+	parked := func(http.ResponseWriter, *http.Request) string {
+		return "<title>For sale</title><p>" + essay(rand.Int(), 300) + "<a href=/sorry>Buy it</a>"
+	}
+	noIndex := func(w http.ResponseWriter, r *http.Request) string {
+		return "<meta name=robots content=noindex>" + sameNotice(w, r)
+	}
+	return []mishap{sameNotice, stampedNotice, templateNotice, signInForm, jsonError, blank, notFound, paywall, parked, noIndex,
+		redirectTo("/"), redirectTo("/sorry"), redirectTo("/login?next=/")}
+}
+
+func refusing(w http.ResponseWriter, _ *http.Request) string {
+	w.WriteHeader(http.StatusForbidden)
+	return " "
 }
 
 func (s *fickleSite) misbehave(how func(page, request int) mishap) {

@@ -176,7 +176,7 @@ func TestCrawlReportsAndRefreshes(t *testing.T) {
 	delete(pages, "/e")
 	mu.Unlock()
 	c.run(true, "1 removed", "index")
-	c.run(false, "", "search", "eel")
+	c.run(true, "earlier copy", "search", "eel")
 
 	server.Close()
 	c.run(false, "nothing was changed", "index")

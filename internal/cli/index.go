@@ -81,7 +81,7 @@ after Ctrl-C, 2 on an error.`,
 	addIndexFlag(cmd, &location)
 	flags.add(cmd.Flags())
 	watching.add(cmd.Flags())
-	cmd.Flags().BoolVar(&run.erase, "erase", false, "erase the earlier versions of changed pages from the index's files")
+	cmd.Flags().BoolVar(&run.erase, "erase", false, "delete earlier copies, old versions of changed pages, and damaged files that were set aside")
 	cmd.Flags().BoolVarP(&run.quiet, "quiet", "q", false, "print only errors and warnings")
 	return cmd
 }

@@ -31,7 +31,7 @@ type sourceFlags struct {
 func (f *sourceFlags) add(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	flags.StringArrayVar(&f.bookmarks, "bookmarks", nil, "fetch the pages that this `FILE` lists: exported bookmarks, or URLs (may be repeated)")
-	flags.BoolVar(&f.acceptLosses, "accept-losses", false, "go ahead, this once, with a refresh that loses many pages")
+	flags.BoolVar(&f.acceptLosses, "accept-losses", false, "go ahead, this once, with a refresh that loses many pages, and delete the earlier copies")
 	flags.StringArrayVar(&f.Include, "include", nil, "index only paths that match this `GLOB` (may be repeated)")
 	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out paths that match this `GLOB` (may be repeated)")
 	flags.StringArrayVar(&f.Also, "also", nil, "folder: also read the text files that match this `GLOB`, such as '*.go' (may be repeated)")

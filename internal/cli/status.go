@@ -14,6 +14,7 @@ import (
 	"websearch/internal/index"
 	"websearch/internal/indexer"
 	"websearch/internal/printable"
+	"websearch/internal/search"
 	"websearch/internal/source"
 )
 
@@ -27,7 +28,7 @@ func newStatusCommand(streams Streams) *cobra.Command {
 
 Given a PAGE, by its URL or its path, say whether it is indexed (exit status 0)
 or why it is not (exit status 1). Given a SOURCE, also list its options, what
-was skipped and why, and the pages that failed.`,
+was skipped and why, the pages that failed, and the earlier copies.`,
 		Example: `  webSearch status
   webSearch status https://docs.example.org/guide/old.html
   webSearch status --json ~/notes`,
@@ -75,6 +76,16 @@ type sourceStatus struct {
 	index.Source
 	damage  error
 	catalog *indexer.Catalog // of a source that was named
+}
+
+// earlier returns how many earlier copies a source has, and the bytes that they take.
+func (s sourceStatus) earlier() (count, size int) {
+	for _, segment := range s.Segments {
+		if segment.Tier == index.Earlier {
+			size += segment.DiskSize()
+		}
+	}
+	return s.Count(index.Earlier), size
 }
 
 func (s *status) checkAll(reader *index.Reader) {
@@ -157,6 +168,9 @@ func (s *status) printSources(out io.Writer) error {
 		if source.damage != nil {
 			indexed += " (damaged)"
 		}
+		if count, size := source.earlier(); count > 0 {
+			indexed += fmt.Sprintf("; with %s, %s", earlierCopies(count), byteSize(size))
+		}
 		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", printable.String(source.Location), source.Pages(), byteSize(source.DiskSize()), indexed)
 	}
 	err := table.Flush()
@@ -167,7 +181,11 @@ func (s *status) printSources(out io.Writer) error {
 		if flags := optionFlags(source.catalog.Spec.Options); len(flags) > 0 {
 			fmt.Fprintf(out, "  options: %s\n", printable.String(strings.Join(flags, " ")))
 		}
-		printDetails(out, source.catalog.Tally(source.Pages()), source.catalog.Notes, false)
+		tally := source.catalog.Tally(source.Pages())
+		printDetails(out, tally, source.catalog.Notes, false)
+		for _, page := range tally.Earlier {
+			fmt.Fprintf(out, "  %s: %s\n", search.EarlierCopy(page.LastSeen.String()), printable.String(page.URL))
+		}
 	}
 	return err
 }

@@ -15,11 +15,20 @@ type sourceJSON struct {
 	Updated  time.Time `json:"updated"`
 	Damage   string    `json:"damage,omitempty"`
 
+	EarlierCopies int `json:"earlier_copies,omitempty"`
+	EarlierBytes  int `json:"earlier_bytes,omitempty"`
+
 	// These are given for a source that was named.
 	Options []string      `json:"options,omitzero"`
 	Notes   []string      `json:"notes,omitzero"`
 	Skipped []skipGroup   `json:"skipped,omitzero"`
 	Failed  []failureJSON `json:"failed,omitzero"`
+	Earlier []earlierJSON `json:"earlier,omitempty"`
+}
+
+type earlierJSON struct {
+	URL      string `json:"url"`
+	LastSeen string `json:"last_seen"`
 }
 
 type failureJSON struct {
@@ -58,6 +67,7 @@ func (s *status) printJSON(out io.Writer) error {
 
 func (s sourceStatus) json() sourceJSON {
 	j := sourceJSON{Location: s.Location, Pages: s.Pages(), Bytes: s.DiskSize(), Updated: s.Updated}
+	j.EarlierCopies, j.EarlierBytes = s.earlier()
 	if s.damage != nil {
 		j.Damage = s.damage.Error()
 	}
@@ -69,8 +79,11 @@ func (s sourceStatus) json() sourceJSON {
 	j.Notes, j.Skipped, j.Failed = append([]string{}, s.catalog.Notes...), skipGroups(tally), []failureJSON{}
 	for _, page := range tally.Failed {
 		cause, _ := describeCause(page.Cause)
-		copyKept := page.HasText() && page.Reader != source.TitleOnly
+		copyKept := page.HasText() && page.Reader != source.TitleOnly || page.HasEarlier()
 		j.Failed = append(j.Failed, failureJSON{page.URL, cause, page.Reason, copyKept, page.Referrer})
+	}
+	for _, page := range tally.Earlier {
+		j.Earlier = append(j.Earlier, earlierJSON{page.URL, page.LastSeen.String()})
 	}
 	return j
 }

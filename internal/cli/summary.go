@@ -21,6 +21,9 @@ func printReport(out io.Writer, location string, report *indexer.Report, took ti
 	fmt.Fprintf(out, "Indexed %s: %s in %.1f s\n", printable.String(location), plural(report.Pages, "page"), took.Seconds())
 	fmt.Fprintf(out, "  %d added, %d changed, %d removed, %d skipped, %d failed\n",
 		report.Added, report.Changed, report.Removed, report.AllSkipped(), len(report.Failed))
+	if len(report.Earlier) > 0 {
+		fmt.Fprintf(out, "  %s of lost text (such as %s)\n", earlierCopies(len(report.Earlier)), printable.String(report.Earlier[0].URL))
+	}
 	printDetails(out, report.Tally, report.Notes, isTerminalStream(out))
 }
 
@@ -48,9 +51,9 @@ func printDetails(out io.Writer, tally indexer.Tally, notes []string, brief bool
 			break
 		}
 		line := page.URL + ": " + page.Reason
-		if page.Reader == source.TitleOnly && page.HasText() {
+		if page.Reader == source.TitleOnly && page.HasText() && !page.HasEarlier() {
 			line += "; it is found by its bookmark's title"
-		} else if page.HasText() {
+		} else if page.HasText() || page.HasEarlier() {
 			line += "; the earlier copy is kept"
 		}
 		if page.Referrer != "" {
@@ -155,6 +158,13 @@ func describeCause(cause source.Cause) (name, words string) {
 		cause = source.Other
 	}
 	return causes[cause].name, causes[cause].words
+}
+
+func earlierCopies(n int) string {
+	if n == 1 {
+		return "1 earlier copy"
+	}
+	return fmt.Sprintf("%d earlier copies", n)
 }
 
 func plural(n int, noun string) string {

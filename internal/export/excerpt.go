@@ -20,6 +20,7 @@ type Excerpt struct {
 	focus    int // the block that the fragment leads to
 
 	withTitle, withFrame bool
+	next                 *Excerpt // of the page's earlier copy, if that is to follow
 }
 
 // Whole returns all of a page.
@@ -43,10 +44,8 @@ func (e Excerpt) FirstHeading() string {
 	return ""
 }
 
-// Parts cuts an excerpt into parts of about size bytes at most, each of which is whole Markdown.
-// It also says which of them has the place that the fragment leads to. The site's header and
-// footer are left out unless there is room for them in the last part.
-func (e Excerpt) Parts(size int) (parts []Excerpt, focus int) {
+// ownParts leaves out the site's header and footer, unless there is room for them in the last part.
+func (e Excerpt) ownParts(size int) (parts []Excerpt, focus int) {
 	showsFrame := e.isAllFrame()
 	sizes := make([]int, len(e.Blocks)+1) // of all that comes before each block
 	frameSize := 0

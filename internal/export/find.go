@@ -55,7 +55,7 @@ func first(ctx context.Context, engine search.Engine, urls []string, fragment st
 		}
 		page, err := engine.Page(ctx, search.PageRequest{URL: url})
 		if err == nil {
-			return Section(page, fragment), nil
+			return withEarlier(page, fragment), nil
 		} else if !errors.Is(err, search.ErrNoPage) {
 			return Excerpt{}, err
 		}

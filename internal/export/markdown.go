@@ -24,8 +24,7 @@ type writer struct {
 	inHidden bool
 }
 
-// Markdown returns an excerpt as CommonMark, with GitHub's tables and struck text.
-func (e Excerpt) Markdown() string {
+func (e Excerpt) ownMarkdown() string {
 	w := &writer{Excerpt: e, headings: layout.NewHeadings(e.Document), anchors: map[string]bool{}, setAside: map[*layout.Node]bool{}}
 	for i := range e.Blocks {
 		for _, anchor := range e.Blocks[i].Anchors {

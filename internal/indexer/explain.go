@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,6 +76,11 @@ func explain(catalog *Catalog, address string) Explanation {
 		return catalog.Spec.Kind().explainUnknown(catalog, address)
 	}
 	page := pages[i]
+	if page.HasEarlier() {
+		e.Found, e.Referrer = true, page.Referrer
+		e.Detail = "an earlier copy, last seen " + page.LastSeen.String() + ", is kept: " + whyEarlier(page)
+		return e
+	}
 	switch original := originals(pages)[i]; {
 	case page.State == source.Redirected:
 		target := follow(pages, address)
@@ -103,6 +109,13 @@ func explain(catalog *Catalog, address string) Explanation {
 	}
 	e.ByName = page.ByName && !e.Found
 	return e
+}
+
+func whyEarlier(page *source.Page) string {
+	if page.State == source.Redirected {
+		return "it redirects to " + page.Target
+	}
+	return cmp.Or(page.Reason, "it has lost much of that text")
 }
 
 func (Site) explainUnknown(catalog *Catalog, address string) Explanation {

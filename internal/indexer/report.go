@@ -29,6 +29,7 @@ type Tally struct {
 	Failed     []*source.Page
 	ByName     int            // files with no text, which are found by their names
 	Unread     map[string]int // files of a type that is not read, by extension in lower case
+	Earlier    []*source.Page // those that have an earlier copy
 }
 
 // Skips are the pages that were left out for one cause.
@@ -66,9 +67,13 @@ func (c *Catalog) Tally(found int) Tally {
 		if page.ByName && page.Cause == source.UnknownType {
 			t.Unread[extensionOf(page.URL)]++
 		}
+		if page.HasEarlier() {
+			t.Earlier = append(t.Earlier, page)
+		}
 		switch {
 		case page.HasText():
 			t.Duplicates++
+		case page.Cause == source.Unlinked:
 		case page.State == source.Skipped:
 			t.skip(page.Cause, page.URL)
 		case page.State == source.Fetched && !archives[page.URL]:

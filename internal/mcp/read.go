@@ -44,6 +44,9 @@ func (s *server) read(ctx context.Context, input readInput) (string, error) {
 	if excerpt.Lost {
 		text.WriteString("It has no such section, so this is the whole page.\n")
 	}
+	if excerpt.EarlierFollows() {
+		text.WriteString("The page has lost much of its text. What it says now comes first, and then its earlier copy.\n")
+	}
 	if len(parts) > 1 {
 		fmt.Fprintf(&text, "Part %d of %d.\n", chosen+1, len(parts))
 	}

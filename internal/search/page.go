@@ -26,9 +26,12 @@ func (e engine) Page(ctx context.Context, request PageRequest) (*Page, error) {
 	}
 	place := nearest(found[0], Place{URL: request.URL, Source: request.Source})
 	page, err := e.load(ctx, q, place)
-	earlier := Place{place.URL, place.Source, index.Earlier}
-	if err == nil && place != earlier && slices.Contains(found[0], earlier) {
-		page.Earlier, err = e.load(ctx, q, earlier)
+	// If the URL now redirects, its earlier copy is still under its own address.
+	for _, address := range []string{request.URL, place.URL} {
+		earlier := Place{address, place.Source, index.Earlier}
+		if err == nil && place.Tier != index.Earlier && page.Earlier == nil && slices.Contains(found[0], earlier) {
+			page.Earlier, err = e.load(ctx, q, earlier)
+		}
 	}
 	return page, err
 }

@@ -29,6 +29,9 @@ func (s *site) visit(ctx context.Context, address string) *source.Page {
 		mayBeMove := !s.host.HasHeader() && s.scope.holds(page.Target) && !strings.Contains(page.Target, "?")
 		if !mayBeMove && remote.LeadsToSignIn(address, page.Target) {
 			got.Page = remote.Failure(address, source.SignIn, remote.ReasonSignIn)
+			if s.host.HasHeader() { // the session has run out, and the page is still there
+				got.Page.Cause = source.Forbidden
+			}
 		}
 	}
 	s.noteLinks(got)

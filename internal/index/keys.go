@@ -32,6 +32,9 @@ func EntryKeys(e *doc.Entry) []string {
 		case doc.HTML: // only notes and manual pages link by name, and seldom to a web page
 		default:
 			keys = append(keys, NameKey(doc.NameOf(address)))
+			if strings.HasSuffix(address, "/index.md") { // whose name is its folder's
+				keys = append(keys, NameKey("index"))
+			}
 		}
 	}
 	add(e.URL)

@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -19,11 +18,22 @@ const longestAddress = 8 << 10
 func (e engine) targets(ctx context.Context, page *Page) (map[Href]Target, error) {
 	type link struct {
 		Href
-		keys []int // to try in turn, as places in the list below
+		addresses []int  // keys to try in turn, as places in the list below
+		name      string // that it goes by if those find nothing
+		names     []int  // the keys of the files that may have that name
 	}
 	var links []link
 	var keys []string
 	numbers, targets := map[string]int{}, map[Href]Target{}
+	number := func(some []string) (places []int) {
+		for _, key := range some {
+			if _, known := numbers[key]; !known {
+				numbers[key], keys = len(keys), append(keys, key)
+			}
+			places = append(places, numbers[key])
+		}
+		return places
+	}
 	base := weburl.NewBase(page.URL, page.Base[:min(len(page.Base), longestAddress)])
 	blocks := page.Blocks
 	if parent := page.Mail.Parent(); parent != "" {
@@ -32,18 +42,13 @@ func (e engine) targets(ctx context.Context, page *Page) (map[Href]Target, error
 	for _, block := range blocks {
 		for _, span := range block.Spans {
 			href := Href{span.Style, span.Href}
-			if _, done := targets[href]; done || !span.Style.IsLink() {
+			if _, done := targets[href]; done || !span.Style.IsLink() && !isOwnPicture(page, href) {
 				continue
 			}
 			target, tries := resolve(page, base, href)
-			l := link{Href: href}
-			for _, key := range tries {
-				if _, known := numbers[key]; !known {
-					numbers[key], keys = len(keys), append(keys, key)
-				}
-				l.keys = append(l.keys, numbers[key])
-			}
-			targets[href], links = target, append(links, l)
+			name := nameIn(page, href)
+			targets[href] = target
+			links = append(links, link{href, number(tries), name, number(nameKeys(name))})
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -55,8 +60,13 @@ func (e engine) targets(ctx context.Context, page *Page) (map[Href]Target, error
 	}
 	for _, l := range links {
 		target := targets[l.Href]
-		if i := slices.IndexFunc(l.keys, func(key int) bool { return len(found[key]) > 0 }); i >= 0 {
-			place := nearest(inFolder(found[l.keys[i]], l.Href), Place{URL: page.URL, Source: page.Source})
+		var place Place
+		if i := slices.IndexFunc(l.addresses, func(key int) bool { return len(found[key]) > 0 }); i >= 0 {
+			place = nearest(found[l.addresses[i]], Place{URL: page.URL, Source: page.Source})
+		} else if l.name != "" {
+			place = named(page, l.name, found[l.names[0]], slices.Concat(found[l.names[1]], found[l.names[2]]))
+		}
+		if place.URL != "" || l.Style == doc.Image {
 			target.URL, target.Source, target.NameOnly = place.URL, place.Source, place.Tier == index.NameOnly
 		}
 		if targets[l.Href] = target; target.URL == "" {
@@ -75,8 +85,7 @@ func resolve(page *Page, base *weburl.Base, href Href) (Target, []string) {
 		return target, nil
 	}
 	if href.Style == doc.NameLink {
-		name := path.Base(address)
-		return target, []string{index.NameKey(name), index.NameKey(doc.NameOf(name))}
+		return target, nil
 	}
 	if id, ok := strings.CutPrefix(address, doc.MessageScheme); ok {
 		return target, []string{index.MessageKey(weburl.Unescape(id))}
@@ -109,24 +118,5 @@ func resolve(page *Page, base *weburl.Base, href Href) (Target, []string) {
 	for i, url := range tries {
 		tries[i] = index.AddressKey(url)
 	}
-	// Obsidian writes a link to a note in any folder as its bare file name.
-	if strings.HasPrefix(url, "file:") && strings.HasSuffix(address, ".md") && !strings.Contains(address, "/") {
-		tries = append(tries, index.NameKey(doc.NameOf(address)))
-	}
 	return target, tries
-}
-
-// inFolder narrows the pages of one name to those in the folder that a link such as
-// [[garden/Compost]] gives, if any is there.
-func inFolder(places []Place, href Href) []Place {
-	address, _, _ := strings.Cut(href.Text, "#")
-	if href.Style != doc.NameLink || !strings.Contains(address, "/") {
-		return places
-	}
-	ending := strings.ToLower("/" + strings.TrimLeft(address, "./"))
-	inside := slices.DeleteFunc(slices.Clone(places), func(p Place) bool { return !strings.Contains(strings.ToLower(weburl.Unescape(p.URL)), ending) })
-	if len(inside) == 0 {
-		return places
-	}
-	return inside
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -216,7 +217,7 @@ func shellCommand(words []string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
 		switch {
-		case printable.String(word) != word:
+		case !utf8.ValidString(word) || strings.ContainsFunc(word, isUnprintable):
 			quoted[i] = "$'" + escapeBytes(word) + "'"
 		case word == "" || strings.ContainsFunc(word, needsQuotes):
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
@@ -224,6 +225,8 @@ func shellCommand(words []string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+func isUnprintable(r rune) bool { return !unicode.IsPrint(r) }
 
 func escapeBytes(word string) string {
 	var escaped []byte

@@ -50,7 +50,7 @@ func NewProgram(command []string, dir string) Program {
 	}
 	p.path, err = exec.LookPath(name)
 	if err != nil {
-		if info, statErr := os.Stat(local); statErr == nil && info.IsDir() {
+		if info, statErr := os.Stat(command[0]); statErr == nil && info.IsDir() {
 			err = errors.New("it is a folder; name the program in it")
 		}
 		p.Err = fmt.Errorf("cannot run %s: %w", command[0], rootCause(err))

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"websearch/internal/printable"
 )
@@ -36,7 +38,7 @@ func (f *failure) result(inFull bool, replay string) Result {
 		result.Reason = f.got.fault + "; " + result.Reason
 	}
 	var report strings.Builder
-	fmt.Fprintf(&report, "FAIL %s\n", printable.String(f.of.Name+": "+result.Reason))
+	fmt.Fprintf(&report, "FAIL %s\n", visible(f.of.Name+": "+result.Reason))
 	if inFull {
 		f.explain(&report, d)
 	}
@@ -125,9 +127,22 @@ func field(out io.Writer, label string, lines ...string) {
 		if line == "" {
 			continue
 		}
-		fmt.Fprintf(out, "     %-9s %s\n", label, printable.String(line))
+		fmt.Fprintf(out, "     %-9s %s\n", label, visible(line))
 		label = ""
 	}
+}
+
+// visible percent-encodes whatever could act on a terminal, or reorder its line.
+func visible(text string) string {
+	var shown strings.Builder
+	for _, r := range printable.String(text) {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			shown.WriteString(url.PathEscape(string(r)))
+		} else {
+			shown.WriteRune(r)
+		}
+	}
+	return shown.String()
 }
 
 // quote shows the part of a line around column, with its white space made visible.

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"unicode/utf8"
-
-	"websearch/internal/printable"
 )
 
 // A Score is how one program did. Its JSON is documented, and gradebooks depend on it.
@@ -63,7 +61,7 @@ func (s *Score) WriteLatest(out io.Writer, total int) {
 	case notRun:
 		return
 	case passed:
-		fmt.Fprintln(out, "ok  ", printable.String(latest.Name))
+		fmt.Fprintln(out, "ok  ", visible(latest.Name))
 	case failed:
 		fmt.Fprint(out, latest.Report)
 	}
@@ -77,17 +75,17 @@ func WriteRows(out io.Writer, scores []Score) error {
 	const widestColumn = 48 // a longer name pushes out only its own row
 	width := 0
 	for _, score := range scores {
-		if length := utf8.RuneCountInString(printable.String(score.Program)); length <= widestColumn {
+		if length := utf8.RuneCountInString(visible(score.Program)); length <= widestColumn {
 			width = max(width, length)
 		}
 	}
 	for _, score := range scores {
 		total := strconv.Itoa(len(score.Cases))
 		fraction := fmt.Sprintf("%*d/%s", len(total), score.Passed, total)
-		name := printable.String(score.Program)
+		name := visible(score.Program)
 		row := fmt.Sprintf("ok   %s  %s", fraction, name)
 		if score.Failed > 0 {
-			row = fmt.Sprintf("FAIL %s  %-*s  %s", fraction, width, name, printable.String(score.firstFailure()))
+			row = fmt.Sprintf("FAIL %s  %-*s  %s", fraction, width, name, visible(score.firstFailure()))
 		}
 		if _, err := fmt.Fprintln(out, row); err != nil {
 			return err

@@ -122,9 +122,15 @@ func loadCase(files fs.FS, dir string, warn func(string)) (Case, error) {
 		warn(fmt.Sprintf("%s/queries.txt:%d: this empty line ends the program, so no later query is asked", dir, line))
 	}
 	for _, dialect := range []classic.Dialect{classic.Python2, classic.Python3, classic.Browser} {
-		if c.recorded[dialect], err = readText(files, fmt.Sprintf("%s/%s.out", dir, dialect)); err != nil {
+		name := fmt.Sprintf("%s/%s.out", dir, dialect)
+		recorded, err := readText(files, name)
+		if err != nil {
 			return c, err
 		}
+		if recorded != nil && len(recorded) == 0 {
+			return c, fmt.Errorf("%s: it is empty, so a program that prints nothing would pass; record it again, or remove it", name)
+		}
+		c.recorded[dialect] = recorded
 	}
 	return c, nil
 }

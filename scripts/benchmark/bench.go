@@ -33,6 +33,7 @@ type bench struct {
 type size struct {
 	htmlPages, textBytes, pdfs, manPages int // at most
 	manyPages, fewPages                  int // generated
+	messages, mailboxBytes               int // generated
 	queries                              int
 	warmUp                               time.Duration // of each warm job
 }
@@ -41,10 +42,12 @@ var (
 	fullSize = size{
 		htmlPages: math.MaxInt, textBytes: corpus.TextSize, pdfs: math.MaxInt, manPages: math.MaxInt,
 		manyPages: 1_000_000, fewPages: 10_000, queries: 500, warmUp: 3 * time.Second,
+		messages: 20_000, mailboxBytes: 2_000_000_000,
 	}
 	smallSize = size{
 		htmlPages: 100, textBytes: 2_000_000, pdfs: 2, manPages: 20,
 		manyPages: 4000, fewPages: 1000, queries: 20, warmUp: 100 * time.Millisecond,
+		messages: 2000, mailboxBytes: 50_000_000,
 	}
 )
 

@@ -35,6 +35,8 @@ var parts = []part{
 	{"text-build", (*bench).textBuild, nil},
 	{"text-search", (*bench).textSearch, nil},
 	{"recoll", (*bench).recoll, []string{"recollindex", "pdftotext", "groff"}},
+	{"mail-dir", (*bench).mailDir, []string{"notmuch"}},
+	{"mail-box", (*bench).mailBox, nil},
 	{"scale-build", (*bench).scaleBuild, nil},
 	{"scale-search", (*bench).scaleSearch, nil},
 	{"scale-watch", (*bench).scaleWatch, nil},
@@ -45,6 +47,7 @@ var parts = []part{
 
 var installers = map[string]string{
 	"groff":       "apt install groff",
+	"notmuch":     "apt install notmuch",
 	"omindex":     "apt install xapian-omega python3-xapian",
 	"pagefind":    "npm install --global pagefind",
 	"pdftotext":   "apt install poppler-utils",
@@ -63,7 +66,7 @@ func main() {
 
 func run() error {
 	b := &bench{size: fullSize, built: map[string]bool{}}
-	only := flag.String("only", "html,text,recoll", "the `parts` to run, each by its name or the start of it: "+partNames())
+	only := flag.String("only", "html,text,mail,recoll", "the `parts` to run, each by its name or the start of it: "+partNames())
 	scale := flag.Bool("scale", false, "add the parts on a million generated pages, which need 15 GB of disk")
 	small := flag.Bool("small", false, "use small inputs, whose figures mean nothing")
 	flag.StringVar(&b.work, "keep", "", "a `folder` that keeps corpora, queries and indexes between runs")

@@ -16,7 +16,8 @@ func isInDoubt(f File, named *row) bool {
 	if named == nil {
 		return mayBeKnownByContent(f) || mayBeMail(f)
 	}
-	return named.confirm != nil || named.each == nil && mayBeMail(f)
+	isBare := named.name == doc.Text && !f.Served && f.ContentType == "" && hasNoType(baseName(f)) // a mailbox may be called News
+	return named.confirm != nil || isBare || named.each == nil && mayBeMail(f)
 }
 
 // settle returns the row of a file that is in doubt, or nil.

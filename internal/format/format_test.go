@@ -73,7 +73,7 @@ func TestFilesAreKnownByNameOrContent(t *testing.T) {
 		{"SubmittingPatches v2.16-ReleaseNotes MORE.STUFF ChangeLog.ips", prose, doc.Text, doc.Text},
 		{"reminder", "* Don't forget to steep the tea!", doc.Text, doc.Text},
 		{"お茶", "緑茶は少し冷ましたお湯で二分ほど蒸らします。steep", doc.Text, doc.Text},
-		{"a.eml a.emlx 17 cur/17.host.org new/1700000000.M1.example.md 1.host:2,RS a.sbd/John.Doe", letter, doc.Message, doc.Message},
+		{"a.eml a.emlx 17 cur/17.host.org new/1700000000.M1.example.md 1.host:2,RS a.sbd/John.Doe News", letter, doc.Message, doc.Message},
 		{"0001-tea.patch cur/17.host", "From 1a2b Mon Sep 17 00:00:00 2001\n" + letter, doc.Message, doc.Message},
 		{"new/2024.md cur/1.md", words, doc.Markdown, doc.Markdown},
 		{"a.patch new/1.c", words, "", doc.Text},

@@ -100,9 +100,19 @@ func firstID(value string) string {
 	return doc.ShortLine(value)
 }
 
-// toUTF8 takes any label of a charset, or none.
+// Python's email package, and some programs for Windows, name a charset as their own libraries do.
+var codecNames = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("eucgb2312_cn", "gb2312", "big5_tw", "big5", "cp932", "shift_jis", "cp936", "gbk", "cp949", "euc-kr",
+		"euc_", "euc-", "utf_", "utf-", "latin_1", "latin1", "latin-1", "latin1")
+})
+
+// declaring returns a Content-Type for package decode, with any label of a charset, or none.
+func declaring(charset string) string {
+	return "text/plain; charset=" + codecNames().Replace(strings.ToLower(charset))
+}
+
 func toUTF8(text []byte, charset string) []byte {
-	text, _ = decode.Plain(text, "text/plain; charset="+charset)
+	text, _ = decode.Plain(text, declaring(charset))
 	return text
 }
 

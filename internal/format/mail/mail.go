@@ -84,20 +84,19 @@ func read(ctx context.Context, data []byte) (*doc.Document, []holder.Member, err
 	return d, p.attachments, nil
 }
 
-// listOf returns the blocks that link to a message's attachments.
+// listOf returns a paragraph that links to a message's attachments.
 func listOf(attachments []holder.Member) []doc.Block {
 	if len(attachments) == 0 {
 		return nil
 	}
 	var b doc.Builder
-	b.Add(doc.Caption, 0, "Attachments")
-	b.Open(doc.Container{Shape: doc.List})
+	before := "Attached: "
 	for _, attachment := range attachments {
-		b.Open(doc.Container{Shape: doc.Item})
+		b.Text(before)
 		b.Push(doc.Hyper, doc.AttachmentScheme+url.PathEscape(attachment.Path))
 		b.Text(attachment.Path)
 		b.Pop()
-		b.Close()
+		before = ", "
 	}
 	return b.Finish()
 }

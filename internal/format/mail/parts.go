@@ -116,7 +116,7 @@ func (p *parts) readText(h header, body []byte, mediaType string) ([]doc.Block, 
 	if mediaType == "text/html" {
 		convert = decode.HTML
 	}
-	text, warning := convert(body, h.Get("Content-Type"))
+	text, warning := convert(body, declaring(h.parameter("Content-Type", "charset")))
 	p.doc.Warning = cmp.Or(p.doc.Warning, warning)
 	if mediaType == "text/plain" {
 		if strings.EqualFold(h.parameter("Content-Type", "format"), "flowed") {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"websearch/internal/doc"
+	"websearch/internal/format/mail"
 	"websearch/internal/source"
 )
 
@@ -90,7 +91,8 @@ func (f *folder) stillWanted(page *source.Page, present map[string]*source.Page)
 			return false
 		}
 	}
-	return ok && !f.isHiddenOrExcluded(relative) && f.globs.NotIncluded(relative) == ""
+	isMessage := mail.InMaildir(relative) && f.globs.Excluded(relative) == "" // its folder may begin with a dot
+	return ok && (isMessage || !f.isHiddenOrExcluded(relative)) && f.globs.NotIncluded(relative) == ""
 }
 
 // closedPage reports a folder that could not be listed.

@@ -18,9 +18,9 @@ import (
 )
 
 // readerOf makes a file's converter a part of its reader, so that a change to either is seen.
-func (f *folder) readerOf(relative string) (reader string, converter *convert.Converter, readable bool) {
+func (f *folder) readerOf(relative string, isMailbox bool) (reader string, converter *convert.Converter, readable bool) {
 	converter = f.converters.For(relative)
-	reader, readable = format.ReaderOf(f.describeFile(&file{relative: relative, converter: converter}))
+	reader, readable = format.ReaderOf(f.describeFile(&file{relative: relative, converter: converter, isMailbox: isMailbox}))
 	switch {
 	case converter == nil:
 		return reader, nil, readable
@@ -35,6 +35,7 @@ func (f *folder) readerOf(relative string) (reader string, converter *convert.Co
 func (f *folder) describeFile(file *file) format.File {
 	about := f.describe(file.relative)
 	about.AnyText = about.AnyText && file.converter == nil
+	about.MayBeMailbox = file.isMailbox
 	return about
 }
 

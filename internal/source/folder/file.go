@@ -24,6 +24,7 @@ type file struct {
 	stat      fileStat
 	page      *source.Page
 	converter *convert.Converter // nil if the user has named none for it
+	isMailbox bool               // a mail program's summary of it is beside it
 
 	isSettled bool           // its page is known without opening it
 	unchanged bool           // since the last run
@@ -56,7 +57,7 @@ func (f *folder) visitFile(d *directory, e entry) {
 	} else if e.inCloud {
 		stat.size = 0
 	}
-	reader, converter, readable := f.readerOf(e.relative)
+	reader, converter, readable := f.readerOf(e.relative, d.mail.mailboxes[e.Name()])
 	if !readable && err == nil {
 		d.pages = append(d.pages, unreadPage(e.url, d.trail, stat.size, date, previous))
 		return
@@ -79,7 +80,7 @@ func (f *folder) visitFile(d *directory, e entry) {
 	}
 	d.pages = append(d.pages, page)
 	d.files = append(d.files, &file{
-		relative: e.relative, stat: stat, page: page, converter: converter,
+		relative: e.relative, stat: stat, page: page, converter: converter, isMailbox: d.mail.mailboxes[e.Name()],
 		unchanged: unchanged, isSettled: unchanged || err != nil,
 	})
 }

@@ -16,11 +16,14 @@ func (f *folder) leftOut(d *directory, relative string) (source.Cause, string) {
 		return source.Other, ""
 	}
 	name := relative[len(d.relative):]
-	if strings.HasPrefix(name, ".") {
+	if strings.HasPrefix(name, ".") && !d.isMailFolder(name) {
 		return source.HiddenName, "its name begins with a dot"
 	}
 	if reason := f.globs.Excluded(relative); reason != "" {
 		return source.ByOption, reason
+	}
+	if d.mail.isHousekeeping(name) {
+		return source.Generated, housekeeping
 	}
 	if f.skipsGenerated {
 		if reason := d.generatedEntry(name); reason != "" {

@@ -27,6 +27,7 @@ type directory struct {
 	entries []fs.DirEntry // until its subfolders have been walked
 	trail   string
 	ignores *ignores
+	mail    mailStore
 
 	generatedParts func(name string) string // see partsMadeBy
 
@@ -65,6 +66,7 @@ func (d *directory) open() (err error) {
 	if d.entries, err = d.handle.ReadDir(-1); err != nil {
 		d.handle.Close()
 	}
+	d.mail = mailStoreOf(d.entries)
 	return err
 }
 

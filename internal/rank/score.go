@@ -20,6 +20,7 @@ type Scorer struct {
 	defining            int         // the best section that defines what the query names, or -1
 	leadEnd             int32       // the position after its first words of prose
 	inTitle, asTyped    uint64      // the clauses that it has so
+	unquoted            uint64      // the clauses that it has outside what it quotes
 	topicNorm, textNorm float32
 	topicWeight         float32
 	bodyWeight          float32
@@ -82,6 +83,7 @@ func (s *Scorer) read(outline []byte) {
 	s.outline.Read(outline)
 	s.verdict, s.names, s.leadEnd = Verdict{bestSection: -1}, s.names[:0], 0
 	s.inTitle, s.asTyped, s.defining = 0, 0, -1
+	s.unquoted = 0
 	s.gains = append(s.gains[:0], make([]float32, len(s.outline.Sections))...)
 	var links int32
 	for r := range s.outline.Names {
@@ -212,6 +214,9 @@ func (s *Scorer) addRun(f *frequency, n int, run *index.Run, name *nameTally, me
 			name.matched += whole * s.Clauses[n].Width()
 		}
 	}
+	if part != index.Quoted {
+		s.unquoted |= 1 << n
+	}
 	w := worth[part]
 	if part.IsLabel() {
 		const usualLabel = 2
@@ -250,6 +255,9 @@ func (s *Scorer) scorePairs(mentions [][]Mention) (score float32) {
 		first, second := &s.Clauses[a], &s.Clauses[b]
 		next, near := together(mentions[a], mentions[b], max(int32(second.Position-first.Position), first.Width()))
 		earned := nextSignal*next/(next+1) + float32(nearSignal*textCurve.saturate(near*s.textNorm))
+		if s.unquoted>>a&1 == 0 || s.unquoted>>b&1 == 0 {
+			earned *= worth[index.Quoted].text
+		}
 		score += float32(earned * (first.Weight + second.Weight) / 2)
 	}
 	return score

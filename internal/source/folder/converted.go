@@ -80,7 +80,7 @@ func (f *folder) convert(ctx context.Context, file *file, body *io.SectionReader
 
 const (
 	noteScans = "some PDFs have no text, and may be scans; docs/converters.md has a recipe that reads them with Tesseract"
-	noteOld   = "some old office files (.doc, .xls, .ppt or .rtf) were not read; docs/converters.md has recipes for them"
+	noteOld   = "some old office files (.doc, .xls or .rtf) were not read; docs/converters.md has recipes for them"
 )
 
 // converterNotes points to the recipes for the files that have no converter, and could do with one.
@@ -95,7 +95,7 @@ func (f *folder) converterNotes() (notes []string) {
 			if page.Cause == source.NoText {
 				note = noteScans
 			}
-		case ".doc", ".xls", ".ppt", ".rtf":
+		case ".doc", ".xls", ".rtf":
 			note = noteOld
 		}
 		if note == "" || slices.Contains(notes, note) {

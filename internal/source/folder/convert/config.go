@@ -170,7 +170,7 @@ func (c *Converter) setCommand(command []string, folder string) error {
 		return errors.New(`"run" must be a list of a program and its arguments, such as ["antiword", "{}"]`)
 	}
 	for i, argument := range command {
-		if strings.Contains(argument, placeholder) && strings.ContainsAny(argument, " \t\n;|&") {
+		if strings.Contains(argument, placeholder) && strings.ContainsAny(argument, " \t\n;|&<>$`(\"'") {
 			return errors.New(`"{}" must be an argument of its own, since a file's name inside a script would be run as a part of it`)
 		}
 		if rest, ok := strings.CutPrefix(argument, "~/"); ok {

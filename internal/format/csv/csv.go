@@ -29,7 +29,7 @@ const (
 
 // Read reads a file in UTF-8.
 func Read(ctx context.Context, text []byte) (*doc.Document, error) {
-	text, candidates := cutDeclaration(decode.WithLineFeeds(text))
+	text, candidates := cutDeclaration(decode.WithoutColours(withLineFeeds(text)))
 	d := dialectOf(text, candidates)
 	if d.width == 1 && len(candidates) > 1 {
 		d.separator = '\x1f' // no file has one, so that each line stays whole
@@ -48,6 +48,14 @@ func Read(ctx context.Context, text []byte) (*doc.Document, error) {
 		w.row(tidy(row))
 	}
 	return &doc.Document{Type: doc.CSV, Blocks: w.Finish()}, nil
+}
+
+// withLineFeeds mends the rows of Excel for the Mac, which end in a carriage return though a cell's lines do not.
+func withLineFeeds(text []byte) []byte {
+	if end := bytes.IndexAny(text, "\r\n"); end < 0 || text[end] == '\n' || bytes.Contains(text, []byte("\r\n")) {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
 
 // cutDeclaration takes off the "sep=;" line by which a file tells Excel its separator.
@@ -107,9 +115,9 @@ func (w *writer) row(cells []string) {
 	}
 }
 
-// isPreamble takes a line above the table, which is less than half as wide.
+// isPreamble takes a line above the table, which is at most half as wide.
 func (w *writer) isPreamble(cells []string) bool {
-	return 2*len(cells) < w.width && w.Len() < longestPreamble
+	return 2*len(cells) <= w.width && w.Len() < longestPreamble
 }
 
 // isHeader refuses a first row that begins with a number or a date. Other columns may be named by years.

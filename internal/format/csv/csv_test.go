@@ -37,6 +37,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"a,b\n\"open,1\n5\" pipe,\"c, d\"":   "table(tr(th(a)|th(b))|tr(td(\"open)|td(1))|tr(td(5\" pipe)|td(c, d)))",
 		"Account;7\n\na;b;c;d;e\n1;;3;4;5\n": "Account | 7|table(tr(th(a)|th(b)|th(c)|th(d)|th(e))|tr(td(1)|td()|td(3)|td(4)|td(5)))",
 		"2024-03-04,rent\n2024-03-05,tea":    "table(tr(td(2024-03-04)|td(rent))|tr(td(2024-03-05)|td(tea)))",
+		"Report\n\na;b\n\x1b[1m1,5;2":        "Report|" + plain,
+		"a,b\r\"x\ny\",2":                    "table(tr(th(a)|th(b))|tr(td(x\ny)|td(2)))",
 		"":                                   "",
 	} {
 		if got := doctest.Outline(mustRead(t, text).Blocks); got != want {

@@ -38,7 +38,7 @@ func dialectOf(text []byte, separators string) dialect {
 			}
 		}
 		// In a single column, only some rows have a comma, and the header has none.
-		isTable := 2*rows[1] <= all || candidate.width > 2 && rows[candidate.width] > 1
+		isTable := rows[1] == 0 || rows[candidate.width] > 1 && (2*rows[1] <= all || candidate.width > 2)
 		if score := rows[candidate.width] - rows[1]; isTable && candidate.width > 1 && score > bestScore {
 			best, bestScore = candidate, score
 		}

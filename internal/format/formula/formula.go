@@ -69,7 +69,9 @@ func (w writer) write(n *node) {
 // would seem to reach over that.
 func (w writer) row(parts []*node) {
 	for i, part := range parts {
-		w.Gap()
+		if i > 0 {
+			w.Gap()
+		}
 		kind := core(part).Name
 		isOpenEnded := kind == "mfrac" || kind == "msqrt" || kind == "mroot"
 		touchesNext := i+1 < len(parts) && isFactor(parts[i+1], utf8.DecodeRuneInString)

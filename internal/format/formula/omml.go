@@ -3,6 +3,7 @@ package formula
 import (
 	"encoding/xml"
 	"strings"
+	"unicode"
 
 	"websearch/internal/doc"
 	"websearch/internal/format/zipped"
@@ -87,8 +88,8 @@ func runText(run *node) string {
 
 // asName keeps the letters of "lim" or "max" from being bracketed as a product.
 func asName(n *node) *node {
-	if text := core(n); text.Name == "mtext" {
-		text.Name = "mi"
+	if text := n.Text(); !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		return token("mi", text)
 	}
 	return n
 }

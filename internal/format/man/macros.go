@@ -2,6 +2,7 @@ package man
 
 import (
 	"strings"
+	"time"
 
 	"websearch/internal/doc"
 )
@@ -114,9 +115,14 @@ func (p *parser) setTitle(args []string) {
 
 // setDate also reads the "$Mdocdate: March 4 2024 $" that version control keeps up to date.
 func (p *parser) setDate(text string) {
-	if p.date.IsZero() {
-		p.date = doc.FirstDate(strings.TrimPrefix(strings.Trim(p.plain(text), "$"), "Mdocdate:"))
+	if !p.date.IsZero() {
+		return
 	}
+	text = strings.TrimPrefix(strings.Trim(p.plain(text), "$"), "Mdocdate:")
+	if date, err := time.Parse("01/02/2006", text); err == nil { // DocBook's style sheets put the month first
+		text = date.Format(time.DateOnly)
+	}
+	p.date = doc.FirstDate(text)
 }
 
 func (p *parser) beginSection(level int, args []string) {

@@ -147,7 +147,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestTheHeadingLineGivesTheDate(t *testing.T) {
-	for _, start := range []string{`.TH A 1 2024\-03\-04`, `.TH A 1 "March 4, 2024" GNU`, ".Dd $Mdocdate: March 4 2024 $\n.Dt A 1"} {
+	for _, start := range []string{`.TH A 1 2024\-03\-04`, `.TH A 1 03/04/2024`, `.TH A 1 "March 4, 2024" GNU`, ".Dd $Mdocdate: March 4 2024 $\n.Dt A 1"} {
 		if got := read(t, start+"\ntext\n").Date.Format("2006-01-02"); got != "2024-03-04" {
 			t.Errorf("%s gives %s", start, got)
 		}

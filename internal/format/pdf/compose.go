@@ -48,6 +48,7 @@ func compose(about reply, lines [][]line, notes [][]string) *doc.Document {
 	frames := takeFrames(lines, c.measures)
 	c.vocabulary = vocabularyOf(lines)
 	joinInitials(lines, c.vocabulary)
+	c.settleHyphens(lines)
 	bookmarks := map[int][]bookmark{}
 	for _, b := range about.Outline {
 		bookmarks[b.Page] = append(bookmarks[b.Page], b)
@@ -159,7 +160,8 @@ func (c *composer) addParagraph(lines []line) {
 		if i == 0 || l.Y < lines[i-1].Y {
 			right = rightEdge(lines[i:])
 		}
-		if c.write(l.Text); i+1 < len(lines) {
+		c.write(l.Text)
+		if i+1 < len(lines) {
 			c.join(l, lines[i+1], right)
 		} else if l.Hyphen {
 			c.Text("-")
@@ -210,7 +212,7 @@ func (c *composer) join(l, next line, right float32) {
 	wouldFit := l.Right+share*(next.Right-next.Left)+slack*l.Size < right
 	switch {
 	case l.Hyphen:
-		c.Text(c.hyphenBetween(l.Text, next.Text))
+		c.Text(l.joint)
 	case wouldFit && !isOnSameRow(next, l) && next.Y > l.Y: // so the line was ended on purpose
 		c.LineBreak()
 	default:

@@ -14,6 +14,8 @@ import (
 const (
 	// A heading or a title takes at most this many lines and bytes.
 	headingLines, headingBytes = 3, 200
+	// bookmarkLines is more, since the outline vouches for the heading.
+	bookmarkLines = 6
 	// labelBytes has room for what a page puts before a bookmark's words, such as "Appendix B".
 	labelBytes = 16
 	// mostPerPage bounds the bookmarks that are looked for among one page's lines.
@@ -78,7 +80,7 @@ func locate(lines []line, keys []string, title string) (start, end int, found bo
 	bestSize, bestExtra := float32(0), 0
 	for first := range lines {
 		said := ""
-		for last := first; last < min(first+headingLines, len(lines)) && keys[last] != "" && words != ""; last++ {
+		for last := first; last < min(first+bookmarkLines, len(lines)) && keys[last] != "" && words != ""; last++ {
 			said += keys[last]
 			extra := len(said) - len(words)
 			if extra > labelBytes || extra >= len(keys[first]) || !strings.HasSuffix(said, words) {
@@ -96,7 +98,10 @@ func locate(lines []line, keys []string, title string) (start, end int, found bo
 func joined(lines []line) string {
 	var text strings.Builder
 	for _, l := range lines {
-		if text.WriteString(l.Text); !l.Hyphen {
+		text.WriteString(l.Text)
+		if l.Hyphen {
+			text.WriteString(l.joint)
+		} else {
 			text.WriteByte('\n')
 		}
 	}

@@ -92,6 +92,17 @@ func (v *vocabulary) add(text string) {
 	}
 }
 
+// settleHyphens gives a joint to each line that ends in a hyphen.
+func (v *vocabulary) settleHyphens(pages [][]line) {
+	for _, lines := range pages {
+		for i := range lines {
+			if lines[i].Hyphen && i+1 < len(lines) {
+				lines[i].joint = v.hyphenBetween(lines[i].Text, lines[i+1].Text)
+			}
+		}
+	}
+}
+
 // hyphenBetween returns the hyphen that ended a line if it belongs to the word, as in "well-known"
 // and "anti-Stokes", and otherwise nothing. The document's own spelling decides where it can.
 func (v *vocabulary) hyphenBetween(before, after string) string {

@@ -57,6 +57,8 @@ type line struct {
 	Size        float32 // of its letters
 	Hyphen      bool    `json:",omitempty"` // it ended in a hyphen, which is not in Text
 	Initial     string  `json:",omitempty"` // a dropped capital before Text; with a space if it is seen to be a word
+
+	joint string // what the parent puts in the Hyphen's place
 }
 
 // The marks in a line's text. Control characters are taken out of what a page says.

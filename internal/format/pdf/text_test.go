@@ -218,6 +218,11 @@ func TestFieldsAndNotes(t *testing.T) {
 	}, "1 Boat: Möwe\n1 Port: Oban\n1 Code:\n1 Owner: The club\n1 Check this"}})
 }
 
+func TestHeadingKeepsItsOwnHyphen(t *testing.T) {
+	content := text(72, 700, 16, "Herons and self-", "help in the shal-", "lows") + text(72, 600, 10, "They wade there, and wait for a fish to pass.")
+	checkLayouts(t, []layoutTest{{"broken twice", pages(content), "1## Herons and self-help in the shallows\n1 They wade there, and wait for a fish to pass."}})
+}
+
 func TestContentsAreNoHeadings(t *testing.T) {
 	entry := text(72, 700, 16, "River birds") + text(500, 700, 16, "2")
 	body := text(72, 600, 10, "They wade in the shallows, and wait for a fish to pass.")

@@ -10,7 +10,7 @@ import (
 const mostAnnotations = 10_000
 
 // addAnnotations adds a page's filled fields to its lines, and collects its notes.
-func (e *engine) addAnnotations(r *reply, page uint64) {
+func (e *engine) addAnnotations(text *pageText, page uint64) {
 	const (
 		link, popup, widget = 2, 16, 20 // a popup shows another annotation's text
 		hidden              = 1 << 1
@@ -21,11 +21,11 @@ func (e *engine) addAnnotations(r *reply, page uint64) {
 		case kind == link || kind == popup || e.call("FPDFAnnot_GetFlags", annotation)&hidden != 0:
 		case kind == widget:
 			if field := e.field(annotation); field.Text != "" {
-				r.Lines = withField(r.Lines, field)
+				text.Lines = withField(text.Lines, field)
 			}
 		default:
 			if note := doc.Line(e.entry("FPDFAnnot_GetStringValue", annotation, "Contents")); note != "" {
-				r.Notes = append(r.Notes, note)
+				text.Notes = append(text.Notes, note)
 			}
 		}
 		e.call("FPDFPage_CloseAnnot", annotation)

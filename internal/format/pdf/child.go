@@ -70,7 +70,7 @@ func (c *child) answer() {
 		case next.Outline:
 			r = e.describe()
 		default:
-			r = e.page(int(next.Page))
+			r = e.pages(int(next.Page), int(next.Count))
 		}
 		if e.err != nil {
 			r = reply{Err: e.err.Error()}

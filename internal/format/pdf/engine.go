@@ -4,6 +4,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"time"
 )
 
 const (
@@ -66,7 +67,7 @@ func (e *engine) open(file *remoteFile) reply {
 		return reply{Locked: cause == wrongPassword || cause == unknownEncryption}
 	}
 	return reply{
-		Pages:     e.callInt("FPDF_GetPageCount", e.document),
+		PageCount: e.callInt("FPDF_GetPageCount", e.document),
 		Encrypted: e.callInt("FPDF_GetSecurityHandlerRevision", e.document) >= 0,
 	}
 }
@@ -108,22 +109,31 @@ func (e *engine) release(page *openPage) {
 	}
 }
 
-func (e *engine) page(number int) reply {
+func (e *engine) pages(first, count int) reply {
+	var r reply
+	began := time.Now()
+	for len(r.Pages) == 0 || len(r.Pages) < count && time.Since(began) < batchTime {
+		r.Pages = append(r.Pages, e.page(first+len(r.Pages)))
+	}
+	return r
+}
+
+func (e *engine) page(number int) pageText {
 	if e.file.read > reopenAfter {
 		e.open(e.file)
 	}
 	page := &openPage{handle: e.call("FPDF_LoadPage", e.document, uint64(number-1))}
 	if page.handle == 0 {
-		return reply{Unreadable: true}
+		return pageText{Unreadable: true}
 	}
 	defer e.release(page)
 	for i := range e.callInt("FPDFPage_CountObjects", page.handle) {
 		e.visit(page, e.call("FPDFPage_GetObject", page.handle, uint64(i)))
 	}
-	var r reply
-	r.Lines, r.Unmapped = e.linesOf(page.handle)
-	e.addAnnotations(&r, page.handle)
-	return r
+	var text pageText
+	text.Lines, text.Unmapped = e.linesOf(page.handle)
+	e.addAnnotations(&text, page.handle)
+	return text
 }
 
 // visit prepares the text in one of a page's objects, and notes its fonts.

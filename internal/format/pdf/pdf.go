@@ -22,6 +22,8 @@ const (
 
 	// pagesPerWorker is the least that is worth opening a file in another child for.
 	pagesPerWorker = 40
+	// pagesPerShare is how many a worker takes at a time.
+	pagesPerShare = 20
 )
 
 // limits are the times that a file may take.
@@ -107,19 +109,19 @@ func (j *job) lead(ctx context.Context, w *worker) (about reply, err error) {
 		return about, err
 	case opened.Locked:
 		return about, doc.ErrLocked
-	case opened.Pages <= 0:
+	case opened.PageCount <= 0:
 		return about, errNotPDF
-	case opened.Pages > maxPages:
+	case opened.PageCount > maxPages:
 		return about, fmt.Errorf("%w of %d pages", doc.ErrTooLarge, maxPages)
 	}
-	j.pages = make([][]line, opened.Pages)
-	j.notes = make([][]string, opened.Pages)
+	j.pages = make([][]line, opened.PageCount)
+	j.notes = make([][]string, opened.PageCount)
 	j.encrypted = opened.Encrypted
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	waiting, stopWaiting := context.WithCancel(ctx)
 	var helpers sync.WaitGroup
-	for range min(cap(turns()), opened.Pages/pagesPerWorker) - 1 {
+	for range min(cap(turns()), opened.PageCount/pagesPerWorker) - 1 {
 		helpers.Go(func() {
 			// A worker that never starts leaves its share to the rest.
 			_ = withWorker(waiting, func(helper *worker) error {
@@ -151,32 +153,47 @@ func (j *job) help(ctx context.Context, w *worker) error {
 	return j.readPages(ctx, w)
 }
 
+// readPages takes shares of the pages until none is left.
 func (j *job) readPages(ctx context.Context, w *worker) error {
-	for number := int(j.taken.Add(1)); number <= len(j.pages); number = int(j.taken.Add(1)) {
-		page, err := j.ask(ctx, w, request{Page: int64(number)})
-		if err != nil {
-			return err
+	for {
+		taken := int(j.taken.Add(pagesPerShare))
+		next, end := taken-pagesPerShare, min(taken, len(j.pages))
+		if next >= end {
+			return nil
 		}
-		if page.Unreadable {
-			j.unreadable.Add(1)
+		for next < end {
+			r, err := j.ask(ctx, w, request{Page: int64(next + 1), Count: int64(end - next)})
+			if err != nil {
+				return err
+			}
+			for _, page := range r.Pages {
+				j.keep(next, page)
+				next++
+			}
+			if j.text.Load() > maxText {
+				return fmt.Errorf("%w of %d MB of text", doc.ErrTooLarge, maxText>>20)
+			}
 		}
-		if page.Unmapped {
-			j.unmapped.Add(1)
-		}
-		size := 0
-		for _, note := range page.Notes {
-			size += len(note) + lineCost
-		}
-		for _, l := range page.Lines {
-			size += len(l.Text) + lineCost
-		}
-		if j.text.Add(int64(size)) > maxText {
-			return fmt.Errorf("%w of %d MB of text", doc.ErrTooLarge, maxText>>20)
-		}
-		j.pages[number-1], j.notes[number-1] = page.Lines, page.Notes
-		j.done.Add(1)
 	}
-	return nil
+}
+
+func (j *job) keep(index int, page pageText) {
+	if page.Unreadable {
+		j.unreadable.Add(1)
+	}
+	if page.Unmapped {
+		j.unmapped.Add(1)
+	}
+	size := 0
+	for _, l := range page.Lines {
+		size += len(l.Text) + lineCost
+	}
+	for _, note := range page.Notes {
+		size += len(note) + lineCost
+	}
+	j.text.Add(int64(size))
+	j.pages[index], j.notes[index] = page.Lines, page.Notes
+	j.done.Add(1)
 }
 
 func (j *job) ask(ctx context.Context, w *worker, r request) (reply, error) {

@@ -1,14 +1,16 @@
 package pdf
 
+import "time"
+
 // The parent and a child take turns over the child's standard input and output:
 //
 //	child:  reply{}                     it is ready
 //	parent: request{Open: size}
 //	child:  reply{Need: 7}              any number of times, before any answer
 //	parent: request{Block: length}      and that many bytes
-//	child:  reply{Pages: 12}
-//	parent: request{Page: 1}
-//	child:  reply{Lines: ...}
+//	child:  reply{PageCount: 12}
+//	parent: request{Page: 1, Count: 12}
+//	child:  reply{Pages: ...}           as many as it reads in batchTime, and at least one
 //
 // So the child opens no file, and is sent only the parts that it reads. Requests are binary, and
 // replies are JSON.
@@ -16,11 +18,14 @@ package pdf
 // blockSize is how much of the file a child is sent at a time.
 const blockSize = 64 << 10
 
+// batchTime is how long a child reads before it answers. Each turn costs both sides a wait.
+const batchTime = 200 * time.Millisecond
+
 type request struct {
-	Open    int64 // the size of a new file
-	Outline bool  // asks for the Outline, and what the file says of itself
-	Page    int64 // asks for its Lines; from 1
-	Block   int64
+	Open        int64 // the size of a new file
+	Outline     bool  // asks for the Outline, and what the file says of itself
+	Page, Count int64 // ask for Pages; from 1
+	Block       int64
 }
 
 type reply struct {
@@ -29,13 +34,18 @@ type reply struct {
 	Err    string
 	Locked bool
 
-	Pages     int // 0 if it cannot be opened
+	PageCount int // 0 if it cannot be opened
 	Encrypted bool
 
 	Title, Subject, Keywords string
 	Created, Modified        string
 	Outline                  []bookmark
 
+	Pages []pageText
+}
+
+// pageText is what a child finds on a page.
+type pageText struct {
 	Lines      []line
 	Notes      []string
 	Unreadable bool // the page is damaged, though others may not be

@@ -44,7 +44,7 @@ func (b *bench) recoll() error {
 		describe(pdfs), describe(filepath.Join(both, "man")), b.buildMethod()))
 	faster("PDFs and man pages", all.warm, "Recoll", all.recoll, 3)
 	faster("PDFs and man pages, with an empty cache", all.cold, "Recoll", all.recoll, 3)
-	compare("PDFs alone", alone.warm, "Recoll", alone.recoll, 1.3)
+	compare("PDFs alone", alone.warm, "Recoll", alone.recoll, 1.15)
 	compare("PDFs alone, with an empty cache", alone.cold, "Recoll", alone.recoll, 1.3)
 	return pdfWords(pdfs, index)
 }

@@ -6,16 +6,13 @@ import (
 	"websearch/internal/doc"
 )
 
-// mostAnnotations bounds the fields and notes of one page.
-const mostAnnotations = 10_000
-
 // addAnnotations adds a page's filled fields to its lines, and collects its notes.
 func (e *engine) addAnnotations(text *pageText, page uint64) {
 	const (
 		link, popup, widget = 2, 16, 20 // a popup shows another annotation's text
 		hidden              = 1 << 1
 	)
-	for i := range min(e.callInt("FPDFPage_GetAnnotCount", page), mostAnnotations) {
+	for i := range e.callInt("FPDFPage_GetAnnotCount", page) {
 		annotation := e.call("FPDFPage_GetAnnot", page, uint64(i))
 		switch kind := e.call("FPDFAnnot_GetSubtype", annotation); {
 		case kind == link || kind == popup || e.call("FPDFAnnot_GetFlags", annotation)&hidden != 0:

@@ -70,12 +70,12 @@ type inspection struct {
 // isDamaged reports whether a file lacks something that its text depends on.
 func isDamaged(ctx context.Context, file io.ReaderAt, size int64, encrypted bool) (bool, error) {
 	in := &inspection{
-		file: window{file: file, size: size}, encrypted: encrypted,
+		file: window{ctx: ctx, file: file, size: size}, encrypted: encrypted,
 		objects: map[int]traits{},
 	}
 	for at := in.nextKeyword(0); at < size && !in.broken; {
-		if in.inflated > maxInflated || len(in.objects) > maxObjects || ctx.Err() != nil {
-			return false, ctx.Err()
+		if in.inflated > maxInflated || len(in.objects) > maxObjects {
+			return false, nil
 		}
 		at = in.object(at)
 	}

@@ -107,6 +107,16 @@ func TestFontThatNamesNoLettersIsReported(t *testing.T) {
 	}
 }
 
+func TestInspectionReadsAcrossItsWindows(t *testing.T) {
+	for padding := windowSize - 500; padding < windowSize; padding += 7 {
+		file := pdftest.File{Pages: []string{text(72, 700, 10, "Herons")}, Extra: []string{pdftest.Stream("", strings.Repeat(" ", padding))}}
+		data := file.Bytes()
+		if damaged, err := isDamaged(t.Context(), bytes.NewReader(data), int64(len(data)), false); damaged || err != nil {
+			t.Fatalf("after %d bytes: got %v, %v", padding, damaged, err)
+		}
+	}
+}
+
 func FuzzInspection(f *testing.F) {
 	for _, encode := range encodings {
 		f.Add(pdftest.File{Encode: encode, Pages: []string{text(72, 700, 10, "Herons")}}.Bytes())

@@ -15,7 +15,7 @@ var (
 	}
 	compoundTails = []string{
 		"based", "known", "free", "related", "specific", "friendly", "oriented", "driven", "term", "level", "scale",
-		"year", "called", "defined", "only", "owned", "made", "style", "to", "of",
+		"year", "called", "defined", "only", "owned", "made", "style",
 	}
 	// endings are what a word that begins like a compound may end in, as "longest" and "openly" do.
 	endings = []string{"er", "ers", "est", "ing", "ings", "ly", "ness", "ed", "es", "en", "ened", "ish", "less", "ary", "teen", "teenth"}
@@ -129,15 +129,19 @@ func (v *vocabulary) hyphenBetween(before, after string) string {
 // isLikeCompound guesses about a word that the document has nowhere else.
 func (v *vocabulary) isLikeCompound(head, tail string, isInCompound bool) bool {
 	const leastLetters = 4 // shorter words are often syllables too
-	if slices.Contains(endings, tail) {
+	headLetters, tailLetters := utf8.RuneCountInString(head), utf8.RuneCountInString(tail)
+	isLong := min(headLetters, tailLetters) >= leastLetters
+	switch {
+	case slices.Contains(endings, tail):
 		return false
+	case headLetters == 1 || slices.Contains(compoundHeads, head): // no typesetter breaks a word after one letter
+		return true
+	case slices.Contains(compoundTails, tail):
+		return headLetters >= leastLetters || v.words[head]
+	case isInCompound:
+		return !isLong || v.words[head] || v.words[tail]
 	}
-	isLong := utf8.RuneCountInString(head) >= leastLetters && utf8.RuneCountInString(tail) >= leastLetters
-	return isInCompound && (!isLong || v.words[head] || v.words[tail]) ||
-		slices.Contains(compoundHeads, head) ||
-		slices.Contains(compoundTails, tail) && (len(head) >= leastLetters || v.words[head] && len(tail) >= leastLetters) ||
-		v.words[tail] && v.heads[head] && isLong ||
-		utf8.RuneCountInString(head) == 1 // as in "e-mail"; no typesetter breaks a word there
+	return isLong && v.heads[head] && v.words[tail]
 }
 
 // finishWord moves the rest of a word that is broken at the foot of a page back from the next.

@@ -79,6 +79,8 @@ func read(ctx context.Context, file io.ReaderAt, size int64, limits limits) (*do
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithDeadlineCause(ctx, j.began.Add(limits.file), errTimeLimit)
+	defer cancel()
 	damaged, err := isDamaged(ctx, file, size, j.encrypted)
 	if err != nil {
 		return nil, err

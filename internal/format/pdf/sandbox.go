@@ -54,7 +54,7 @@ func (r reservation) Reallocate(size uint64) []byte { return r[:size] }
 func (r reservation) Free()                         {}
 
 func newSandbox() (*sandbox, error) {
-	s := &sandbox{functions: map[string]api.Function{}, memory: make(reservation, maxMemory)}
+	s := &sandbox{functions: map[string]api.Function{}}
 	dir := cacheDir()
 	err := s.start(dir)
 	if err != nil && dir != "" { // the cache is damaged, or its disk is full
@@ -79,7 +79,10 @@ func (s *sandbox) start(cacheDir string) error {
 		}
 		config = config.WithCompilationCache(cache)
 	}
-	allocator := func(_, _ uint64) experimental.LinearMemory { return s.memory }
+	allocator := func(_, _ uint64) experimental.LinearMemory {
+		s.memory = make(reservation, maxMemory) // no sooner, or as much of the compiler's garbage would pile up
+		return s.memory
+	}
 	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(allocator))
 	pool, err := webassembly.Init(webassembly.Config{
 		Context:       experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)),

@@ -21,6 +21,8 @@ const (
 	seam = '\n'
 	// removed takes the place of a character that has become part of another.
 	removed = '\x7f'
+	// lineEndHyphen is what PDFium puts, with no line end, in place of a hyphen that ends a line.
+	lineEndHyphen = '\ufffe'
 )
 
 func (e *engine) loadText(page uint64) *textPage {
@@ -42,9 +44,6 @@ func (e *engine) loadText(page uint64) *textPage {
 	}
 	return p
 }
-
-// lineEndHyphen is what PDFium puts, with no line end, in place of a hyphen that ends a line.
-const lineEndHyphen = '\ufffe'
 
 func (p *textPage) close() { p.call("FPDFText_ClosePage", p.handle) }
 

@@ -2,12 +2,15 @@ package pdf
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"io"
 	"slices"
 )
 
-// A window reads a file a piece at a time.
+// A window reads a file a piece at a time, until its context ends.
 type window struct {
+	ctx   context.Context
 	file  io.ReaderAt
 	size  int64
 	start int64 // of data
@@ -22,6 +25,7 @@ func (w *window) read(start, end int64) []byte {
 	if start < w.start || end > w.start+int64(len(w.data)) {
 		size := int(min(max(end-start, windowSize), w.size-start))
 		w.start, w.data = start, slices.Grow(w.data[:0], size)[:size]
+		w.err = cmp.Or(w.err, context.Cause(w.ctx))
 		if n, err := w.file.ReadAt(w.data, start); n < size {
 			w.err = err
 		}

@@ -79,7 +79,7 @@ func (s sourceStatus) json() sourceJSON {
 	j.Notes, j.Skipped, j.Failed = append([]string{}, s.catalog.Notes...), skipGroups(tally), []failureJSON{}
 	for _, page := range tally.Failed {
 		cause, _ := describeCause(page.Cause)
-		copyKept := page.HasText() && page.Reader != source.TitleOnly || page.HasEarlier()
+		copyKept := page.HasText() && page.Reader != source.TitleOnly && page.Cause != source.PartlyRead || page.HasEarlier()
 		j.Failed = append(j.Failed, failureJSON{page.URL, cause, page.Reason, copyKept, page.Referrer})
 	}
 	for _, page := range tally.Earlier {

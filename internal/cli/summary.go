@@ -53,8 +53,10 @@ func printDetails(out io.Writer, tally indexer.Tally, notes []string, brief bool
 		line := page.URL + ": " + page.Reason
 		if page.Reader == source.TitleOnly && page.HasText() && !page.HasEarlier() {
 			line += "; it is found by its bookmark's title"
-		} else if page.HasText() || page.HasEarlier() {
+		} else if page.HasText() && page.Cause != source.PartlyRead || page.HasEarlier() {
 			line += "; the earlier copy is kept"
+		} else if page.HasText() {
+			line += "; the rest is indexed"
 		}
 		if page.Referrer != "" {
 			line += " (linked from " + page.Referrer + ")"
@@ -146,7 +148,8 @@ func describeCause(cause source.Cause) (name, words string) {
 		source.Trap:        {"trap", "among URLs that have no end"},
 		source.Generated:   {"generated", "made by a program, as dependencies and caches are; --no-ignore reads them"},
 		source.Ignored:     {"gitignore", "left out by a .gitignore file; --no-ignore reads them"},
-		source.Placeholder: {"placeholder", "only a placeholder is on this machine"},
+		source.InCloud:     {"in_cloud", "in the cloud, with only a placeholder on this machine"},
+		source.LFSPointer:  {"lfs_pointer", "a Git LFS pointer"},
 		source.PartlyRead:  {"partly_read", "could be read only in part"},
 		source.Index:       {"index", "an index of webSearch"},
 		source.Deleted:     {"deleted", "deleted mail"},

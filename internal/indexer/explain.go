@@ -94,6 +94,8 @@ func explain(catalog *Catalog, address string) Explanation {
 		e.Found, e.Detail = true, "it is identical to "+pages[original].URL+", which stands for both"
 	case original >= 0 && page.Reader == source.TitleOnly:
 		e.Found, e.Detail = true, "only its bookmark's title is: "+page.Reason
+	case original >= 0 && page.Cause == source.PartlyRead:
+		e.Found, e.Detail = true, "only a part of it could be read: "+page.Reason
 	case original >= 0 && page.State == source.Failed:
 		e.Found, e.Detail = true, "an earlier copy is kept: "+page.Reason
 	case original >= 0:

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/indexer/loss"
 	"websearch/internal/source"
@@ -124,6 +125,11 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	}
 	saved.Updated = time.Now().UTC().Truncate(time.Second)
 	r := newRevision(job, before, after)
+	if !job.Kind().IsRemote() && !job.AcceptLosses && slices.ContainsFunc(r.changes, change.losesText) {
+		if err := loss.GuardFiles(job.Location, before.Pages, after.Pages); err != nil {
+			return err
+		}
+	}
 	if r.isNeeded() {
 		u := update{writer: w, store: store, old: old.Open, progress: job.Progress, report: report}
 		if saved, err = r.save(ctx, &u, saved); err != nil {
@@ -151,6 +157,7 @@ func newSession(job Job, before *Catalog, store *textStore, previous map[string]
 		Progress:        job.Progress.of(Gathering),
 		AcceptLosses:    job.AcceptLosses,
 		DropsEarlier:    job.AcceptLosses || job.Erase,
+		PreviousRun:     doc.DateOf(before.updated.Local()),
 		PreviousNotes:   before.Notes,
 	}
 }

@@ -76,6 +76,8 @@ func (c change) isRemoval() bool {
 		c.before.ByName && !after.ByName
 }
 
+func (c change) losesText() bool { return c.before.HasText() && !c.after.HasText() }
+
 // differences compares two lists of pages in URL order.
 func differences(before, after []*source.Page) (changes []change) {
 	for len(before) > 0 || len(after) > 0 {

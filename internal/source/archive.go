@@ -17,10 +17,11 @@ import (
 
 // Contents are what a file gave.
 type Contents struct {
-	Doc      *doc.Document // its own, not yet saved; nil if it has an Err or only holds others
-	Members  []*Page       // all the pages inside it, one for each URL
-	Err      error         // why it could not be read, or not to its end
-	TryAgain bool          // a member failed in a way that may pass, though the file stays the same
+	Doc       *doc.Document   // its own, not yet saved; nil if it has an Err or only holds others
+	Members   []*Page         // all the pages inside it, one for each URL
+	Err       error           // why it could not be read, or not to its end
+	Unreached map[string]bool // the URLs of the Members that are kept from before, since they lie beyond the damage
+	TryAgain  bool            // a member failed in a way that may pass, though the file stays the same
 }
 
 // ByFile returns the pages that are inside files, by the URL of the file.
@@ -51,13 +52,15 @@ func (s *Session) ReadFile(ctx context.Context, file *Page, f format.File, body 
 	if errors.Is(readErr, format.ErrBomb) {
 		m.pages = nil
 	}
+	var unreached map[string]bool
 	if state, _ := Outcome(readErr); readErr != nil && state == Failed {
+		unreached = m.unreached()
 		m.keepEarlier(file.URL)
 	}
 	if readErr != nil {
 		d = nil
 	}
-	return Contents{Doc: d, Members: m.finish(), Err: readErr, TryAgain: len(m.tryAgain) > 0}, nil
+	return Contents{Doc: d, Members: m.finish(), Err: readErr, Unreached: unreached, TryAgain: len(m.tryAgain) > 0}, nil
 }
 
 // members gathers the pages inside one file.
@@ -116,6 +119,19 @@ func (m *members) add(item format.Item) error {
 		m.tryAgain = append(m.tryAgain, page.URL)
 	}
 	return nil
+}
+
+func (m *members) unreached() map[string]bool {
+	addresses := make(map[string]bool, len(m.before))
+	for _, page := range m.before {
+		addresses[page.URL] = true
+	}
+	for _, page := range m.pages {
+		if page.State != Failed {
+			delete(addresses, page.URL)
+		}
+	}
+	return addresses
 }
 
 // keepEarlier adds what the file, or one of its members, held before.
@@ -192,6 +208,9 @@ func (p *Page) setMail(mail *doc.Mail) {
 
 func (m *members) save(page *Page, d *doc.Document) (*Page, error) {
 	page.Reason = cmp.Or(d.Partial, d.Warning)
+	if d.Partial != "" {
+		page.Cause = PartlyRead
+	}
 	if page.Modified != "" {
 		page.NoteLinks(d, weburl.Origin(page.URL)+"/")
 	} else {

@@ -42,9 +42,10 @@ const (
 	NotAFile    Cause = 16 // a device, or a link that is broken or leads out of the folder
 	Generated   Cause = 20 // a program made it for its own use
 	Ignored     Cause = 21 // a .gitignore file leaves it out
-	Placeholder Cause = 22 // its contents are in the cloud, or in Git LFS
+	InCloud     Cause = 22 // only a placeholder is on this machine
 	PartlyRead  Cause = 23 // some of it could not be read; Text is the rest
 	Index       Cause = 24 // it is the folder of an index
+	LFSPointer  Cause = 25 // its contents have not been fetched from Git LFS
 	Deleted     Cause = 30 // a mail program has marked it as deleted, or moved it to the trash
 	SignIn      Cause = 31 // it redirects to a sign-in page
 	Unlinked    Cause = 32 // no link leads to it any more, and only its earlier copy is left
@@ -107,6 +108,9 @@ type Session struct {
 
 	// PreviousOptions are those of the last finished run. What a new option leaves out is no loss.
 	PreviousOptions Options
+
+	// PreviousRun is when the last run finished.
+	PreviousRun doc.Date
 
 	// PreviousNotes are those of the last finished run.
 	PreviousNotes []string

@@ -50,10 +50,14 @@ func (r *Refresh) guard(changes []*change) error {
 		}
 	}
 	refusal.Lost, refusal.Pages = len(lost), len(all)
-	if len(lost) < fewestLosses || len(lost)*lossShare <= len(all) {
+	return refusal.ifTooMany()
+}
+
+func (e *Error) ifTooMany() error {
+	if e.Lost < fewestLosses || e.Lost*lossShare <= e.Pages {
 		return nil
 	}
-	return refusal
+	return e
 }
 
 func (r *Refresh) isLoss(c *change) bool {

@@ -20,7 +20,7 @@ func (f *folder) readContents(ctx context.Context, file *file, body *io.SectionR
 	if err != nil {
 		return nil, err
 	}
-	file.inside, file.listed = contents.Members, true
+	file.inside, file.unreached, file.listed = contents.Members, contents.Unreached, true
 	if file.converter != nil && gaveNoText(contents) {
 		return f.convert(ctx, file, body)
 	}
@@ -45,10 +45,10 @@ func (f *folder) addArchived(ctx context.Context) error {
 	}
 	for _, file := range f.files {
 		switch {
-		case file.listed:
-			f.pages = append(f.pages, file.inside...)
-		case file.unchanged || file.page.State == source.Failed:
+		case file.unchanged:
 			f.pages = append(f.pages, f.heldBefore[file.page.URL]...)
+		case file.listed || file.page.State == source.Failed:
+			f.pages = append(f.pages, f.withEarlier(file)...)
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package folder
 import (
 	"strings"
 
-	"websearch/internal/doc"
 	"websearch/internal/format/mail"
 	"websearch/internal/source"
 )
@@ -19,7 +18,7 @@ type census struct {
 	hasFile  map[string]bool // some file that is found by its name now
 }
 
-func hasAnyText(page *source.Page) bool { return page.HasText() || page.Earlier != doc.ID{} }
+func hasAnyText(page *source.Page) bool { return page.HasText() || page.HasEarlier() }
 
 func isEntry(page *source.Page) bool { return page.ByName || hasAnyText(page) }
 

@@ -26,10 +26,11 @@ type file struct {
 	converter *convert.Converter // nil if the user has named none for it
 	isMailbox bool               // a mail program's summary of it is beside it
 
-	isSettled bool           // its page is known without opening it
-	unchanged bool           // since the last run
-	listed    bool           // it was read, and inside is all that it holds
-	inside    []*source.Page // the pages that were read from it, if it holds any
+	isSettled bool            // its page is known without opening it
+	unchanged bool            // since the last run
+	listed    bool            // it was read, and inside is all that it holds
+	inside    []*source.Page  // the pages that were read from it, if it holds any
+	unreached map[string]bool // see source.Contents
 }
 
 func (f *folder) describe(relative string) format.File {
@@ -123,7 +124,10 @@ func (f *folder) read(ctx context.Context, file *file) error {
 	if err := f.session.Save(page, d); err != nil {
 		return err
 	}
-	if page.Text == (doc.ID{}) {
+	if d.Partial != "" {
+		page.State, page.Cause, page.Reason = source.Failed, source.PartlyRead, d.Partial
+		f.keepEarlier(page)
+	} else if !page.HasText() {
 		*page = *page.Without(source.Skipped, source.NoText, doc.ErrNoText.Error())
 	}
 	return nil

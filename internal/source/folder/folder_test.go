@@ -79,6 +79,7 @@ func TestDamagedFileKeepsItsCopy(t *testing.T) {
 	r.write("a.txt.gz", "\x1f\x8bx")
 	r.index("a.txt.gz")
 	r.wantCause("a.txt.gz", source.Failed, source.Damaged)
+	r.wantEarlier("a.txt.gz", "tea")
 }
 
 func TestLinksAndManPagesThatPointElsewhereAreAliases(t *testing.T) {
@@ -174,11 +175,19 @@ func TestArchiveThatIsCutOffLosesNothing(t *testing.T) {
 	r.index("http://x.org/a http://x.org/b")
 	r.write("a.warc", whole[:len(whole)-10])
 	r.index("http://x.org/a http://x.org/b")
+	r.wantEarlier("http://x.org/a", "")
+	r.wantEarlier("http://x.org/b", "milk and sugar")
+	r.write("a.warc", whole)
+	r.index("http://x.org/a http://x.org/b")
+	r.wantEarlier("http://x.org/b", "")
 }
 
 // readPaths refreshes some paths alone, as a watcher would.
 func (r *rig) readPaths(paths ...string) {
 	r.t.Helper()
+	for i, changed := range paths {
+		paths[i] = Affected(changed, r.options)
+	}
 	previous, others := maps.Clone(r.pages), []*source.Page(nil)
 	for address, page := range r.pages {
 		file := r.short(cmp.Or(page.Inside, address)) + "/"
@@ -201,7 +210,11 @@ func TestRefreshingWhatChangedEqualsReadingAfresh(t *testing.T) {
 		r.must(r.try())
 		for step := range 30 {
 			dir := pick("x", "x/y", "z")
-			name := dir + "/" + pick("a.md", "b.md", "c.png", "d.warc", ".e.md")
+			name := dir + "/" + pick("a.md", "b.md", "c.png", "d.warc", ".e.md", "conda-meta", "node_modules/a.md", ".gitignore", ".f.md.icloud")
+			rules := ""
+			if strings.HasSuffix(name, ignoreFile) {
+				rules = pick("a.md\n", "y/\n")
+			}
 			switch random.IntN(5) {
 			case 0:
 				r.remove(name)
@@ -213,8 +226,14 @@ func TestRefreshingWhatChangedEqualsReadingAfresh(t *testing.T) {
 				r.write("drafts/a.md", "draft")
 				r.readPaths("drafts/a.md", "drafts")
 			default:
-				r.write(name, archive(2001, fmt.Sprint("http://x.org/", step), "[[a|three]]"))
-				r.readPaths(name)
+				changed := []string{name}
+				for dir := range above(name) {
+					if _, err := os.Stat(r.path(dir)); err != nil {
+						changed = append(changed, dir)
+					}
+				}
+				r.write(name, archive(2001, fmt.Sprint("http://x.org/", step), "[[a|three]]")+rules)
+				r.readPaths(changed...)
 			}
 			grown, grownPages := r.describe(), r.pages
 			r.pages = nil

@@ -120,7 +120,7 @@ func (r *rig) index(want string) {
 	r.must(r.try())
 	var found []string
 	for _, address := range slices.Sorted(maps.Keys(r.pages)) {
-		if r.pages[address].Text != (doc.ID{}) {
+		if hasAnyText(r.pages[address]) {
 			found = append(found, r.short(address))
 		}
 	}
@@ -151,6 +151,13 @@ func (r *rig) wantCause(name string, state source.State, cause source.Cause) {
 	r.t.Helper()
 	if page := r.page(name); page.State != state || page.Cause != cause || page.Reason == "" {
 		r.t.Errorf("%s: got %+v, want state %d and cause %d", name, page, state, cause)
+	}
+}
+
+func (r *rig) wantEarlier(name, text string) {
+	r.t.Helper()
+	if page := r.page(name); r.texts[page.Earlier] != text || text != "" && page.HasText() {
+		r.t.Errorf("%s: got %+v, want the earlier copy %q", name, page, text)
 	}
 }
 

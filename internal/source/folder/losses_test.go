@@ -101,3 +101,27 @@ func TestUnreadableFolderKeepsOnlyThePagesThatAreStillWanted(t *testing.T) {
 		r.wantCause("shut/", source.Failed, source.Forbidden)
 	}
 }
+
+func TestPicturesOutlastTheirDiskButNotTheirReplacement(t *testing.T) {
+	r := newRig(t, "a.md", "tea", "photos/a.jpg", "x")
+	r.index("a.md")
+	restore := r.uncover("photos")
+	r.index("a.md")
+	r.wantCause("photos/a.jpg", source.Skipped, source.UnknownType)
+	restore()
+	r.uncover("photos", "photos/b.jpg", "x")
+	if r.index("a.md"); len(r.pages) != 2 || len(r.notes) != 0 {
+		t.Errorf("got %s, and notes %q", r.describe(), r.notes)
+	}
+}
+
+func TestFollowedLinkKeepsItsPagesWhileItsDiskIsAway(t *testing.T) {
+	r := newRig(t, "a.md", "tea", "../disk/b.md", "milk")
+	r.must(os.Symlink("../disk", r.path("link")))
+	r.options.FollowLinks = true
+	r.index("a.md link/b.md")
+	r.remove("../disk")
+	r.index("a.md link/b.md")
+	r.options.FollowLinks = false
+	r.index("a.md")
+}

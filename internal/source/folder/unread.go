@@ -66,10 +66,14 @@ func (f *folder) hadText(address string) bool {
 func (f *folder) fail(page *source.Page, err error) {
 	page.State, page.Cause = source.Outcome(err)
 	page.Reason = withoutPath(err).Error()
-	if errors.Is(err, errInCloud) || errors.Is(err, errLFSPointer) {
-		if page.Cause = source.Placeholder; !f.hadText(page.URL) {
-			page.State = source.Skipped
-		}
+	switch {
+	case errors.Is(err, errInCloud):
+		page.Cause = source.InCloud
+	case errors.Is(err, errLFSPointer):
+		page.Cause = source.LFSPointer
+	}
+	if isStandIn := page.Cause == source.InCloud || page.Cause == source.LFSPointer; isStandIn && !f.hadText(page.URL) {
+		page.State = source.Skipped
 	}
 	if page.State != source.Failed {
 		return
@@ -81,9 +85,49 @@ func (f *folder) fail(page *source.Page, err error) {
 	}
 }
 
-// keepEarlier gives a page the text that its file had when it was last read whole.
+// keepEarlier gives a page that has failed, wholly or in part, the text that it had when it was last read whole.
 func (f *folder) keepEarlier(page *source.Page) {
-	if previous := f.session.Previous[page.URL]; previous != nil && previous.Inside == "" {
-		page.Text, page.Links, page.Names = previous.Text, previous.Links, previous.Names
+	previous := f.session.Previous[page.URL]
+	if previous == nil || previous.Inside != page.Inside {
+		return
 	}
+	earlier, lastSeen := previous.Earlier, previous.LastSeen
+	if !previous.HasEarlier() {
+		earlier, lastSeen = previous.Text, f.session.PreviousRun
+	}
+	if earlier != (doc.ID{}) && earlier != page.Text {
+		page.Earlier, page.LastSeen = earlier, lastSeen
+	}
+	if page.HasEarlier() && !page.HasText() {
+		page.Date = previous.Date
+	}
+}
+
+// withEarlier returns the pages inside a file that has been tried. Those that could not be read whole have
+// their earlier copies, and those that could not be reached are nothing else.
+func (f *folder) withEarlier(file *file) (members []*source.Page) {
+	all := file.inside
+	if !file.listed {
+		all = f.heldBefore[file.page.URL]
+	}
+	for _, member := range all {
+		switch {
+		case !file.listed || file.unreached[member.URL]:
+			gone := member.Without(source.Skipped, source.Unlinked, "the file that holds it cannot be read")
+			gone.ByName, gone.Version, gone.Target = false, "", ""
+			if f.keepEarlier(gone); !gone.HasEarlier() {
+				continue
+			}
+			member = gone
+		case member == f.session.Previous[member.URL]:
+		case member.Cause == source.PartlyRead:
+			member.State = source.Failed
+			f.keepEarlier(member)
+		case member.State == source.Failed:
+			member = member.Without(member.State, member.Cause, member.Reason)
+			f.keepEarlier(member)
+		}
+		members = append(members, member)
+	}
+	return members
 }

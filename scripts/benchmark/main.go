@@ -40,6 +40,7 @@ var parts = []part{
 	{"scale-build", (*bench).scaleBuild, nil},
 	{"scale-search", (*bench).scaleSearch, nil},
 	{"scale-watch", (*bench).scaleWatch, nil},
+	{"files", (*bench).files, []string{"plocate", "updatedb"}},
 	{"refresh", (*bench).refresh, []string{"wget2"}},
 	{"others", (*bench).others, []string{"pagefind", "sqlite3"}},
 	{"relevance", (*bench).relevance, []string{"omindex", "pagefind", "sqlite3"}},
@@ -51,9 +52,11 @@ var installers = map[string]string{
 	"omindex":     "apt install xapian-omega python3-xapian",
 	"pagefind":    "npm install --global pagefind",
 	"pdftotext":   "apt install poppler-utils",
+	"plocate":     "apt install plocate",
 	"quest":       "apt install xapian-tools",
 	"recollindex": "apt install recollcmd",
 	"sqlite3":     "apt install sqlite3",
+	"updatedb":    "apt install plocate",
 	"wget2":       "apt install wget2",
 }
 

@@ -70,10 +70,11 @@ const (
 	birdSite   = "http://127.0.0.1:8472/"
 )
 
-// countPages returns how many pages can be found.
+// countPages returns how many pages can be found by their text.
 func (c *crawler) countPages() int {
 	c.t.Helper()
-	return strings.Count(c.run(true, "", "search", "--json", "--top", "1000", "NOT absent"), `"url"`)
+	all := c.run(true, "", "search", "--json", "--top", "1000", "NOT absent")
+	return strings.Count(all, `"url"`) - strings.Count(all, `"name_only"`)
 }
 
 func TestUpgradeKeepsEveryPageSourceAndOption(t *testing.T) {

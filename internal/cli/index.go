@@ -103,6 +103,7 @@ func openWriter(dir string, streams Streams) (*index.Writer, error) {
 	writer, err := index.OpenWriter(dir)
 	if err == nil && writer.Recovered {
 		streams.warnLine("the index's list of sources was damaged, and has been recovered with " + plural(len(writer.Sources()), "source"))
+		printSetAside(streams.Err, writer.Strays)
 	}
 	return writer, err
 }
@@ -123,6 +124,9 @@ func (r *indexRun) once(ctx context.Context, dir string, plan func(saved []index
 		return err
 	}
 	saved, err := indexer.Specs(writer.Sources())
+	if err == nil && r.erase && !writer.Recovered { // or nobody would have had the chance to save them
+		err = writer.EraseSetAside("")
+	}
 	if err == nil {
 		err = r.all(ctx, writer, plan(saved))
 	}

@@ -134,6 +134,9 @@ func (s *status) print(out io.Writer) error {
 			return err
 		}
 	}
+	if s.page == "" {
+		printSetAside(out, index.SetAsideFiles(s.dir))
+	}
 	e := s.explanation
 	if e == nil {
 		return nil

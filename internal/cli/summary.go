@@ -76,10 +76,20 @@ func printRepair(out io.Writer, location string, repair *indexer.Repair) {
 	}
 	fmt.Fprintf(out, "Damaged files of the index were rebuilt for %s: %s\n", printable.String(location), cost)
 	if repair.CatalogLost {
-		fmt.Fprintln(out, "  Its list of redirects, duplicates, and skipped or failed pages is lost until the next refresh.")
+		fmt.Fprintln(out, "  Its list of skipped and failed pages is lost until the next refresh.")
 	}
+	if repair.Nameless > 0 {
+		fmt.Fprintf(out, "  %s had lost the address, and can be found below %s\n", plural(repair.Nameless, "text"), indexer.LostAndFound)
+	}
+	printSetAside(out, repair.SetAside)
 	for _, address := range repair.Lost {
 		fmt.Fprintf(out, "  lost: %s\n", printable.String(address))
+	}
+}
+
+func printSetAside(out io.Writer, paths []string) {
+	for _, path := range paths {
+		fmt.Fprintf(out, "  set aside: %s (a damaged file, which `webSearch index --erase` deletes)\n", printable.String(path))
 	}
 }
 

@@ -138,6 +138,9 @@ func (m *Manifest) Files(dir string) []string {
 	return keep
 }
 
+// DataFiles names every catalog and segment in the directory.
+func (w *Writer) DataFiles() []string { return filesWithSuffix(w.dir, catalogSuffix, segmentSuffix) }
+
 // SweepExcept deletes every segment, catalog, journal and scratch file but those named.
 func (w *Writer) SweepExcept(keep []string) { w.delete(filesWithSuffix(w.dir, allSuffixes()...), keep) }
 

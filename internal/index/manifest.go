@@ -240,7 +240,7 @@ func ReadManifest(dir string) (*Manifest, error) {
 // Exists reports whether dir holds an index, damaged or not. If not, the error says how to make one.
 func Exists(dir string) error {
 	sources, err := Sources(dir)
-	if errors.Is(err, ErrNoIndex) || err == nil && len(sources) == 0 && len(filesWithSuffix(dir, journalSuffix)) == 0 {
+	if errors.Is(err, ErrNoIndex) || err == nil && len(sources) == 0 && len(filesWithSuffix(dir, journalSuffix))+len(SetAsideFiles(dir)) == 0 {
 		return noIndex(dir)
 	}
 	return nil

@@ -6,7 +6,7 @@
 // run of sections, and ends with a directory: for each section a tag of four letters, its offset
 // and its size, and then the number of sections. A reader passes over tags that it does not know.
 //
-//	docs  the records of the pages' documents; see store
+//	docs  a header, and the records of the pages' documents, each with a trailer; see store and trailer.go
 //	urls  each page's URL
 //	ents  each page's entries; see AppendEntries
 //	ttls  each page's title as it is listed, where that is not the document's own
@@ -102,6 +102,10 @@ func (s *Segment) readDirectory() error {
 	end := s.Size - codec.OffsetSize
 	size := entrySize * codec.OffsetAt(s.file.read(end, codec.OffsetSize), 0)
 	s.directory = s.file.read(end-size, size)
+	return s.openSections()
+}
+
+func (s *Segment) openSections() error {
 	for tag, c := range map[string]*column{"docs": &s.docs, "urls": &s.urls, "ents": &s.entries, "ttls": &s.titles, "outl": &s.outlines} {
 		c.items, _ = s.section(tag)
 		c.ends, _ = s.section(strings.ToUpper(tag))
@@ -115,7 +119,7 @@ func (s *Segment) readDirectory() error {
 	s.rowSize /= max(s.Pages, 1) // a row may gain a field at its end
 	s.digests, s.digestRows = s.section("dgst")
 	s.digestRows /= digestRowSize
-	_, size = s.section("ents")
+	_, size := s.section("ents")
 	s.hasEntries = size > 0
 	s.types = strings.Split(string(s.whole("typs")), " ")
 	return nil

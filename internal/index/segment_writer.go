@@ -41,6 +41,7 @@ type SegmentWriter struct {
 	rows, lengths                []byte
 	types                        []doc.Type
 	waiting                      []store.Packed // for others to share their record
+	trailer                      trailerWriter
 	waitingSize                  int
 	entries                      columnWriter
 	digests                      []digestRow
@@ -58,8 +59,13 @@ func (w *Writer) NewSegment(class Class, analysis string, size int, label []byte
 		return nil, err
 	}
 	s := &SegmentWriter{Mentions: postings.NewBuilder(size / bytesPerMention), out: out, label: label}
+	var source Source
+	_ = json.Unmarshal(label, &source) // without a root, addresses are only longer
+	s.trailer = trailerWriter{root: source.root(), tier: class.Tier}
+	out.add(appendHeader(nil, label, class))
+	s.docs.ends = codec.AppendOffset(nil, out.info.Size)
 	s.info = SegmentInfo{Class: class, Analysis: analysis}
-	for _, c := range []*columnWriter{&s.docs, &s.urls, &s.entries, &s.titles, &s.outlines} {
+	for _, c := range []*columnWriter{&s.urls, &s.entries, &s.titles, &s.outlines} {
 		c.endItem()
 	}
 	return s, nil
@@ -84,7 +90,7 @@ func (s *SegmentWriter) Add(page Page) {
 	s.rows = append(codec.AppendOffset(s.rows, len(page.Document)), byte(slices.Index(s.types, own.Type)))
 	if page.Document != nil {
 		s.rows = page.Fingerprint.Append(s.rows)
-		s.addDocument(page.Document)
+		s.addDocument(page.Document, page.Entries)
 	}
 	s.digests = addDigests(s.digests, &page, len(s.lengths))
 	length := postings.NewLength(float32(page.Outline.Words))
@@ -92,10 +98,11 @@ func (s *SegmentWriter) Add(page Page) {
 	s.lengths = append(s.lengths, byte(length))
 }
 
-func (s *SegmentWriter) addDocument(document store.Packed) {
+func (s *SegmentWriter) addDocument(document store.Packed, entries []doc.Entry) {
 	if !store.CanShare(document, s.waitingSize) {
 		s.writeRecord()
 	}
+	s.trailer.add(len(s.lengths), entries)
 	s.waiting = append(s.waiting, document)
 	s.waitingSize += len(document)
 	if !store.CanShare(document, 0) {
@@ -108,6 +115,7 @@ func (s *SegmentWriter) writeRecord() {
 		return
 	}
 	s.record = store.AppendRecord(s.record[:0], s.waiting...)
+	s.record = s.trailer.finish(s.record)
 	end := s.out.add(s.record) + len(s.record)
 	for range s.waiting {
 		s.docs.ends = codec.AppendOffset(s.docs.ends, end)

@@ -15,6 +15,8 @@ import (
 type Writer struct {
 	// Recovered is set when the manifest was damaged, and has been made again from the other files.
 	Recovered bool
+	// Strays are the paths of the files that were then set aside, since they name no source.
+	Strays []string
 
 	dir        string
 	lock, turn *flock.Flock
@@ -123,6 +125,9 @@ func (w *Writer) Replace(sources []Source) error {
 // Remove drops a source and any crawl of it that was interrupted, and reports whether there was either.
 func (w *Writer) Remove(location string) (bool, error) {
 	interrupted := os.Remove(w.journalPath(location)) == nil
+	if err := w.EraseSetAside(location); err != nil {
+		return false, err
+	}
 	source, found := w.Source(location)
 	if !found {
 		return interrupted, nil

@@ -56,7 +56,7 @@ var (
 		return encoder
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(1<<30)) // a damaged frame may claim any size
 		return decoder
 	})
 )

@@ -63,6 +63,11 @@ var ErrNeedsCredentials = errors.New("it was added with credentials, which are n
 // is as it was, apart from the repair, which is all that the report then has.
 func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err error) {
 	report = &Report{}
+	if job.Erase {
+		if err := w.EraseSetAside(job.Location); err != nil {
+			return report, err
+		}
+	}
 	if saved, known := w.Source(job.Location); known && job.Paths == nil {
 		report.Repair, err = restoreAndCommit(ctx, w, saved, job.Progress)
 		if err != nil {

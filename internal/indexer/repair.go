@@ -3,28 +3,29 @@ package indexer
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
+	"strings"
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
-	"websearch/internal/index/store"
 	"websearch/internal/source"
 )
 
 // A Repair says what could not be saved of a damaged source.
 type Repair struct {
 	Lost []string // the URLs of the pages whose text is gone
-	// CatalogLost is set if only the pages with a text of their own are still known, and not the
-	// redirects, the duplicates, or what was skipped or failed.
+	// CatalogLost is set if only the pages with a text are still known, and not what was skipped or failed.
 	CatalogLost bool
-	Unnamed     int // pages that are lost along with their URLs
+	Unnamed     int      // pages that are lost along with their URLs
+	Nameless    int      // texts that were saved without their URLs, and are below LostAndFound
+	SetAside    []string // the paths of the damaged files, if they may hold more than was saved
 }
 
 // lose turns a page into a failure, which the next refresh reads again.
 func (r *Repair) lose(page *source.Page) {
 	page.State, page.Cause, page.Reason = source.Failed, source.Unreachable, "its stored copy was lost to damage in the index"
-	page.Text, page.ETag, page.Modified, page.Stamp = doc.ID{}, "", "", 0
+	page.Text = doc.ID{}
+	forgetVersion(page)
 	r.Lost = append(r.Lost, page.URL)
 }
 
@@ -41,20 +42,34 @@ func restore(ctx context.Context, w *index.Writer, saved index.Source, progress 
 	if whole && !hasOutdated(saved) {
 		return saved, nil, nil
 	}
-	r = &Repair{}
-	catalog, err := ReadCatalog(open)
+	intact := slices.DeleteFunc(slices.Clone(open.Open), func(s *index.Segment) bool { return s.Verify() != nil })
+	texts, err := openStore(w, &index.OpenSource{Source: saved, Open: intact}, false)
 	if err != nil {
-		if catalog, err = catalogFromSegments(open); err != nil {
+		return saved, nil, err
+	}
+	defer func() { err = errors.Join(err, texts.Close(false)) }()
+
+	r = &Repair{}
+	catalog, damaged, err := r.salvage(ctx, w, open, intact, texts)
+	if err != nil {
+		return saved, nil, err
+	}
+	r.loseMissing(catalog, texts)
+	if len(damaged) > 0 && (r.CatalogLost || len(r.Lost) > 0) {
+		if r.CatalogLost {
+			damaged = append(damaged, fileNames(saved.Catalogs)...)
+		}
+		if r.SetAside, err = w.SetAside(saved.Location, damaged); err != nil {
 			return saved, nil, err
 		}
-		r.CatalogLost, r.Unnamed = true, max(0, saved.Pages()-countDistinct(originals(catalog.Pages)))
 	}
-	intact := slices.DeleteFunc(slices.Clone(open.Open), func(s *index.Segment) bool { return s.Verify() != nil })
-	if len(intact) == len(saved.Segments) && !hasOutdated(saved) { // they stay as they are, with link texts that are known nowhere else
+	if len(damaged) == 0 && !hasOutdated(saved) { // the segments stay, with link texts that are known nowhere else
 		saved.Sequence++
 		saved, err = writeCatalog(w, saved, catalog)
 	} else {
-		saved, err = r.rewrite(ctx, w, open, intact, catalog, progress)
+		before := *catalog
+		u := update{writer: w, store: texts, old: intact, progress: progress, report: &Report{}}
+		saved, err = (&revision{before: &before, after: catalog}).save(ctx, &u, saved)
 	}
 	if whole {
 		return saved, nil, err
@@ -62,93 +77,84 @@ func restore(ctx context.Context, w *index.Writer, saved index.Source, progress 
 	return saved, r, err
 }
 
-// rewrite indexes again what can still be read of the segments that are not intact.
-func (r *Repair) rewrite(ctx context.Context, w *index.Writer, open *index.OpenSource, intact []*index.Segment, catalog *Catalog, progress Progress) (saved index.Source, err error) {
-	texts, err := openStore(w, &index.OpenSource{Source: open.Source, Open: intact}, false)
-	if err != nil {
-		return saved, err
+func fileNames(files []index.File) (names []string) {
+	for _, file := range files {
+		names = append(names, file.Name)
 	}
-	defer func() { err = errors.Join(err, texts.Close(false)) }()
-	missing := map[doc.ID]bool{}
-	for _, page := range catalog.Pages {
-		if page.HasText() && !texts.Has(page.Text) {
-			missing[page.Text] = true
-		}
-		if page.Earlier != (doc.ID{}) && !texts.Has(page.Earlier) {
-			missing[page.Earlier] = true
-		}
-	}
-	for _, segment := range open.Segments {
-		if slices.ContainsFunc(intact, func(s *index.Segment) bool { return s.File == segment.File }) {
+	return names
+}
+
+// salvage adds to a store what can be read of the segments that are not intact, and returns their
+// names. The catalog is the source's own, or else is made from all that is left.
+func (r *Repair) salvage(ctx context.Context, w *index.Writer, open *index.OpenSource, intact []*index.Segment, texts *textStore) (catalog *Catalog, damaged []string, err error) {
+	catalog, err = ReadCatalog(open)
+	r.CatalogLost = err != nil
+	found := newInventory()
+	for _, info := range open.Segments {
+		if i := slices.IndexFunc(intact, func(s *index.Segment) bool { return s.File == info.File }); i >= 0 {
+			if r.CatalogLost {
+				found.addIntact(intact[i])
+			}
 			continue
 		}
-		err := w.Salvage(segment, func(d *doc.Document) error {
-			id, text := store.Pack(d, segment.Lang, func(id doc.ID) bool { return !missing[id] })
-			if text == nil {
-				return ctx.Err()
-			}
-			delete(missing, id)
-			return texts.append(&source.Page{Text: id}, text)
-		})
+		damaged = append(damaged, info.Name)
+		remains, err := w.ReadRemains(open.Source, info)
+		if err == nil {
+			err = found.addRemains(ctx, info, remains, texts)
+		}
 		if err != nil {
-			return saved, err
+			return nil, nil, err
 		}
 	}
+	if !r.CatalogLost {
+		return catalog, damaged, nil
+	}
+	spec, err := SpecOf(open.Source)
+	if err != nil {
+		return nil, nil, err
+	}
+	hints, err := readDamagedCatalog(w, open.Source, spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	found.addHints(hints.Pages, len(damaged) > 0)
+	catalog = &Catalog{Spec: spec, Pages: found.list(doc.DateOf(open.Updated.Local()))}
+	if isAddress(hints.Scope) {
+		catalog.Scope = hints.Scope
+	}
+	r.Nameless = len(withPrefix(catalog.Pages, LostAndFound))
+	r.Unnamed = max(0, open.Pages()-countDistinct(originals(catalog.Pages))-r.Nameless)
+	return catalog, damaged, nil
+}
+
+// loseMissing takes from a catalog the texts that a store lacks.
+func (r *Repair) loseMissing(catalog *Catalog, texts *textStore) {
 	for _, page := range catalog.Pages {
-		if missing[page.Earlier] {
+		lacksEarlier := page.HasEarlier() && !texts.Has(page.Earlier)
+		if lacksEarlier {
 			page.Earlier, page.LastSeen = doc.ID{}, 0
+		}
+		switch {
+		case page.HasText() && !texts.Has(page.Text):
+			r.lose(page)
+			// What holds it must be read again, though that has not changed.
+			for end := len(page.Holder); end > len(page.Inside); end = strings.LastIndexByte(page.Holder[:end], '/') {
+				forgetVersionAt(catalog.Pages, page.Holder[:end])
+			}
+			forgetVersionAt(catalog.Pages, page.Inside)
+		case lacksEarlier:
 			r.Lost = append(r.Lost, page.URL)
 		}
-		if missing[page.Text] {
-			r.lose(page)
-			if i := find(catalog.Pages, page.Inside); i >= 0 { // its archive must be read again, though that has not changed
-				catalog.Pages[i].ETag, catalog.Pages[i].Modified, catalog.Pages[i].Stamp = "", "", 0
-			}
-		}
 	}
-	before := *catalog
-	u := update{writer: w, store: texts, old: intact, progress: progress, report: &Report{}}
-	return (&revision{before: &before, after: catalog}).save(ctx, &u, open.Source)
 }
 
-// catalogFromSegments lists the pages that can be found, so that a refresh knows what it would lose.
-func catalogFromSegments(open *index.OpenSource) (*Catalog, error) {
-	spec, err := SpecOf(open.Source)
-	catalog := &Catalog{Spec: spec}
-	byAddress := map[string]*source.Page{}
-	for _, segment := range open.Open {
-		for page := range segment.Pages {
-			_ = index.Guard(func() error { // a page that is damaged too is left out
-				if !segment.IsDeleted(page) {
-					addEntries(byAddress, segment, page)
-				}
-				return nil
-			})
-		}
-	}
-	catalog.Pages = slices.SortedFunc(maps.Values(byAddress), byURL)
-	return catalog, err
+// forgetVersion has the next refresh read a page again.
+func forgetVersion(page *source.Page) {
+	page.ETag, page.Modified, page.Stamp, page.Version = "", "", 0, ""
 }
 
-// addEntries adds what a page of a segment says of its entries to the pages at their URLs.
-func addEntries(pages map[string]*source.Page, segment *index.Segment, number int) {
-	id, _ := segment.Identity(number)
-	for _, e := range segment.Entries(nil, number) {
-		page := pages[e.URL]
-		if page == nil {
-			page = &source.Page{URL: e.URL, Inside: e.Inside, Date: e.Date, From: e.From, To: e.To}
-			pages[e.URL] = page
-		}
-		switch segment.Tier {
-		case index.Current:
-			page.Text = id
-		case index.Earlier:
-			page.Earlier, page.LastSeen = id, e.LastSeen
-		case index.NameOnly:
-			page.ByName, page.Size = true, e.Size
-		}
-		for _, address := range e.Redirects {
-			pages[address] = &source.Page{URL: address, State: source.Redirected, Target: e.URL}
-		}
+func forgetVersionAt(pages []*source.Page, address string) {
+	if i := find(pages, address); i >= 0 {
+		forgetVersion(pages[i])
 	}
 }

@@ -107,7 +107,7 @@ func (r *Report) finish(found int, catalog *Catalog) {
 	r.Pages, r.Notes, r.Tally = found, catalog.Notes, catalog.Tally(found)
 	r.Unerased = catalog.Unerased
 	if r.Repair != nil {
-		r.Repair = &Repair{Lost: slices.DeleteFunc(r.Repair.Lost, func(address string) bool {
+		r.Repair = &Repair{SetAside: r.Repair.SetAside, Lost: slices.DeleteFunc(r.Repair.Lost, func(address string) bool {
 			i := find(catalog.Pages, address)
 			return i >= 0 && catalog.Pages[i].HasText()
 		})}

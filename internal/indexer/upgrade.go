@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,6 +96,12 @@ func upgradeFormat1(ctx context.Context, w *index.Writer, dir string, progress P
 	if old == nil || err != nil {
 		return nil, err
 	}
+	var strays []string
+	if old.Recovered { // any of its files may be of a source that is no longer known
+		if strays, err = w.SetAside("", w.DataFiles()); err != nil {
+			return nil, err
+		}
+	}
 	w.SweepExcept(old.Files()) // old journals, and whatever a killed upgrade left
 	var sources []index.Source
 	if old.Sources != nil {
@@ -108,6 +115,10 @@ func upgradeFormat1(ctx context.Context, w *index.Writer, dir string, progress P
 			return nil, err
 		}
 		sources, reports = append(sources, saved), append(reports, Upgraded{saved.Location, saved.Pages(), repair})
+	}
+	if len(strays) > 0 {
+		reports[0].Repair = cmp.Or(reports[0].Repair, &Repair{})
+		reports[0].Repair.SetAside = append(reports[0].Repair.SetAside, strays...)
 	}
 	return reports, w.Replace(sources)
 }
@@ -128,6 +139,9 @@ func upgradeSource(ctx context.Context, w *index.Writer, dir string, from *forma
 		repair = &Repair{CatalogLost: contents.CatalogLost}
 		for _, page := range contents.Lost {
 			repair.lose(page)
+		}
+		if repair.SetAside, err = w.SetAside(from.Location, from.Files()); err != nil {
+			return saved, nil, err
 		}
 	}
 	convertOldPages(spec, contents.Pages)

@@ -33,6 +33,9 @@ const RecordMark = "\xf7doc"
 // alike, and compress a tenth better together; but a snippet from one inflates them all.
 const sharedSize = 24 << 10
 
+// MostShared is more documents than a record has room for.
+const MostShared = sharedSize / 8
+
 // CanShare reports whether a document should join others, of this size in all, in one record.
 func CanShare(p Packed, others int) bool { return len(p) < chunkSize && others+len(p) <= sharedSize }
 
@@ -106,6 +109,16 @@ func OpenRecord(read codec.Section, offset, size, n int) Record {
 	r.chunks = r.head
 	r.Fields, r.IsLast, r.frames = readFields(&r.chunks), len(heads) == 0, offset
 	return r
+}
+
+// End returns where the record's last frame ends.
+func (r Record) End() int {
+	end := r.frames
+	for len(r.sizes) > 0 {
+		r.sizes.Number()
+		end += r.sizes.Number()
+	}
+	return end
 }
 
 // A chunkPlace says where a chunk is.

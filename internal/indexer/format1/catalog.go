@@ -15,33 +15,36 @@ type catalogHead struct {
 	Notes []string `json:"notes"`
 }
 
-// readHead returns a catalog's head and where it ends.
+// readHead returns a catalog's head and where it ends. It goes without the checksums, which a file that is cut short has lost.
 func readHead(file checkedFile) (head catalogHead, end int, ok bool) {
 	c := cursor{rest: file}
 	text := c.bytes()
 	end = len(file) - len(c.rest)
-	ok = file.read(0, end) != nil && json.Unmarshal(text, &head) == nil && head.Spec.Location != ""
+	ok = json.Unmarshal(text, &head) == nil && head.Spec.Location != ""
 	return head, end, ok
 }
 
-// readCatalog returns all of a catalog, if it is whole. The pages have the ids of format 1.
-func readCatalog(file checkedFile) (head catalogHead, pages []*source.Page, ok bool) {
+// readCatalog returns as much of a catalog as makes sense, and reports whether it is whole. The
+// pages have the ids of format 1.
+func readCatalog(file checkedFile) (head catalogHead, pages []*source.Page, whole bool) {
 	head, end, ok := readHead(file)
-	if !ok || file.read(0, file.size()) == nil {
-		return head, nil, false
+	whole = ok && file.read(0, file.size()) != nil
+	frames := cursor{rest: file[end:]}
+	if whole {
+		frames.rest = file[end:file.size()]
 	}
-	frames := cursor{rest: file[end:file.size()]}
 	for len(frames.rest) > 0 {
-		plain, err := decoder().DecodeAll(frames.bytes(), nil)
+		size := frames.number()
+		plain, err := decoder().DecodeAll(frames.take(min(size, len(frames.rest))), nil)
 		c := cursor{rest: plain}
 		for len(c.rest) > 0 {
-			pages = append(pages, readPage(&c))
+			if page := readPage(&c); !c.bad {
+				pages = append(pages, page)
+			}
 		}
-		if err != nil || c.bad || frames.bad {
-			return head, nil, false
-		}
+		whole = whole && err == nil && !c.bad
 	}
-	return head, pages, true
+	return head, pages, whole
 }
 
 func readPage(c *cursor) *source.Page {

@@ -1,6 +1,7 @@
 package format1
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
@@ -34,7 +35,29 @@ func readChecked(dir, name string) (checkedFile, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	return data, err
+	return withLostSums(data), err
+}
+
+// withLostSums completes a file that was cut short within its checksums. It finds where they
+// begin by the first of them.
+func withLostSums(f checkedFile) checkedFile {
+	sumOf := func(start, size int) []byte {
+		return binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(f[start:min(start+blockSize, size)]))
+	}
+	for size := f.size(); size > 0 && size < len(f)-1; size++ {
+		if !bytes.HasPrefix(sumOf(0, size), f[size:min(size+wordSize, len(f))]) {
+			continue
+		}
+		if size == f.size() && len(f)-size == (size+blockSize-1)/blockSize*wordSize {
+			break // none is lost
+		}
+		var sums []byte
+		for start := 0; start < size; start += blockSize {
+			sums = append(sums, sumOf(start, size)...)
+		}
+		return append(f, sums[min(len(f)-size, len(sums)):]...)
+	}
+	return f
 }
 
 // size is that of the content.

@@ -43,6 +43,8 @@ type Source struct {
 	Updated  time.Time      `json:"updated"`
 	Catalog  listedFile     `json:"catalog"`
 	Segments []listedFile   `json:"segments"`
+
+	sharesSegments bool // they are all of the index's, since it is not known which are its own
 }
 
 type listedFile struct {
@@ -59,7 +61,7 @@ func Open(dir string) (*Index, error) {
 	}
 	// The manifest is a line of JSON, then a line with the CRC-32 of the first.
 	end := bytes.IndexByte(data, '\n') + 1
-	if end == 0 || string(data[end:]) != fmt.Sprintf("%08x\n", crc32.ChecksumIEEE(data[:end])) {
+	if end == 0 || !strings.HasPrefix(fmt.Sprintf("%08x\n", crc32.ChecksumIEEE(data[:end])), string(data[end:])) {
 		return withoutManifest(dir)
 	}
 	if !bytes.HasPrefix(data, []byte(`{"version":1,`)) {
@@ -98,6 +100,7 @@ func withoutManifest(dir string) (*Index, error) {
 	sources = slices.CompactFunc(sources, func(a, b *Source) bool { return a.Location == b.Location })
 	for _, s := range sources {
 		s.Segments, s.Updated = segments, s.Updated.Truncate(time.Second)
+		s.sharesSegments = len(sources) > 1
 	}
 	return &Index{Sources: sources, Recovered: true}, nil
 }
@@ -105,10 +108,16 @@ func withoutManifest(dir string) (*Index, error) {
 // Files returns the names of the files that hold the sources.
 func (x *Index) Files() (names []string) {
 	for _, s := range x.Sources {
-		names = append(names, s.Catalog.Name)
-		for _, segment := range s.Segments {
-			names = append(names, segment.Name)
-		}
+		names = append(names, s.Files()...)
+	}
+	return names
+}
+
+// Files returns the names of the files that hold the source.
+func (s *Source) Files() []string {
+	names := []string{s.Catalog.Name}
+	for _, segment := range s.Segments {
+		names = append(names, segment.Name)
 	}
 	return names
 }

@@ -67,15 +67,31 @@ func (s *Source) list(dir string) (*Contents, error) {
 		return nil, err
 	}
 	head, pages, whole := readCatalog(file)
-	for i := 0; !whole && i < len(s.Segments); i++ {
-		if file, err = readChecked(dir, s.Segments[i].Name); err != nil {
-			return nil, err
+	var listed []*source.Page
+	if !whole { // its pages may be garbled, and come after those that the segments vouch for
+		pages = slices.DeleteFunc(pages, func(page *source.Page) bool { return page.Text == doc.ID{} })
+		for _, segment := range s.Segments {
+			if file, err = readChecked(dir, segment.Name); err != nil {
+				return nil, err
+			}
+			if !s.sharesSegments {
+				listed = append(listed, livePages(file, segment.Deleted)...)
+			}
 		}
-		pages = append(pages, livePages(file, s.Segments[i].Deleted)...)
+		pages = append(listed, slices.DeleteFunc(pages, isGarbled(listed))...)
 	}
-	slices.SortFunc(pages, func(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) })
+	slices.SortStableFunc(pages, func(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) })
 	pages = slices.CompactFunc(pages, func(a, b *source.Page) bool { return a.URL == b.URL })
 	return &Contents{Result: source.Result{Pages: pages, Notes: head.Notes, Scope: head.Scope}, CatalogLost: !whole}, nil
+}
+
+// isGarbled tells a page of a damaged catalog whose text the segments have at an address of the same length.
+func isGarbled(listed []*source.Page) func(*source.Page) bool {
+	lengths := map[doc.ID]int{}
+	for _, page := range listed {
+		lengths[page.Text] = len(page.URL)
+	}
+	return func(page *source.Page) bool { return lengths[page.Text] == len(page.URL) }
 }
 
 // waitingPages are those whose text has not been found yet.

@@ -52,7 +52,7 @@ after Ctrl-C, 2 on an error.`,
 			if err != nil {
 				return err
 			}
-			jobs, err := flags.jobs(cmd.Flags(), args)
+			jobs, err := flags.jobs(cmd.Flags(), withSourcesNamed(dir, args))
 			if err := cmp.Or(err, watching.check(cmd.Flags())); err != nil {
 				return err
 			}

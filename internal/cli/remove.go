@@ -33,7 +33,7 @@ func newRemoveCommand(streams Streams) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, arg := range args {
+			for _, arg := range withSourcesNamed(dir, args) {
 				err = errors.Join(err, removeSource(writer, arg, streams))
 			}
 			return errors.Join(err, writer.Close())

@@ -117,6 +117,9 @@ func printResponse(out io.Writer, response *search.Response, offset int) error {
 		if details := response.Details(result); details != "" {
 			fmt.Fprintf(&text, "%s%s\n", indent, s.paint(faint, "("+details+")"))
 		}
+		for _, section := range result.Sections {
+			fmt.Fprintf(&text, "%s› %s %s\n", indent, s.paint(bold, section.Label(result.Type)), s.link(section.Link, s.paint(green, section.Link)))
+		}
 		if alsoAt := result.AlsoAt(); alsoAt != "" {
 			fmt.Fprintf(&text, "%s%s\n", indent, s.paint(faint, alsoAt))
 		}

@@ -33,7 +33,7 @@ was skipped and why, the pages that failed, and the earlier copies.`,
   webSearch status https://docs.example.org/guide/old.html
   webSearch status --json ~/notes`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, err := indexDir(location)
 			if err != nil {
 				return err
@@ -48,7 +48,7 @@ was skipped and why, the pages that failed, and the earlier copies.`,
 			s := &status{dir: dir}
 			if len(args) == 0 {
 				s.checkAll(reader)
-			} else if err := s.lookUp(reader, args[0]); err != nil {
+			} else if err := s.lookUp(reader, pageNamed(cmd.Context(), dir, withSourcesNamed(dir, args)[0])); err != nil {
 				return err
 			}
 			if asJSON {

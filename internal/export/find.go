@@ -15,52 +15,88 @@ import (
 // mostHashes bounds the ways to read a path as a file's name and a fragment.
 const mostHashes = 8
 
-// Open is OpenURL for a user on this machine, who may also give a file's path.
+// longestName is far above any title that is typed, and well within the limit of a query.
+const longestName = 1000
+
+// Open is OpenURL for a user on this machine, who may also give a file's path, or any name that a result shows.
 func Open(ctx context.Context, engine search.Engine, address string) (Excerpt, error) {
-	excerpt, err := OpenURL(ctx, engine, address)
-	if !errors.Is(err, search.ErrNoPage) {
-		return excerpt, err
-	}
-	sources, err := engine.Sources(ctx)
+	page, fragment, err := find(ctx, engine, address, search.PageRequest{})
 	if err != nil {
 		return Excerpt{}, err
 	}
-	// A "#" may be part of a name, so the longest path is tried first.
-	for end, tries := len(address), 0; end > 0 && tries <= mostHashes; end, tries = strings.LastIndexByte(address[:end], '#'), tries+1 {
-		fragment := strings.TrimPrefix(address[end:], "#")
-		excerpt, err := first(ctx, engine, urlsOfFile(address[:end], sources), fragment)
-		if !errors.Is(err, search.ErrNoPage) {
-			return excerpt, err
-		}
-	}
-	return Excerpt{}, search.ErrNoPage
+	return withEarlier(page, fragment), nil
+}
+
+// OpenFor returns the page that Open would, with the sections that answer a query; see Answers.
+func OpenFor(ctx context.Context, engine search.Engine, address, query string) (*search.Page, error) {
+	page, _, err := find(ctx, engine, address, search.PageRequest{Query: query, Answers: true})
+	return page, err
 }
 
 // OpenURL returns the stored page at a URL, or the section of it that the URL's fragment leads to.
 func OpenURL(ctx context.Context, engine search.Engine, address string) (Excerpt, error) {
 	address, fragment, _ := strings.Cut(strings.TrimSpace(address), "#")
-	urls := []string{address}
-	if normal, ok := weburl.Normalize(address); ok {
-		bare := strings.TrimSuffix(normal, "/")
-		urls = append(urls, normal, bare, bare+"/", bare+"/index.html")
+	page, err := first(ctx, engine, urlSpellings(address), search.PageRequest{})
+	if err != nil {
+		return Excerpt{}, err
 	}
-	return first(ctx, engine, urls, fragment)
+	return withEarlier(page, fragment), nil
+}
+
+func find(ctx context.Context, engine search.Engine, address string, request search.PageRequest) (page *search.Page, fragment string, err error) {
+	name, fragment, _ := strings.Cut(strings.TrimSpace(address), "#")
+	page, err = first(ctx, engine, urlSpellings(name), request)
+	if !errors.Is(err, search.ErrNoPage) {
+		return page, fragment, err
+	}
+	sources, err := engine.Sources(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	// A "#" may be part of a name, so the longest path is tried first.
+	for end, tries := len(address), 0; end > 0 && tries <= mostHashes; end, tries = strings.LastIndexByte(address[:end], '#'), tries+1 {
+		urls := urlsOfFile(address[:end], sources)
+		for _, url := range urlsBelowSource(address[:end], sources) {
+			urls = append(urls, urlSpellings(url)...)
+		}
+		page, err = first(ctx, engine, urls, request)
+		if !errors.Is(err, search.ErrNoPage) {
+			return page, strings.TrimPrefix(address[end:], "#"), err
+		}
+	}
+	if _, err := os.Lstat(name); err == nil || name == "" || len(name) > longestName || strings.Contains(name, "://") {
+		return nil, "", search.ErrNoPage // another page of that name is not the one that was meant
+	}
+	url, err := urlOfName(ctx, engine, name)
+	if err != nil {
+		return nil, "", err
+	}
+	page, err = first(ctx, engine, []string{url}, request)
+	return page, fragment, err
+}
+
+// urlSpellings returns the URLs that a typed one may be stored under.
+func urlSpellings(address string) []string {
+	normal, ok := weburl.Normalize(address)
+	if !ok {
+		return []string{address}
+	}
+	bare := strings.TrimSuffix(normal, "/")
+	return []string{address, normal, bare, bare + "/", bare + "/index.html"}
 }
 
 // first opens the first of some URLs that is in the index.
-func first(ctx context.Context, engine search.Engine, urls []string, fragment string) (Excerpt, error) {
+func first(ctx context.Context, engine search.Engine, urls []string, request search.PageRequest) (*search.Page, error) {
 	for i, url := range urls {
 		if slices.Contains(urls[:i], url) {
 			continue
 		}
-		page, err := engine.Page(ctx, search.PageRequest{URL: url})
-		if err == nil {
-			return withEarlier(page, fragment), nil
-		} else if !errors.Is(err, search.ErrNoPage) {
-			return Excerpt{}, err
+		request.URL = url
+		if page, err := engine.Page(ctx, request); !errors.Is(err, search.ErrNoPage) {
+			return page, err
 		}
 	}
-	return Excerpt{}, search.ErrNoPage
+	return nil, search.ErrNoPage
 }
 
 // urlsOfFile returns the URLs that a file may be stored under.

@@ -8,6 +8,7 @@ import (
 	"websearch/internal/doc"
 	"websearch/internal/doc/layout"
 	"websearch/internal/search"
+	"websearch/internal/search/passage"
 	"websearch/internal/weburl"
 )
 
@@ -17,8 +18,8 @@ const shortEntry = 600
 // Section returns the part of a page that a fragment, still escaped, leads to.
 func Section(page *search.Page, fragment string) Excerpt {
 	e := Whole(page)
-	name, directive, _ := strings.Cut(fragment, ":~:")
-	if block := findQuotation(page.Blocks, directive); block >= 0 {
+	name, _, _ := strings.Cut(fragment, ":~:")
+	if block := passage.Find(page.Blocks, fragment); block >= 0 {
 		return e.around(block)
 	}
 	if block := findAnchor(page.Blocks, name); block >= 0 {

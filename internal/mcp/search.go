@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,22 +20,17 @@ const searchDescription = `Search the index by keywords or a short question. Eac
 	`Also understood: "an exact phrase", prefix*, NOT word, title:word, site:host/path, in:folder, type:pdf, from:name, to:name, ` +
 	`after:2025-03, before:2025, date:2025-03-14, after:7d and sort:date.`
 
-type searchInput struct {
-	Query  string `json:"query" jsonschema:"the words to look for"`
-	Source string `json:"source,omitempty" jsonschema:"search only this source, by a name or location that the sources tool gives"`
-	Top    int    `json:"top,omitempty" jsonschema:"how many results; 8 by default, and at most 50"`
+var searchParameters = []parameter{
+	{name: "query", description: "some words to look for", required: true},
+	{name: "source", description: "search only this source, by a name or location that the sources tool gives"},
+	{name: "top", description: "how many results; 8 by default, and at most 50", isNumber: true},
+	{name: "offset", description: "how many results to pass over, to see the next ones", isNumber: true},
 }
 
-func (s *server) search(ctx context.Context, input searchInput) (string, error) {
-	if strings.TrimSpace(input.Query) == "" {
-		return "", errors.New("the query is empty; give some words to look for")
-	}
-	if input.Top < 0 {
-		return "", fmt.Errorf("top must be from 1 to %d", mostTop)
-	}
-	request := search.Request{Query: input.Query, Top: min(cmp.Or(input.Top, usualTop), mostTop), Count: true}
-	if input.Source != "" {
-		source, err := search.FindSource(ctx, s.engine, input.Source)
+func (s *server) search(ctx context.Context, args arguments) (string, error) {
+	request := search.Request{Query: args["query"], Top: min(cmp.Or(args.number("top"), usualTop), mostTop), Offset: args.number("offset"), Count: true}
+	if args["source"] != "" {
+		source, err := search.FindSource(ctx, s.engine, args["source"])
 		if err != nil {
 			return "", err
 		}
@@ -49,7 +43,7 @@ func (s *server) search(ctx context.Context, input searchInput) (string, error) 
 	var text strings.Builder
 	writeSummary(&text, request, response)
 	for i, result := range response.Results {
-		fmt.Fprintf(&text, "\n%d. %s", i+1, result.Title)
+		fmt.Fprintf(&text, "\n%d. %s", request.Offset+i+1, result.Title)
 		if result.Section != "" && result.Section != result.Title {
 			text.WriteString(" › " + result.Section)
 		}
@@ -57,6 +51,9 @@ func (s *server) search(ctx context.Context, input searchInput) (string, error) 
 			text.WriteString(" (" + details + ")")
 		}
 		fmt.Fprintf(&text, "\n%s\n%s\n", result.Link, result.Snippet)
+		for _, section := range result.Sections {
+			fmt.Fprintf(&text, "› %s: %s\n", section.Label(result.Type), section.Link)
+		}
 		if alsoAt := result.AlsoAt(); alsoAt != "" {
 			fmt.Fprintln(&text, alsoAt)
 		}
@@ -66,6 +63,12 @@ func (s *server) search(ctx context.Context, input searchInput) (string, error) 
 
 func writeSummary(text *strings.Builder, request search.Request, response *search.Response) {
 	switch shown := len(response.Results); {
+	case shown == 0 && response.Count > 0:
+		fmt.Fprintf(text, "There are only %d results, so use a smaller offset.\n", response.Count)
+	case shown > 0 && request.Offset > 0 && !response.CountCut:
+		fmt.Fprintf(text, "Results: %d to %d of %d.\n", request.Offset+1, request.Offset+shown, response.Count)
+	case shown > 0 && request.Offset > 0:
+		fmt.Fprintf(text, "Results: %d to %d of more than %d.\n", request.Offset+1, request.Offset+shown, response.Count)
 	case shown == 0 && request.Source != "":
 		text.WriteString("No results. Try other words, or leave out source.\n")
 	case shown == 0:
@@ -90,7 +93,7 @@ func writeSummary(text *strings.Builder, request search.Request, response *searc
 
 const sourcesDescription = `List the folders and sites in the index, with the name that search takes as source.`
 
-func (s *server) sources(ctx context.Context, _ struct{}) (string, error) {
+func (s *server) sources(ctx context.Context, _ arguments) (string, error) {
 	sources, err := s.engine.Sources(ctx)
 	if err != nil {
 		return "", err

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -19,12 +20,10 @@ const lastAnswersTimeout = 10 * time.Second
 type patientTransport struct{ sdk.IOTransport }
 
 func newTransport(in io.Reader, out io.Writer) sdk.Transport {
-	return &patientTransport{sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}}}
+	shared := &sharedWriter{out: out}
+	messages := &messageReader{in: bufio.NewReader(in), out: shared}
+	return &patientTransport{sdk.IOTransport{Reader: io.NopCloser(messages), Writer: shared}}
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 func (t *patientTransport) Connect(ctx context.Context) (sdk.Connection, error) {
 	connection, err := t.IOTransport.Connect(ctx)

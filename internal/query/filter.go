@@ -31,9 +31,10 @@ const (
 
 // A Filter is a condition on an entry.
 type Filter struct {
-	Field Field
-	Not   bool
-	Text  string // as typed, without any NOT
+	Field   Field
+	Not     bool
+	Text    string // as typed, without any NOT
+	Operand string // what follows its colon
 
 	Site       Site       // for site:
 	Folder     string     // for in:, a run of folders in lower case, with a slash at each end
@@ -47,7 +48,7 @@ type Filter struct {
 
 // newFilter reads a filter, and reports whether it is one.
 func newFilter(field Field, operand string, now time.Time) (f Filter, ok bool) {
-	f.Field = field
+	f.Field, f.Operand = field, operand
 	switch field {
 	case SiteField:
 		f.Site = parseSite(operand)
@@ -69,6 +70,12 @@ func newFilter(field Field, operand string, now time.Time) (f Filter, ok bool) {
 		return f, ok
 	}
 	return f, false
+}
+
+// MoveTo makes a site: or in: filter name the folder or page at a URL.
+func (f *Filter) MoveTo(url string) {
+	f.Site = parseSite(url)
+	f.Folder, f.Absolute = strings.TrimSuffix(f.Site.Path, "/")+"/", true
 }
 
 // Matches reports whether an entry is what the filter names, whether or not it has a NOT.
@@ -117,6 +124,14 @@ func (q *Query) matchesAnother(f *Filter, e *doc.Entry) bool {
 func (q *Query) Without(urls []string) *Query {
 	narrow := *q
 	narrow.Filters = append(slices.Clip(q.Filters), Filter{Field: URLField, Not: true, URLs: slices.Sorted(slices.Values(urls))})
+	return &narrow
+}
+
+// Within returns the query's words, for the entry at one URL alone.
+func (q *Query) Within(url string) *Query {
+	narrow := *q
+	narrow.Filters = []Filter{{Field: URLField, URLs: []string{url}}}
+	narrow.ByDate, narrow.EveryWord = false, false
 	return &narrow
 }
 

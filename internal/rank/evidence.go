@@ -81,6 +81,7 @@ type Verdict struct {
 	InDescription bool // some clause is
 	TitleHasAll   bool // of the typed words
 
+	hasRival    bool // another section is nearly as good as the best
 	bestSection int  // or -1, if only the page's names or frame match
 	titleHasAny bool // of the typed words
 }

@@ -52,6 +52,7 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 		words := s.readSection(v.bestSection)
 		v.Section = uint32(words)<<16 | uint32(s.runs[0].Digest)
 	}
+	v.hasRival = s.hasRival(v.bestSection)
 	if s.defining >= 0 { // others may mention a name more often, but its reader wants its definition
 		v.bestSection = s.defining
 	}

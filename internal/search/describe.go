@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"websearch/internal/doc"
@@ -49,7 +50,29 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit) (Result, error)
 	result.Title = text.Fields.Heading()
 	result.TitleMarks = marker.TitleMarks(result.Title)
 
-	excerpt := w.scorer.Excerpt(h.Evidence, h.verdict)
+	best := w.section(text, h, h.verdict)
+	if summary := text.Fields.Description; len(best.Marks) == 0 && summary != "" {
+		own := marker.Choose([]doc.Block{{Text: summary}}, nil, h.Type)
+		if len(own.Marks) > 0 && h.verdict.InDescription || best.Snippet == "" {
+			best = Section{Link: e.URL, Snippet: own.Snippet, Marks: own.Marks}
+		}
+	}
+	result.Link, result.Page, result.Passage = best.Link, best.Page, best.Passage
+	result.Section, result.SectionMarks = best.Section, best.SectionMarks
+	result.Snippet, result.Marks = best.Snippet, best.Marks
+	for _, verdict := range w.scorer.OtherSections(h.Evidence, h.verdict) {
+		other := w.section(text, h, verdict)
+		isNamed := func(s Section) bool { return s.Link == other.Link }
+		if len(other.Marks)+len(other.SectionMarks) > 0 && !isNamed(best) && !slices.ContainsFunc(result.Sections, isNamed) {
+			result.Sections = append(result.Sections, other)
+		}
+	}
+	return result, nil
+}
+
+// section describes the section of a hit that a verdict has chosen.
+func (w *worker) section(text Text, h *hit, verdict rank.Verdict) Section {
+	marker, excerpt := w.marker(h.Lang), w.scorer.Excerpt(h.Evidence, verdict)
 	var heading *doc.Block
 	if excerpt.Heading >= 0 {
 		heading = &text.Blocks(excerpt.Heading, excerpt.Heading+1)[0]
@@ -59,33 +82,49 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit) (Result, error)
 		w.blocks = append(w.blocks, text.Blocks(stretch.From, stretch.To)...)
 	}
 	p := marker.Choose(w.blocks, heading, h.Type)
-	if summary := text.Fields.Description; len(p.Marks) == 0 && summary != "" {
-		if own := marker.Choose([]doc.Block{{Text: summary}}, nil, h.Type); len(own.Marks) > 0 && h.verdict.InDescription || p.Block < 0 {
-			result.Snippet, result.Marks = own.Snippet, own.Marks
-			return result, nil
-		}
-	}
+	s := Section{Link: h.entry.URL, Snippet: p.Snippet, Marks: p.Marks}
 	if p.Block < 0 {
-		return result, nil
-	}
-	result.Snippet, result.Marks = p.Snippet, p.Marks
-	block := &w.blocks[p.Block]
-	if result.Page = int(block.Page); h.Type == doc.PDF && block.Page > 0 {
-		result.Link += "#page=" + strconv.Itoa(result.Page)
-	} else if !excerpt.IsLead {
-		result.Link += p.Fragment
-	}
-	if result.Passage = PassageKey(block.Text); excerpt.IsLead {
-		return result, nil
+		return s
 	}
 	for i := range w.blocks[:p.Block+1] { // a section may begin with several headings
 		if w.blocks[i].Kind == doc.Heading {
 			heading = &w.blocks[i]
 		}
 	}
-	if heading != nil {
-		result.Section = doc.Line(heading.Text)
-		result.SectionMarks = marker.Marks(result.Section)
+	number := numberIn(excerpt.Blocks, p.Block)
+	s.Page = int(w.blocks[p.Block].Page)
+	s.Passage = newLocator(w.blocks, p.Block, number, heading)
+	switch {
+	case h.Type == doc.PDF && s.Page > 0:
+		s.Link += "#page=" + strconv.Itoa(s.Page)
+	case excerpt.IsLead:
+	case p.Quotes() && w.standsEarlier(text, h, &p, number):
+		const lookAhead = 16
+		s.Link += p.UniqueFragment(text.Blocks(0, number+lookAhead), number, h.Type)
+	default:
+		s.Link += p.Fragment
 	}
-	return result, nil
+	if heading != nil && !excerpt.IsLead {
+		s.Section = doc.Line(heading.Text)
+		s.SectionMarks = marker.Marks(s.Section)
+	}
+	return s
+}
+
+// numberIn returns the number in its page of the n-th block of some stretches.
+func numberIn(stretches []rank.Stretch, n int) int {
+	for _, stretch := range stretches {
+		if n < stretch.To-stretch.From {
+			return stretch.From + n
+		}
+		n -= stretch.To - stretch.From
+	}
+	return n
+}
+
+// standsEarlier reports whether the words that a passage quotes may also stand before its block. The
+// mentions say where to look, so most of a long page is not inflated.
+func (w *worker) standsEarlier(text Text, h *hit, p *passage.Passage, block int) bool {
+	runs, ok := w.scorer.MayRepeat(h.Evidence, p.Quoted, block)
+	return !ok || slices.ContainsFunc(runs, func(run rank.Stretch) bool { return p.StandsIn(text.Blocks(run.From, run.To)) })
 }

@@ -95,3 +95,16 @@ func Size(bytes int64) string {
 	}
 	return fmt.Sprintf("%.1f GB", float64(bytes)/1e9)
 }
+
+// Label names a further section of a result in a few words: by its heading and its page, or else by its first words.
+func (s *Section) Label(t doc.Type) string {
+	const mostWords = 6
+	label := s.Section
+	if words := strings.Fields(s.Snippet); label == "" {
+		label = fmt.Sprintf("%.60s…", strings.Join(words[:min(len(words), mostWords)], " "))
+	}
+	if s.Page > 0 {
+		label += " (" + t.Place(s.Page) + ")"
+	}
+	return label
+}

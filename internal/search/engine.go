@@ -8,6 +8,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/rank"
 	"websearch/internal/search/passage"
 )
 
@@ -79,11 +80,24 @@ type Result struct {
 	NameOnly bool     `json:"name_only,omitempty"` // it has no text, and Snippet gives its type, size and date
 	Size     int64    `json:"size,omitempty"`      // in bytes, if it has no text
 
+	Sections []Section `json:"sections,omitempty"` // others that answer nearly as well
+
 	Folders      []string `json:"-"` // that it is in, below its source
 	Marks        []Mark   `json:"-"` // the matches in Snippet
 	TitleMarks   []Mark   `json:"-"`
 	SectionMarks []Mark   `json:"-"`
-	Passage      string   `json:"-"` // the PassageKey of the passage's block, or ""
+	Passage      Locator  `json:"-"` // of the passage's block, or ""
+}
+
+// A Section is a further passage of a result. Its fields are like the Result's own.
+type Section struct {
+	Section string `json:"section"`
+	Link    string `json:"link"`
+	Snippet string `json:"snippet"`
+	Page    int    `json:"page,omitempty"`
+
+	Marks, SectionMarks []Mark  `json:"-"`
+	Passage             Locator `json:"-"`
 }
 
 // A Mark is a match, as byte offsets. Marks come in order and do not overlap.
@@ -91,10 +105,11 @@ type Mark = passage.Mark
 
 // A PageRequest asks for a stored copy.
 type PageRequest struct {
-	URL    string // without a fragment: an entry's own, or one that redirects to it
-	Source string // whose copy is preferred, if several sources have the URL
-	Query  string // whose matches are marked
-	Typing bool
+	URL     string // without a fragment: an entry's own, or one that redirects to it
+	Source  string // whose copy is preferred, if several sources have the URL
+	Query   string // whose matches are marked
+	Answers bool   // find the sections that answer it, too
+	Typing  bool
 }
 
 // A Page is a stored copy.
@@ -109,6 +124,7 @@ type Page struct {
 	TitleMarks []Mark          // in Heading()
 	Marks      [][]Mark        // for each block
 	Targets    map[Href]Target // where each link of the blocks leads, unless that is nowhere
+	Answers    []rank.Stretch  // the blocks of each section that answers the query, the best first, if the request asked
 }
 
 // An Href is a link as a span has it.

@@ -33,7 +33,38 @@ func (e engine) Page(ctx context.Context, request PageRequest) (*Page, error) {
 			page.Earlier, err = e.load(ctx, q, earlier)
 		}
 	}
+	for p := page; p != nil && request.Answers && err == nil; p = p.Earlier {
+		p.Answers, err = e.answersIn(ctx, p, request.Query)
+	}
 	return page, err
+}
+
+// answersIn returns the sections of a page that answer a query. They are read by one who has asked in
+// their own words, so a word that no page has is tried as it is in a search.
+func (e engine) answersIn(ctx context.Context, page *Page, text string) (answers []rank.Stretch, err error) {
+	response, err := e.Search(ctx, Request{Query: text, Fallback: true})
+	if err != nil {
+		return nil, err
+	}
+	q, err := query.Parse(cmp.Or(response.Searched, text))
+	if err != nil || len(q.Clauses) == 0 {
+		return nil, err
+	}
+	err = e.Match(ctx, q.Within(page.URL), page.Source, func(m Matches) error {
+		const tiers = 2
+		candidates, err := m.Best(tiers)
+		candidates = slices.DeleteFunc(candidates, func(c *Candidate) bool { return c.Tier != page.Tier })
+		if err != nil || len(candidates) == 0 {
+			return err
+		}
+		if err := m.Examine(candidates); err != nil {
+			return err
+		}
+		scorer := rank.Scorer{Query: m.Query()}
+		answers = scorer.Answers(candidates[0].Evidence)
+		return nil
+	})
+	return answers, err
 }
 
 func (e engine) load(ctx context.Context, q *query.Query, place Place) (*Page, error) {

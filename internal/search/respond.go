@@ -3,8 +3,10 @@ package search
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"websearch/internal/query"
+	"websearch/internal/weburl"
 )
 
 // mostResults keeps sums of offsets and counts from overflowing.
@@ -31,6 +33,9 @@ func (e engine) answer(ctx context.Context, request Request) (response *Response
 	q, err := parse(request.Query, request.Typing)
 	if err == nil {
 		q, err = e.settleTypes(ctx, q)
+	}
+	if err == nil {
+		err = e.settlePlaces(ctx, q)
 	}
 	if err != nil {
 		return nil, "", err
@@ -78,6 +83,33 @@ func (e engine) settleTypes(ctx context.Context, q *query.Query) (*query.Query, 
 		return q, nil
 	}
 	return q.WithText(plain)
+}
+
+// settlePlaces reads a site: or in: that no address matches as beginning with a source's short name. That
+// is how a result shows it, and it leaves out such folders as html/.
+func (e engine) settlePlaces(ctx context.Context, q *query.Query) error {
+	for i, f := range q.Filters {
+		if f.Field != query.SiteField && f.Field != query.InField {
+			continue
+		}
+		sources, err := e.Sources(ctx)
+		if err != nil {
+			return err
+		}
+		source, below, named := CutSourceName(sources, strings.Trim(f.Operand, "/"))
+		if !named {
+			continue
+		}
+		f.Not = false
+		exists, err := e.anyPage(ctx, &query.Query{Filters: []query.Filter{f}}, "")
+		if err != nil {
+			return err
+		}
+		if !exists {
+			q.Filters[i].MoveTo(source.Root() + weburl.EscapePath(below))
+		}
+	}
+	return nil
 }
 
 func (e engine) anyPage(ctx context.Context, q *query.Query, source string) (found bool, err error) {

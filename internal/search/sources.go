@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -72,25 +73,59 @@ func FindSource(ctx context.Context, e Engine, typed string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
+	if source, ok := SourceNamed(sources, typed); ok {
+		return source, nil
+	}
+	return Source{}, fmt.Errorf("that source is not in the index; choose one of %q", ShortNames(sources, false))
+}
+
+// SourceNamed returns the one source that has a location or a short name, or else whose short name begins so.
+func SourceNamed(sources []Source, typed string) (Source, bool) {
 	names := ShortNames(sources, false)
 	location, isURL := weburl.Normalize(typed)
 	if !isURL {
 		location, _ = filepath.Abs(typed) // with no working directory, only a name can match
 	}
+	name := strings.TrimSuffix(typed, "/")
 	for _, matches := range []func(i int) bool{
-		func(i int) bool { return names[i] == typed || sources[i].Location == location },
+		func(i int) bool { return names[i] == typed },
+		func(i int) bool { return sources[i].Location == location },
 		func(i int) bool {
 			return strings.TrimSuffix(sources[i].Location, "/") == strings.TrimSuffix(location, "/")
 		},
-		func(i int) bool { return strings.EqualFold(names[i], typed) },
+		func(i int) bool { return strings.EqualFold(names[i], name) },
+		func(i int) bool {
+			return name != "" && strings.HasPrefix(strings.ToLower(names[i]), strings.ToLower(name))
+		},
 	} {
+		var found []Source
 		for i := range sources {
 			if matches(i) {
-				return sources[i], nil
+				found = append(found, sources[i])
 			}
 		}
+		if len(found) > 0 {
+			return found[0], len(found) == 1
+		}
 	}
-	return Source{}, fmt.Errorf("that source is not in the index; choose one of %q", names)
+	return Source{}, false
+}
+
+// CutSourceName splits an address as a result shows it, such as "python3.11/library", into a folder
+// source and the path below that.
+func CutSourceName(sources []Source, address string) (source Source, below string, ok bool) {
+	for end := len(address); end > 0; end = strings.LastIndexByte(address[:end], '/') { // a name may have slashes
+		source, ok := SourceNamed(sources, address[:end])
+		if ok && !isSite(source.Location) {
+			return source, strings.TrimPrefix(address[end:], "/"), true
+		}
+	}
+	return Source{}, "", false
+}
+
+// Root returns the URL, ending in a slash, that the pages of a folder begin with.
+func (s Source) Root() string {
+	return strings.TrimSuffix(cmp.Or(s.BaseURL, weburl.FileURL(s.Location)), "/") + "/"
 }
 
 // File returns the path that one of a source's pages was read from, or "" if it came from the web.

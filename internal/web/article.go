@@ -31,6 +31,7 @@ type articleWriter struct {
 	*search.Page
 	href     func(doc.Span) (href string, outside bool)
 	headings layout.Headings
+	passage  *doc.Block // that a result leads to, or nil
 
 	out     strings.Builder
 	used    map[string]bool // ids
@@ -41,8 +42,11 @@ type articleWriter struct {
 	inHidden, inFrame bool        // an element around them says so already
 }
 
-func newArticle(page *search.Page, href func(doc.Span) (string, bool)) *article {
+func newArticle(page *search.Page, at search.Locator, href func(doc.Span) (string, bool)) *article {
 	w := &articleWriter{Page: page, href: href, headings: layout.NewHeadings(page.Document), used: make(map[string]bool, len(page.Blocks))}
+	if i := at.Find(page.Blocks); i >= 0 {
+		w.passage = &page.Blocks[i]
+	}
 	root := layout.NewTree(page.Blocks)
 	text, frame := root.Children, []*layout.Node(nil)
 	// Nothing but menus is shown whole, and a running head stays on its page.

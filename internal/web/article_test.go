@@ -23,7 +23,7 @@ func builtPage(write func(*doc.Builder)) *search.Page {
 }
 
 func articleOf(page *search.Page) *article {
-	return newArticle(page, newLinker(page, sourceList{{Source: search.Source{Location: "/notes"}, Name: "notes"}}, "/root").href)
+	return newArticle(page, "", newLinker(page, sourceList{{Source: search.Source{Location: "/notes"}, Name: "notes"}}, "/root").href)
 }
 
 func styled(b *doc.Builder, style doc.Style, href, text string) {

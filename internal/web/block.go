@@ -96,7 +96,8 @@ func (w *articleWriter) newIDs(block *doc.Block) (ids []string) {
 	if block.Kind == doc.Heading {
 		add(headingID(block.Text))
 	}
-	if block.Text != "" {
+	// Of the blocks that share a text, the id goes to the one that was asked for, or else to the first.
+	if isRival := w.passage != nil && w.passage != block && w.passage.Text == block.Text; block.Text != "" && !isRival {
 		add(passageID(search.PassageKey(block.Text)))
 	}
 	if block.Kind == doc.Heading && len(ids) == 0 { // a repeated heading has its place in the outline too

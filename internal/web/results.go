@@ -171,7 +171,7 @@ func newResultView(result search.Result, from source, here address) resultView {
 		Href: storedAddress(here.root, result.URL, from) + "&" + here.encode(),
 	}
 	if result.Passage != "" {
-		v.Href += "#" + passageID(result.Passage)
+		v.Href += "&at=" + string(result.Passage) + "#" + passageID(result.Passage.Key())
 	}
 	if result.Page > 0 {
 		v.Page = result.Type.Place(result.Page)

@@ -44,7 +44,7 @@ func (h *handler) storedPage(ctx context.Context, params url.Values, v *view) er
 	if err != nil {
 		return err
 	}
-	v.Title, v.Source, v.Stored = page.Heading(), searched.Name, newStoredView(page, sources, back)
+	v.Title, v.Source, v.Stored = page.Heading(), searched.Name, newStoredView(page, search.Locator(params.Get("at")), sources, back)
 	return nil
 }
 
@@ -63,10 +63,10 @@ func (h *handler) frontPage(ctx context.Context, s source) link {
 	return link{}
 }
 
-func newStoredView(page *search.Page, sources sourceList, back address) *storedView {
+func newStoredView(page *search.Page, at search.Locator, sources sourceList, back address) *storedView {
 	from := sources.at(page.Source)
 	v := &storedView{
-		article: newArticle(page, newLinker(page, sources, back.root).href),
+		article: newArticle(page, at, newLinker(page, sources, back.root).href),
 		Lang:    page.Lang, Type: typeLabel(page.Type),
 		Source: link{Text: from.Name, Href: address{root: back.root, source: from.Name}.String()},
 	}

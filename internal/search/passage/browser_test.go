@@ -7,14 +7,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
-	"websearch/internal/doc"
 	"websearch/internal/format"
 )
 
@@ -43,18 +41,25 @@ func startChromium(t *testing.T) context.Context {
 	return browser
 }
 
-// fragmentOf returns the fragment that leads to the first block of a page that matches a query.
+// fragmentOf returns the fragment that leads to the last block of a page that matches a query.
 func fragmentOf(t *testing.T, file format.File, page, text string) (fragment string) {
 	d, err := format.Read(t.Context(), file, strings.NewReader(page), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	m := markerFor(t, text, "en")
-	i := slices.IndexFunc(d.Blocks, func(b doc.Block) bool { return len(m.Marks(b.Text)) > 0 })
-	if i >= 0 {
-		fragment = m.Choose(d.Blocks[i:], nil, d.Type).Fragment
+	i := len(d.Blocks) - 1
+	for i >= 0 && len(m.Marks(d.Blocks[i].Text)) == 0 {
+		i--
 	}
-	return fragment
+	if i < 0 {
+		return ""
+	}
+	p := m.Choose(d.Blocks[i:], nil, d.Type)
+	if p.StandsIn(d.Blocks[:i]) {
+		return p.UniqueFragment(d.Blocks, i, d.Type)
+	}
+	return p.Fragment
 }
 
 func TestTextFragmentsLandInChromium(t *testing.T) {
@@ -73,6 +78,9 @@ func TestTextFragmentsLandInChromium(t *testing.T) {
 		"thai.html":    top + "<p>เมื่อเช้านี้ เราเห็นนกกระสายืนอยู่ริมแม่น้ำอย่างเงียบสงบ แล้วบินไป",
 		"wrapped.txt": strings.Repeat("A paragraph about birds, which goes on for a while.\n\n", 150) +
 			"It was late in the day when we came down to the river.  There a grey\nheron stood in the shallows,\nand it did not move for the whole of an hour.\n",
+		"cell.html": "<p>Of the heron, more below." + top + "<table><tr><td>otter<td>fast<tr><td>heron<td>slow</table>",
+		"row.html":  "<table><tr><td>January<td>paid<td>heron<td>900</table>" + top + "<table><tr><td>March<td>paid<td>heron<td>900</table>",
+		"again.txt": "A heron stood.\n\n" + strings.Repeat("A paragraph about birds.\n\n", 150) + "A heron stood.\n",
 		"styled.md": strings.Repeat("A paragraph about birds.\n\n", 150) + "There a **grey\nheron** stood.\n",
 	}
 	file := func(name string) format.File {

@@ -13,6 +13,9 @@ type Passage struct {
 	Snippet  string
 	Marks    []Mark // in Snippet
 	Fragment string // escaped, with its "#"; empty if the top of the page is as good as any place
+	Quoted   uint64 // a bit for each clause that Fragment surely has, if it Quotes
+
+	match Mark // the best, in its block
 }
 
 // A section is a few blocks, laid end to end on one line.
@@ -87,8 +90,24 @@ func (m *Marker) Choose(blocks []doc.Block, heading *doc.Block, fileType doc.Typ
 	}
 	if matched {
 		p.Fragment = s.fragment(best, heading, fileType)
+		p.match = Mark{best.Start - s.starts[p.Block], best.End - s.starts[p.Block]}
+		p.Quoted = m.quoted(s, &p, best)
 	}
 	return p
+}
+
+// quoted returns the clauses of the best match, and of those beside it that a passage's quotation has.
+func (m *Marker) quoted(s *section, p *Passage, best match) (clauses uint64) {
+	if !p.Quotes() {
+		return 0
+	}
+	text := parseQuotation(p.Fragment).text
+	for _, f := range within(s.matches, best.Start, best.Start+len(text)) {
+		if f.End-best.Start <= len(text) && strings.Contains(text, s.text[best.Start:f.End]) {
+			clauses |= 1 << m.targets[f.target].number
+		}
+	}
+	return clauses
 }
 
 func (s *section) beginsWith(heading *doc.Block) bool {

@@ -32,6 +32,7 @@ type Marker struct {
 // A target is a clause that is marked.
 type target struct {
 	*query.Clause
+	number int // among the clauses that the marker was given
 	weight float32
 	ways   []way
 }
@@ -58,7 +59,7 @@ func NewMarker(clauses []query.Clause, weights []float32, lang string) *Marker {
 		if weights[i] <= 0 || c.Role == query.Excluded || len(m.targets) == query.MaxClauses {
 			continue
 		}
-		t, bit := target{Clause: c, weight: weights[i]}, uint64(1)<<len(m.targets)
+		t, bit := target{Clause: c, number: i, weight: weights[i]}, uint64(1)<<len(m.targets)
 		for variant := range c.Ways {
 			t.ways = append(t.ways, m.addWay(variant, bit))
 		}

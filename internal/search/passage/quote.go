@@ -21,12 +21,13 @@ type seam struct {
 	loose bool
 }
 
-// textFragment quotes the whole words around a match, for the types of file that a browser shows.
+// isShownAsTyped reports whether a browser shows the file itself, with all of its signs.
+func isShownAsTyped(t doc.Type) bool { return t == doc.Text || t == doc.Markdown }
+
+// textFragment quotes the whole words around a match. A browser follows that in the types of file that
+// it shows, and `webSearch show` in all.
 func textFragment(block *doc.Block, f Mark, fileType doc.Type) string {
-	if fileType != doc.HTML && fileType != doc.Text && fileType != doc.Markdown {
-		return ""
-	}
-	seams := seamsOf(block, fileType != doc.HTML)
+	seams := seamsOf(block, isShownAsTyped(fileType))
 	// run returns the text between a seam and the one before it.
 	run := func(next int) Mark { return Mark{seams[next-1].End, max(seams[next-1].End, seams[next].Start)} }
 	// The match's own run, or the nearest if it is in a picture's description.
@@ -44,21 +45,17 @@ func textFragment(block *doc.Block, f Mark, fileType doc.Type) string {
 	start := min(max(f.Start, own.Start), own.End)
 	end := edgeAfter(text, max(f.End, start+quoteSize))
 	start = max(own.Start, edgeBefore(text, min(start, end-quoteSize)))
-	fragment := quote(block, Mark{start, end})
-	if fragment == "" {
+	q := quotation{text: quote(block, Mark{start, end})}
+	if q.text == "" {
 		return ""
 	}
 	if start == own.Start && seams[next-1].loose {
-		if before := quote(block, run(next-1)); before != "" {
-			fragment = before + "-," + fragment
-		}
+		q.before = quote(block, run(next-1))
 	}
 	if end == own.End && seams[next].loose {
-		if after := quote(block, run(next+1)); after != "" {
-			fragment += ",-" + after
-		}
+		q.after = quote(block, run(next+1))
 	}
-	return "#:~:text=" + fragment
+	return q.String()
 }
 
 // seamsOf returns a block's seams in order, with one at each end. A browser shows a plain file as
@@ -93,7 +90,7 @@ func seamsOf(block *doc.Block, isPlainFile bool) []seam {
 	return append(seams, seam{Mark: Mark{len(text), len(text)}})
 }
 
-// quote escapes a part of a block, without the signs that stand for raised and lowered text.
+// quote returns a part of a block, without the signs that stand for raised and lowered text.
 func quote(block *doc.Block, part Mark) string {
 	var text strings.Builder
 	for _, span := range block.Spans {
@@ -105,7 +102,7 @@ func quote(block *doc.Block, part Mark) string {
 		}
 	}
 	text.WriteString(block.Text[part.Start:part.End])
-	return escape(strings.TrimSpace(text.String()))
+	return strings.TrimSpace(text.String())
 }
 
 // isEdge reports whether a browser surely sees the end of a word before a character. It matches

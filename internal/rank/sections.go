@@ -1,0 +1,113 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+)
+
+// MostOtherSections is how many sections a result may name beside its best.
+const MostOtherSections = 3
+
+const (
+	// nearlyAsGood is the share of the best section's gain that another needs, to be named too.
+	nearlyAsGood = 0.8
+	// worthReading is the share that it needs to be given to a reader who asked for the page's answers.
+	worthReading = 0.4
+	// farSections is how far apart two sections under one heading are before they count as two places.
+	farSections = 4
+)
+
+// sectionsAbove returns the sections whose gain is at least a share of the best one's, the best first.
+func (s *Scorer) sectionsAbove(v Verdict, share float32) (sections []int) {
+	if v.bestSection < 0 {
+		return nil
+	}
+	floor := share * slices.Max(s.gains)
+	for i, gain := range s.gains {
+		if gain > 0 && gain >= floor && i != v.bestSection {
+			sections = append(sections, i)
+		}
+	}
+	slices.SortStableFunc(sections, func(a, b int) int { return cmp.Compare(s.gains[b], s.gains[a]) })
+	return slices.Insert(sections, 0, v.bestSection)
+}
+
+// OtherSections returns a verdict for each place of a page that answers nearly as well as its best.
+func (s *Scorer) OtherSections(e *Evidence, v Verdict) (others []Verdict) {
+	if !v.hasRival || v.TitleHasAll {
+		return nil
+	}
+	s.Score(e)
+	taken := []int{v.bestSection}
+	for _, section := range s.sectionsAbove(v, nearlyAsGood) {
+		if len(others) < MostOtherSections && !slices.ContainsFunc(taken, func(i int) bool { return s.areOnePlace(i, section) }) {
+			taken = append(taken, section)
+			other := v
+			other.bestSection = section
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
+// hasRival reports whether any section is nearly as good as the best, which spares most results a second scoring.
+func (s *Scorer) hasRival(best int) bool {
+	for i := 0; i < len(s.gains) && best >= 0; i++ {
+		if i != best && s.gains[i] >= nearlyAsGood*s.gains[best] {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Scorer) areOnePlace(a, b int) bool {
+	first, last := min(a, b), max(a, b)
+	if last-first >= farSections {
+		return false
+	}
+	for _, section := range s.outline.Sections[first+1 : last+1] {
+		if section.HasHeading {
+			return false
+		}
+	}
+	return true
+}
+
+// Answers returns the blocks of each section of a page that answers the query, the best first.
+func (s *Scorer) Answers(e *Evidence) (answers []Stretch) {
+	for _, section := range s.sectionsAbove(s.Score(e), worthReading) {
+		s.readSection(section)
+		answers = append(answers, Stretch{int(s.runs[0].FromBlock), int(s.runs[len(s.runs)-1].ToBlock)})
+	}
+	return answers
+}
+
+// MayRepeat returns the runs before a block that have each of some clauses, and so may hold a quotation
+// of that block which has them. It gives up and reports false if there are more than a few.
+func (s *Scorer) MayRepeat(e *Evidence, clauses uint64, block int) (runs []Stretch, ok bool) {
+	const mostRuns = 8
+	hasAll := func(start, end int32) bool {
+		for n := range e.Mentions {
+			if bit := uint64(1) << n; clauses&bit != 0 && !hasMention(e, bit, start, end) {
+				return false
+			}
+		}
+		return true
+	}
+	s.outline.Read(e.Outline)
+	for i, section := range s.outline.Sections {
+		if !hasAll(section.Start, section.End) {
+			continue
+		}
+		s.readSection(i)
+		for _, run := range s.runs {
+			if int(run.FromBlock) >= block {
+				return runs, len(runs) <= mostRuns
+			}
+			if hasAll(run.Start, run.End) {
+				runs = append(runs, Stretch{int(run.FromBlock), min(int(run.ToBlock), block)})
+			}
+		}
+	}
+	return runs, len(runs) <= mostRuns
+}

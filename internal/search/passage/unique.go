@@ -1,0 +1,174 @@
+package passage
+
+import (
+	"strings"
+
+	"websearch/internal/doc"
+)
+
+const (
+	// contextWords is how many words of a neighbouring block a quotation may take as its context.
+	contextWords = 4
+	// mostNeighbours is how many blocks on each side of a passage may be quoted in its place.
+	mostNeighbours = 12
+	// mostTried bounds the places of one block that are tried, since each is sought in all that comes before.
+	mostTried = 12
+)
+
+// Quotes reports whether a passage's fragment is a quotation, which leads to the first place that has its words.
+func (p *Passage) Quotes() bool { return strings.HasPrefix(p.Fragment, textDirective) }
+
+// StandsIn reports whether any of some blocks has the words that the passage's fragment quotes.
+func (p *Passage) StandsIn(blocks []doc.Block) bool {
+	words := parseQuotation(p.Fragment).inContext()
+	for i := range blocks {
+		if len(blocks[i].Text) >= len(words) && strings.Contains(squeezed(blocks[i].Text), words) {
+			return true
+		}
+	}
+	return false
+}
+
+// UniqueFragment returns a fragment for a passage whose own words stand earlier in its page. The
+// blocks are the page's from its start to a little past the passage, which is in the one with a number.
+//
+// It quotes other words of that block if it can, then adds the words around the block, and then turns
+// to the nearest blocks of the same section, such as the date in a table's row.
+func (p *Passage) UniqueFragment(blocks []doc.Block, own int, fileType doc.Type) string {
+	var all strings.Builder
+	starts := make([]int, len(blocks))
+	for i := range blocks {
+		starts[i] = all.Len()
+		all.WriteString(squeezed(blocks[i].Text))
+	}
+	text := all.String()
+	for _, i := range outwardFrom(blocks, own) {
+		first := Mark{}
+		if i == own {
+			first = p.match
+		}
+		for _, q := range quotationsOf(blocks, i, first, fileType) {
+			at := strings.Index(text, q.inContext())
+			if at >= 0 && at+len(squeezed(q.before)) >= starts[i] {
+				return q.String()
+			}
+		}
+	}
+	return p.Fragment
+}
+
+// outwardFrom lists a block and then its neighbours under the same heading: those in its own row of a
+// table before any others, and otherwise the nearest first.
+func outwardFrom(blocks []doc.Block, own int) []int {
+	from, to := own, own+1
+	for from > max(0, own-mostNeighbours) && blocks[from].Kind != doc.Heading && blocks[from-1].Page == blocks[own].Page {
+		from--
+	}
+	for to < min(len(blocks), own+mostNeighbours) && blocks[to].Kind != doc.Heading && blocks[to].Page == blocks[own].Page {
+		to++
+	}
+	var inRow, others []int
+	before, after := &inRow, &inRow
+	for step := 1; own-step >= from || own+step < to; step++ {
+		if i := own - step; i >= from {
+			if opensRow(&blocks[i+1]) {
+				before = &others
+			}
+			*before = append(*before, i)
+		}
+		if i := own + step; i < to {
+			if opensRow(&blocks[i]) {
+				after = &others
+			}
+			*after = append(*after, i)
+		}
+	}
+	return append(append([]int{own}, inRow...), others...)
+}
+
+func opensRow(block *doc.Block) bool {
+	for _, c := range block.Opens {
+		if c.Shape == doc.Row {
+			return true
+		}
+	}
+	return false
+}
+
+// quotationsOf lists ways to quote a block, the best first.
+func quotationsOf(blocks []doc.Block, i int, first Mark, fileType doc.Type) (quotations []quotation) {
+	block := &blocks[i]
+	if block.Text == "" || block.Hidden {
+		return nil
+	}
+	quoteAt := func(m Mark) quotation { return parseQuotation(textFragment(block, m, fileType)) }
+	quotations = append(quotations, quoteAt(first))
+	stride := max(len(block.Text)/mostTried, len("word"))
+	for offset := stride; offset < len(block.Text); offset += stride {
+		at := edgeBefore(block.Text, (first.Start+offset)%len(block.Text))
+		quotations = append(quotations, quoteAt(Mark{at, at + 1}))
+	}
+	before, after := wordsBefore(blocks, i, fileType), wordsAfter(blocks, i, fileType)
+	opening, closing := quoteAt(Mark{}), quoteAt(Mark{len(block.Text) - 1, len(block.Text)})
+	whole := squeezed(block.Text)
+	if strings.HasSuffix(whole, closing.inContext()) && closing.after == "" {
+		closing.after = after
+	}
+	if strings.HasPrefix(whole, opening.inContext()) && opening.before == "" {
+		if opening.before = before; squeezed(opening.text) == whole {
+			closing.before = before
+		}
+	}
+	quotations = append(quotations, opening, closing)
+	kept := quotations[:0]
+	for _, q := range quotations {
+		if q.text != "" && (len(kept) == 0 || q != kept[len(kept)-1]) {
+			kept = append(kept, q)
+		}
+	}
+	return kept
+}
+
+// wordsBefore returns the last words of the block before one, if a browser shows nothing between the two.
+func wordsBefore(blocks []doc.Block, i int, fileType doc.Type) string {
+	if i == 0 || !adjoin(&blocks[i-1], &blocks[i], fileType) {
+		return ""
+	}
+	text := blocks[i-1].Text
+	words := strings.Fields(text[strings.LastIndexByte(text, '\n')+1:])
+	return strings.Join(words[max(0, len(words)-mostContext(fileType)):], " ")
+}
+
+func wordsAfter(blocks []doc.Block, i int, fileType doc.Type) string {
+	if i+1 == len(blocks) || !adjoin(&blocks[i], &blocks[i+1], fileType) {
+		return ""
+	}
+	line, _, _ := strings.Cut(blocks[i+1].Text, "\n")
+	words := strings.Fields(line)
+	return strings.Join(words[:min(len(words), mostContext(fileType))], " ")
+}
+
+// mostContext allows one word in a plain file, where any space may be the end of a line.
+func mostContext(fileType doc.Type) int {
+	if isShownAsTyped(fileType) {
+		return 1
+	}
+	return contextWords
+}
+
+// adjoin reports whether a browser surely has only white space between two blocks. A heading may have
+// a sign for its link, and a plain file has the signs of its lists and tables.
+func adjoin(a, b *doc.Block, fileType doc.Type) bool {
+	for _, block := range []*doc.Block{a, b} {
+		isMarkedUp := block.Kind != doc.Paragraph || len(block.Opens) > 0 || len(block.Spans) > 0
+		if block.Hidden || block.Role != doc.Content || isShownAsTyped(fileType) && isMarkedUp {
+			return false
+		}
+		for _, span := range block.Spans {
+			if span.Style == doc.Image || span.Style == doc.Label {
+				return false
+			}
+		}
+	}
+	return a.Kind != doc.Heading || len(a.Anchors) == 0
+}

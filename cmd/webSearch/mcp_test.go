@@ -72,7 +72,7 @@ func TestAssistantStartsWithNoIndexAndSeesEachRefresh(t *testing.T) {
 
 	birds, fish := filepath.Join(t.TempDir(), "birds"), filepath.Join(t.TempDir(), "fish")
 	c.indexNotes(birds, map[string]string{"Heron.md": "A heron eats [[Perch]]."})
-	a.call("search", map[string]any{"query": "heron"}, true, "Results: 1.", "1. Heron (markdown)")
+	a.call("search", map[string]any{"query": "heron"}, true, "Results: 1.", "1. Heron (markdown, 2")
 	c.indexNotes(fish, map[string]string{"Perch.md": "It hides from the heron."})
 	a.call("sources", nil, true, "birds: "+birds+" (pages: 1,", "\nfish: ")
 	a.call("search", map[string]any{"query": "heron", "top": 1}, true, "the best 1 of 2.")

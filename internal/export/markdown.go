@@ -7,6 +7,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/doc/layout"
+	"websearch/internal/printable"
 )
 
 // largestItemNumber has the nine digits that Markdown allows.
@@ -48,7 +49,7 @@ func (e Excerpt) ownMarkdown() string {
 	if e.withFrame {
 		w.frame(frame)
 	}
-	return w.out.String()
+	return printable.InOrder(w.out.String())
 }
 
 // root leaves out the containers that an excerpt lies in the middle of.

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"websearch/internal/index"
+	"websearch/internal/printable"
 	"websearch/internal/query"
 	"websearch/internal/search"
 	"websearch/internal/version"
@@ -69,7 +70,7 @@ func (s *server) addTool(tools *sdk.Server, tool *sdk.Tool, parameters []paramet
 		if err != nil {
 			text = withAdvice(err).Error()
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: printable.InOrder(text)}}, IsError: err != nil}, nil
 	})
 }
 

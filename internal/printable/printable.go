@@ -27,3 +27,9 @@ func String(s string) string {
 	}
 	return out.String()
 }
+
+// InOrder drops the two characters that force a direction on the rest of their line, by which
+// "fdp.exe" is shown as "exe.pdf". Text in a right-to-left script needs neither.
+func InOrder(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\u202e", ""), "\u202d", "")
+}

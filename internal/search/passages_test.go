@@ -21,7 +21,7 @@ func ledger(random *rand.Rand, extension string, parts int) (text string, words 
 		heading, paragraph = "<h2>Part</h2>", "<p>%s</p>"
 	}
 	for part := range parts {
-		word := fmt.Sprintf("own%c%c", 'a'+part/26, 'a'+part%26)
+		word := fmt.Sprintf("own%c%cx", 'a'+part/26, 'a'+part%26)
 		text += heading + fmt.Sprintf(paragraph, prose(part%3, 130)) + fmt.Sprintf(paragraph, word)
 		for _, i := range random.Perm(len(lines)) {
 			text += fmt.Sprintf(paragraph, lines[i])

@@ -18,7 +18,7 @@ var (
 		"year", "called", "defined", "only", "owned", "made", "style",
 	}
 	// endings are what a word that begins like a compound may end in, as "longest" and "openly" do.
-	endings = []string{"er", "ers", "est", "ing", "ings", "ly", "ness", "ed", "es", "en", "ened", "ish", "less", "ary", "teen", "teenth"}
+	endings = []string{"er", "ers", "est", "ing", "ings", "ly", "ness", "ed", "es", "en", "ish", "less", "ary", "teen", "teenth"}
 	// conjunctions follow a hyphen that waits for a later word, as in "pre- and post-war".
 	conjunctions = []string{"and", "or", "und", "oder"}
 )

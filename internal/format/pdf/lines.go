@@ -71,7 +71,8 @@ func (p *textPage) cells(words []word) []cell {
 
 func (w word) continuesRow(previous word) bool {
 	isAligned := w.along == previous.along && abs(w.y-previous.y) <= mostShift*min(w.em, previous.em)
-	startsOver := w.afterSeam && w.right < previous.left
+	// On one baseline and with no seam, a word further left is Hebrew or Arabic.
+	startsOver := w.right < previous.left && (w.afterSeam || abs(w.y-previous.y) > leastRise*w.em)
 	return isAligned && !startsOver
 }
 

@@ -32,7 +32,7 @@ func measure(pages [][]line) measures {
 			if i == 0 || l.Size <= 0 || differInSize(l, lines[i-1]) || endsSentence(lines[i-1].Text) {
 				continue
 			}
-			if pitch := (l.Y - lines[i-1].Y) / l.Size; pitch >= leastPitch && pitch <= mostPitch {
+			if pitch := abs(l.Y-lines[i-1].Y) / l.Size; pitch >= leastPitch && pitch <= mostPitch {
 				pitches[round(pitch)] += len(lines[i-1].Text)
 			}
 		}

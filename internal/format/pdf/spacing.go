@@ -82,13 +82,13 @@ func isFullWidth(r rune) bool {
 		unicode.In(r, unicode.Han, unicode.Katakana))
 }
 
-// countLetters returns how many of the first words are single letters on one baseline. Those of
-// scripts that have no capitals are often words.
+// countLetters returns how many of the first words are single letters or digits on one baseline.
+// Those of scripts that have no capitals are often words.
 func (p *textPage) countLetters(words []word) int {
 	for i, w := range words {
 		char := p.chars[w.start]
 		isLetter := char <= unicode.MaxLatin1 || !unicode.Is(unicode.Common, char) // not one of mathematics
-		isLetter = isLetter && (unicode.IsUpper(char) || unicode.IsLower(char))
+		isLetter = isLetter && (unicode.IsUpper(char) || unicode.IsLower(char) || unicode.IsDigit(char))
 		isAlone := w.end == w.start+1 || w.end == w.start+2 && unicode.IsPunct(p.chars[w.start+1])
 		if !isLetter || !isAlone || abs(w.y-words[0].y) > leastRise*w.em {
 			return i
@@ -112,21 +112,27 @@ func (p *textPage) joinLetters(letters []word, spaces []bool) {
 	}
 	gaps := make([]float32, len(letters)-1)
 	isAlphabet, isCapitals := true, true
+	count := len(letters) // without digits, which are often a row of numbers
+	for _, letter := range letters {
+		if unicode.IsDigit(p.chars[letter.start]) {
+			count--
+		}
+	}
 	for i, letter := range letters[1:] {
 		gaps[i] = gapBetween(letters[i], letter)
 		char := p.chars[letter.start]
 		isAlphabet = isAlphabet && char > p.chars[letters[i].start] && char <= p.chars[letters[i].start]+2
-		isCapitals = isCapitals && unicode.IsUpper(char)
+		isCapitals = isCapitals && !unicode.IsLower(char)
 	}
 	usual := slices.Sorted(slices.Values(gaps))[(len(gaps)-1)/2]
 	most := float32(mostTracking)
 	switch {
-	case len(letters) < leastLetters:
+	case count < leastLetters:
 		most = narrow
-	case len(letters) > leastLetters && isCapitals:
+	case count > leastLetters && isCapitals:
 		most *= 2
 	}
-	if isAlphabet || usual > most {
+	if isAlphabet || count < leastLetters-1 || usual > most {
 		return
 	}
 	for i, gap := range gaps {

@@ -74,6 +74,8 @@ func spaced(room int, letters string) string {
 func TestLettersMakeWords(t *testing.T) {
 	tests := []layoutTest{
 		{"an alphabet is no word", pages(text(72, 700, 10, "Choose a b c d e or x y")), "1 Choose a b c d e or x y"},
+		{"a spaced heading has a year", pages(spaced(300, "REPORT 2024")), "1 REPORT 2024"},
+		{"numbers are no word", pages(text(72, 700, 10, "Scores 3 1 4 1 5")), "1 Scores 3 1 4 1 5"},
 		{"letters in a table are no word", pages(spaced(2000, "SMTWTFS")), "1 S M T W T F S"},
 		{"the accent of a capital is drawn apart", pages(
 			"BT /F 10 Tf 73.7 702 Td (\\264) Tj -1.7 -2 Td (Ecole du soir) Tj ET"), "1 École du soir"},
@@ -147,6 +149,8 @@ func TestColumns(t *testing.T) {
 			"1" + strings.Repeat(" River", 12) + "\n" + paragraph(herons) + "\n" + paragraph(otters) + "\n" + paragraph(voles)},
 		{"the right one drawn first", pages(text(220, 700, 10, otters...) + text(40, 700, 10, herons...)),
 			paragraph(herons) + "\n" + paragraph(otters)},
+		{"with baselines that differ", pages(text(40, 700, 10, herons[0]) + text(220, 693, 10, otters[0]) + text(40, 688, 10, herons[1]) +
+			text(220, 681, 10, otters[1]) + text(40, 676, 10, herons[2]) + text(220, 669, 10, otters[2])), paragraph(herons) + "\n" + paragraph(otters)},
 		{"a table keeps its rows", pages(across(
 			[]string{"Paid to the plumber in March", "Paid to the roofer in August"}, []string{"Approved by the committee", "Refused by the committee"})),
 			"1 Paid to the plumber in March Approved by the committee Paid to the roofer in August Refused by the committee"},

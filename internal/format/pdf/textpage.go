@@ -140,7 +140,7 @@ func (p *textPage) extent(index int, along direction, size float32) (left, right
 	switch {
 	case from != to:
 		return min(from, to), max(from, to)
-	case doc.RunsOn(p.chars[index]) || isFullWidth(p.chars[index]):
+	case doc.RunsOn(p.chars[index]) || isFullWidth(p.chars[index]) || unicode.Is(unicode.Hangul, p.chars[index]):
 		return from, from + size
 	}
 	return from, from + size/2

@@ -11,15 +11,16 @@ import (
 // An Entry is one address: a URL, a file, a message, or a member of an archive. Names, filters and
 // links belong to it. Its text, if it has one, may be shared with other entries.
 type Entry struct {
-	URL       string
-	Below     int      // where in URL the part below its source begins
-	Redirects []string // the addresses that only lead to it
-	Inside    string   // the URL of the file that holds it, if it is not a file itself
-	Type      Type     // of its text; empty if it is known only by name
-	Date      Date
-	Size      int64  // in bytes, if it is known only by name
-	From, To  string // of a message
-	LastSeen  Date   // of an earlier copy
+	URL        string
+	Below      int      // where in URL the part below its source begins
+	Redirects  []string // the addresses that only lead to it
+	Inside     string   // the URL of the file that holds it, if it is not a file itself
+	Type       Type     // of its text; empty if it is known only by name
+	Date       Date
+	Size       int64  // in bytes, if it is known only by name
+	From, To   string // of a message
+	AttachedTo string // the subject of the message around it
+	LastSeen   Date   // of an earlier copy
 }
 
 // Path returns the entry's address below its source, without escapes or a query.

@@ -39,6 +39,8 @@ type Item struct {
 	Err  error         // why it gave no document
 	Mail *doc.Mail     // of the message that it is, or is attached to
 
+	AttachedTo string // the subject of the innermost message around it
+
 	Date      time.Time // as its holder gives it
 	Size      int64
 	Stamp     string

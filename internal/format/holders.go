@@ -41,6 +41,7 @@ type position struct {
 	path      string // see Item.Path
 	depth     int
 	mail      *doc.Mail  // of the innermost message around it
+	subject   string     // likewise
 	allowance *allowance // of the outermost compressed holder around it
 	yield     func(Item) // nil if members are not wanted
 }
@@ -88,7 +89,8 @@ func (r *row) readHolder(ctx context.Context, f File, body io.Reader, packedSize
 	inside.depth++
 	err = r.each(ctx, file, func(m holder.Member) error {
 		if m.Doc != nil {
-			own, inside.mail = m.Doc, m.Doc.Mail
+			own = m.Doc
+			inside.mail, inside.subject = own.Mail, own.Title
 			return nil
 		}
 		if at.yield == nil {
@@ -173,7 +175,7 @@ func refusal(f File, size int64) error {
 
 // readMember yields a member, after any members of its own.
 func readMember(ctx context.Context, m holder.Member, at position) {
-	item := Item{URL: m.URL, Holder: at.path, Mail: at.mail, Date: m.Date, Size: m.Size,
+	item := Item{URL: m.URL, Holder: at.path, Mail: at.mail, AttachedTo: at.subject, Date: m.Date, Size: m.Size,
 		Stamp: m.Stamp, Unchanged: m.Unchanged, Repeats: m.Repeats, Target: m.Target, Err: m.Err}
 	yield := at.yield
 	if m.URL != "" {

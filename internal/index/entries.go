@@ -21,6 +21,7 @@ const (
 	tagFrom         = 8
 	tagTo           = 9
 	tagLastSeen     = 10
+	tagAttachedTo   = 11
 )
 
 // AppendEntries writes the entries of a page.
@@ -46,6 +47,7 @@ func AppendEntries(out []byte, entries []doc.Entry) []byte {
 		out = codec.AppendField(out, tagFrom, e.From)
 		out = codec.AppendField(out, tagTo, e.To)
 		out = codec.AppendIntField(out, tagLastSeen, int64(e.LastSeen))
+		out = codec.AppendField(out, tagAttachedTo, e.AttachedTo)
 		out = codec.EndFields(out)
 	}
 	return out
@@ -85,6 +87,8 @@ func readEntry(e *doc.Entry, data *codec.Cursor) {
 			e.From = string(value)
 		case tagTo:
 			e.To = string(value)
+		case tagAttachedTo:
+			e.AttachedTo = string(value)
 		case tagLastSeen:
 			e.LastSeen = doc.Date(value.Int())
 		}

@@ -8,37 +8,38 @@ import (
 
 // A page is saved as a run of fields; see codec.AppendField. A tag is never given another meaning.
 const (
-	tagURL      = 1
-	tagState    = 2
-	tagCause    = 3
-	tagReason   = 4
-	tagReferrer = 5
-	tagInside   = 6
-	tagTarget   = 7
-	tagETag     = 8
-	tagModified = 9
-	tagReader   = 10
-	tagLabel    = 11
-	tagLinks    = 12
-	tagText     = 13
-	tagWording  = 14
-	tagSaved    = 15
-	tagDate     = 16
-	tagSize     = 17
-	tagFrom     = 18
-	tagTo       = 19
-	tagByName   = 20
-	tagEarlier  = 21
-	tagLastSeen = 22
-	tagStamp    = 23
-	tagTrail    = 24
-	tagName     = 25 // once for each
-	tagCovered  = 26 // once for each
-	tagHolder   = 40
-	tagVersion  = 41
-	tagCodes    = 27
-	tagAnswered = 50
-	tagVia      = 51
+	tagURL        = 1
+	tagState      = 2
+	tagCause      = 3
+	tagReason     = 4
+	tagReferrer   = 5
+	tagInside     = 6
+	tagTarget     = 7
+	tagETag       = 8
+	tagModified   = 9
+	tagReader     = 10
+	tagLabel      = 11
+	tagLinks      = 12
+	tagText       = 13
+	tagWording    = 14
+	tagSaved      = 15
+	tagDate       = 16
+	tagSize       = 17
+	tagFrom       = 18
+	tagTo         = 19
+	tagByName     = 20
+	tagEarlier    = 21
+	tagLastSeen   = 22
+	tagStamp      = 23
+	tagTrail      = 24
+	tagName       = 25 // once for each
+	tagCovered    = 26 // once for each
+	tagHolder     = 40
+	tagVersion    = 41
+	tagAttachedTo = 42
+	tagCodes      = 27
+	tagAnswered   = 50
+	tagVia        = 51
 )
 
 func appendPage(out []byte, page *source.Page) []byte {
@@ -49,6 +50,7 @@ func appendPage(out []byte, page *source.Page) []byte {
 	out = codec.AppendField(out, tagReferrer, page.Referrer)
 	out = codec.AppendField(out, tagInside, page.Inside)
 	out = codec.AppendField(out, tagHolder, page.Holder)
+	out = codec.AppendField(out, tagAttachedTo, page.AttachedTo)
 	out = codec.AppendField(out, tagVersion, page.Version)
 	out = codec.AppendField(out, tagTarget, page.Target)
 	out = codec.AppendField(out, tagETag, page.ETag)
@@ -115,6 +117,8 @@ func readPage(c *codec.Cursor) *source.Page {
 			page.Inside = string(value)
 		case tagHolder:
 			page.Holder = string(value)
+		case tagAttachedTo:
+			page.AttachedTo = string(value)
 		case tagVersion:
 			page.Version = string(value)
 		case tagTarget:

@@ -100,7 +100,7 @@ func (r *rows) entries(at row) []doc.Entry {
 
 func (r *rows) entry(at row) doc.Entry {
 	page := r.pages[at.page]
-	e := doc.Entry{URL: page.URL, Below: len(r.root), Inside: page.Inside, Date: page.Date, From: page.From, To: page.To}
+	e := doc.Entry{URL: page.URL, Below: len(r.root), Inside: page.Inside, Date: page.Date, From: page.From, To: page.To, AttachedTo: page.AttachedTo}
 	if r.root == "" || !strings.HasPrefix(page.URL, r.root) { // a bookmark, or an archived page
 		e.Below = strings.LastIndexByte(weburl.WithoutQuery(page.URL), '/') + 1
 	}

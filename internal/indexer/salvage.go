@@ -38,7 +38,7 @@ func (v *inventory) add(tier index.Tier, id doc.ID, entries []doc.Entry) {
 	for _, e := range entries {
 		page := v.pages[e.URL]
 		if page == nil {
-			page = &source.Page{URL: e.URL, Inside: e.Inside, Date: e.Date, From: e.From, To: e.To}
+			page = &source.Page{URL: e.URL, Inside: e.Inside, Date: e.Date, From: e.From, To: e.To, AttachedTo: e.AttachedTo}
 			v.pages[e.URL] = page
 		}
 		switch {

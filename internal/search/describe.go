@@ -31,7 +31,7 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit) (Result, error)
 	e, marker := &h.entry, w.marker(h.Lang)
 	result := Result{
 		URL: e.URL, Link: e.URL, Source: h.Source, Type: TypeOf(e), Date: e.Date.String(), Copies: h.copies,
-		Inside: e.Inside, From: e.From, Earlier: h.Tier == index.Earlier, LastSeen: e.LastSeen.String(),
+		Inside: e.Inside, From: e.From, AttachedTo: e.AttachedTo, Earlier: h.Tier == index.Earlier, LastSeen: e.LastSeen.String(),
 		Score:   roundScore(float64(h.score)),
 		Missing: labels(typed, m.Query().Clauses, m.Query().Lacks(h.verdict)),
 		Folders: e.Folders(),

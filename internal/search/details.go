@@ -24,7 +24,9 @@ func (r *Response) Details(result Result) string {
 	if result.From != "" {
 		details = append(details, "from "+result.From)
 	}
-	if result.Inside != "" {
+	if result.AttachedTo != "" {
+		details = append(details, `attached to "`+result.AttachedTo+`"`)
+	} else if result.Inside != "" {
 		details = append(details, "in "+doc.Line(doc.FileName(result.Inside)))
 	}
 	if result.Date != "" && !result.NameOnly {

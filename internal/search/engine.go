@@ -71,14 +71,15 @@ type Result struct {
 	Page    int      `json:"page,omitempty"`    // the passage's page, slide or sheet
 	Missing []string `json:"missing,omitempty"` // words of the query, as typed, that this page lacks
 
-	Date     string   `json:"date,omitempty"`      // YYYY-MM-DD
-	Copies   []string `json:"copies,omitempty"`    // the URLs of the other entries that are the same document
-	Inside   string   `json:"inside,omitempty"`    // the URL of the file that holds it
-	From     string   `json:"from,omitempty"`      // a message's sender
-	Earlier  bool     `json:"earlier,omitempty"`   // it is what the page said until LastSeen
-	LastSeen string   `json:"last_seen,omitempty"` // YYYY-MM-DD
-	NameOnly bool     `json:"name_only,omitempty"` // it has no text, and Snippet gives its type, size and date
-	Size     int64    `json:"size,omitempty"`      // in bytes, if it has no text
+	Date       string   `json:"date,omitempty"`        // YYYY-MM-DD
+	Copies     []string `json:"copies,omitempty"`      // the URLs of the other entries that are the same document
+	Inside     string   `json:"inside,omitempty"`      // the URL of the file that holds it
+	From       string   `json:"from,omitempty"`        // a message's sender
+	AttachedTo string   `json:"attached_to,omitempty"` // the subject of the message around it
+	Earlier    bool     `json:"earlier,omitempty"`     // it is what the page said until LastSeen
+	LastSeen   string   `json:"last_seen,omitempty"`   // YYYY-MM-DD
+	NameOnly   bool     `json:"name_only,omitempty"`   // it has no text, and Snippet gives its type, size and date
+	Size       int64    `json:"size,omitempty"`        // in bytes, if it has no text
 
 	Sections []Section `json:"sections,omitempty"` // others that answer nearly as well
 

@@ -99,6 +99,9 @@ func (m *members) urlOf(path string) string { return m.file.URL + "/" + weburl.E
 
 func (m *members) add(item format.Item) error {
 	page, err := m.pageOf(item)
+	if m.session.MemberRead != nil {
+		m.session.MemberRead()
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if err != nil {
@@ -182,7 +185,7 @@ const longestSharedTo = 4 << 10
 
 // describe returns a member's page, with all that is known of it but its text.
 func (m *members) describe(item format.Item) *Page {
-	page := &Page{URL: item.URL, Inside: m.file.URL, Reader: m.file.Reader, Version: item.Stamp, Size: item.Size}
+	page := &Page{URL: item.URL, Inside: m.file.URL, Reader: m.file.Reader, Version: item.Stamp, AttachedTo: item.AttachedTo, Size: item.Size}
 	if item.URL != "" {
 		page.Modified = item.Date.UTC().Format(time.RFC3339)
 	} else {

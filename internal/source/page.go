@@ -79,8 +79,9 @@ type Page struct {
 	Covered []string // of a file that holds pages, the URLs of those that gave way to a better copy
 
 	// Of a page that is Inside a file.
-	Holder  string // the URL of the message or zip file around it, if that is itself inside the file
-	Version string // tells its bytes from others; see holder.Member's Stamp
+	Holder     string // the URL of the message or zip file around it, if that is itself inside the file
+	AttachedTo string // the subject of the message around it
+	Version    string // tells its bytes from others; see holder.Member's Stamp
 
 	// What its entry is filtered and listed by; see doc.Entry.
 	Date     doc.Date
@@ -129,6 +130,9 @@ type Session struct {
 	// Progress is told how many URLs are done and how many are known. It is cheap, and may be
 	// called concurrently.
 	Progress func(done, known int)
+
+	// MemberRead, unless it is nil, is told of each page that is found inside a file.
+	MemberRead func()
 }
 
 // A Result is the whole of a source after a run. A page that is not in it leaves the index.

@@ -140,9 +140,11 @@ func URL(root string, options source.Options) string {
 }
 
 func (f *folder) readFiles(ctx context.Context) error {
-	var done atomic.Int64
+	var done, members atomic.Int64
+	report := func(done, members int64) { f.session.Progress(int(done+members), len(f.files)+int(members)) }
+	f.session.MemberRead = func() { report(done.Load(), members.Add(1)) }
 	err := parallel.Each(ctx, len(f.files), func(i int) error {
-		defer func() { f.session.Progress(int(done.Add(1)), len(f.files)) }()
+		defer func() { report(done.Add(1), members.Load()) }()
 		if f.files[i].isSettled {
 			return nil
 		}

@@ -22,7 +22,7 @@ func (f *folder) leftOut(d *directory, relative string) (source.Cause, string) {
 	if reason := f.globs.Excluded(relative); reason != "" {
 		return source.ByOption, reason
 	}
-	if d.mail.isHousekeeping(name) {
+	if f.skipsGenerated && d.mail.isHousekeeping(name) {
 		return source.Generated, housekeeping
 	}
 	if f.skipsGenerated {

@@ -114,6 +114,9 @@ func write[T string | []byte](b *Builder, text T) {
 // Current returns the text of the current block so far. It lasts until the next call.
 func (b *Builder) Current() []byte { return b.text[b.start:] }
 
+// InHeading reports whether the current block is a Heading.
+func (b *Builder) InHeading() bool { return b.kind == Heading }
+
 // Len returns the number of blocks that have ended.
 func (b *Builder) Len() int { return len(b.drafts) }
 

@@ -45,7 +45,7 @@ func (r *reader) image(t *htmltoken.Token) {
 	if r.isNote {
 		var name string
 		source, name = PictureSource(string(t.Attr("src")))
-		if len(description) == 0 {
+		if len(description) == 0 && !r.inHeading() {
 			description = []byte(name)
 		}
 	}
@@ -54,7 +54,13 @@ func (r *reader) image(t *htmltoken.Token) {
 	}
 }
 
+// inHeading is where a picture with no description is left out: a logo is no part of a title.
+func (r *reader) inHeading() bool { return r.now.kind == doc.Heading || r.InHeading() }
+
 func (r *reader) writePicture(text, source string) {
+	if text == doc.PictureSign && r.inHeading() {
+		return
+	}
 	r.beginText()
 	r.Gap()
 	r.Push(doc.Image, source)

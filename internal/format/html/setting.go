@@ -169,8 +169,7 @@ func attributesOf(t *htmltoken.Token) (attrs attributes) {
 
 func (a *attributes) hasClass(oneOf ...string) bool {
 	for rest := a.class; len(rest) > 0; {
-		var name []byte
-		name, rest, _ = bytes.Cut(rest, []byte(" "))
+		name := nextClass(&rest)
 		for _, wanted := range oneOf {
 			if string(name) == wanted {
 				return true
@@ -180,14 +179,40 @@ func (a *attributes) hasClass(oneOf ...string) bool {
 	return false
 }
 
+// nextClass takes the first name off a list of them.
+func nextClass(list *[]byte) []byte {
+	names := *list
+	for i, c := range names {
+		if c == ' ' {
+			*list = names[i+1:]
+			return names[:i]
+		}
+	}
+	*list = nil
+	return names
+}
+
+// isLineNumber and isBadge are asked of every <span>, and a switch is far quicker than a list.
 func (a *attributes) isLineNumber() bool {
-	return a.hasClass("linenos", "lineno", "linenr", "LineNr", "lnum", "line-number", "linenumber", "lnt", "ln",
-		"gutter", "rouge-gutter", "blob-num", "hljs-ln-numbers")
+	for rest := a.class; len(rest) > 0; {
+		switch string(nextClass(&rest)) {
+		case "linenos", "lineno", "linenr", "LineNr", "lnum", "line-number", "linenumber", "lnt", "ln",
+			"gutter", "rouge-gutter", "blob-num", "hljs-ln-numbers":
+			return true
+		}
+	}
+	return false
 }
 
 // isBadge takes the elements that a style sheet draws as boxes side by side.
 func (a *attributes) isBadge() bool {
-	return a.hasClass("tag", "badge", "label", "chip", "pill", "category", "post-tag")
+	for rest := a.class; len(rest) > 0; {
+		switch string(nextClass(&rest)) {
+		case "tag", "badge", "label", "chip", "pill", "category", "post-tag":
+			return true
+		}
+	}
+	return false
 }
 
 func (a *attributes) isCallout() bool {

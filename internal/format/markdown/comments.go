@@ -72,11 +72,8 @@ func (p *parser) writeHidden() {
 
 // cutProperty reads a line such as "collapsed:: true", as Logseq and Dataview write them.
 func cutProperty(line []byte) (key, value []byte, ok bool) {
-	end := 0
-	for c := at(line, end); isLetter(c) || c == '-' || c == '.' || c == '_'; c = at(line, end) {
-		end++
-	}
-	if end == 0 || !hasPrefix(line[end:], ":: ") {
+	end := bytes.IndexByte(line, ':')
+	if end <= 0 || !hasPrefix(line[end:], ":: ") || !isLetter(line[0]) || bytes.IndexByte(line[:end], ' ') >= 0 {
 		return nil, nil, false
 	}
 	return line[:end], trim(line[end+len(":: "):]), true

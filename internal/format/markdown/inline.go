@@ -3,6 +3,7 @@ package markdown
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"iter"
 	"slices"
 	"strings"
@@ -127,7 +128,10 @@ func (p *parser) findMark(i int) int {
 // endsByChoice reports whether a line ends well before any margin, as those of an address or a
 // verse do. Note-taking programs show every line's end, but other files are wrapped at a margin.
 func endsByChoice(text []byte, end int) bool {
-	const narrowestMargin, widestCharacter = 50, 2 // in columns; and in bytes for each column
+	const narrowestMargin, widestCharacter = 50, 2                               // in columns; and in bytes for each column
+	if end >= narrowestMargin && isOneASCIILine(text[end-narrowestMargin:end]) { // as most lines are
+		return false
+	}
 	start := max(end-widestCharacter*narrowestMargin, 0)
 	if lineStart := bytes.LastIndexByte(text[start:end], '\n'); lineStart >= 0 {
 		start += lineStart + 1
@@ -145,6 +149,15 @@ func endsByChoice(text []byte, end int) bool {
 		}
 	}
 	return width < narrowestMargin && stop-start < widestCharacter*narrowestMargin
+}
+
+func isOneASCIILine(text []byte) bool {
+	const size, highBits = 8, 0x8080808080808080
+	all := binary.LittleEndian.Uint64(text[len(text)-size:])
+	for rest := text; len(rest) >= size; rest = rest[size:] {
+		all |= binary.LittleEndian.Uint64(rest)
+	}
+	return all&highBits == 0 && bytes.IndexByte(text, '\n') < 0
 }
 
 func (p *parser) add(m mark) (end int) {

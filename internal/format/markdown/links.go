@@ -52,7 +52,7 @@ func (p *parser) closeBracket(i int) int {
 	p.pairDelimiters(open.delimiters)
 	if open.isImage {
 		source, name := html.PictureSource(href)
-		if len(trim(p.text[open.start+1:i])) == 0 {
+		if len(trim(p.text[open.start+1:i])) == 0 && !p.b.InHeading() { // a logo is no part of a title
 			p.add(mark{start: i, end: i, value: name})
 		}
 		return p.wrap(open.start-1, end, len("!["), end-i, doc.Image, source)

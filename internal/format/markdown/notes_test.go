@@ -20,6 +20,7 @@ func TestALineEndIsKeptUnlessTheLineWasWrapped(t *testing.T) {
 func TestPicturesKeepTheirAddresses(t *testing.T) {
 	checkOutlines(t, map[string]string{
 		"![](pics/grey%20heron.jpg) ![[50% off.png|sale]]":  "<img pics/grey%20heron.jpg>grey heron.jpg</img> <img 50%25%20off.png>sale</img>",
+		"# ![](logo.png) Tern <img src=b.png>":              "h1#tern#Tern:Tern",
 		"![](https://h.test/a.svg) ![](data:image/png;x)":   "<img https://h.test/a.svg>▣</img> <img>▣</img>",
 		`a <img src="b.png" width=9> ![[Other#Part|there]]`: "a <img b.png>b.png</img> <embed><name Other#Part>there</name></embed>",
 	})

@@ -67,14 +67,30 @@ func (r *odfReader) fixedText(parent *node) {
 	for _, n := range parent.Children {
 		switch {
 		case n.Attr("class") != "", isOff(n.Attr("display")), n.Name == "notes":
-		case n.Name == "p" && cmp.Or(n.First("page-number"), n.First("sheet-name"), n.First("date"), n.First("title")) == nil:
-			var text strings.Builder
-			flatten(&text, n)
-			r.margin(text.String())
+		case n.Name == "p":
+			text := withoutFields(n)
+			if n.First("page-number") == nil || saysMoreThanPage(text) {
+				r.margin(text)
+			}
 		default:
 			r.fixedText(n)
 		}
 	}
+}
+
+func withoutFields(parent *node) string {
+	var text strings.Builder
+	for _, n := range parent.Children {
+		switch n.Name {
+		case "":
+			text.WriteString(n.Data)
+		case "span", "a":
+			text.WriteString(withoutFields(n))
+		default:
+			text.WriteByte(' ')
+		}
+	}
+	return text.String()
 }
 
 // enter goes into the elements that may be too large to hold whole.

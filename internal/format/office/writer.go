@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"websearch/internal/doc"
 	"websearch/internal/format/zipped"
@@ -167,6 +168,12 @@ func (w *writer) margin(text string) {
 	w.out.Role = doc.Frame
 	w.plain(role{}, text)
 	w.out.Role = doc.Content
+}
+
+// saysMoreThanPage reports whether the text around a page's number is more than the one word that
+// every new file has there.
+func saysMoreThanPage(text string) bool {
+	return len(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })) > 1
 }
 
 func (w *writer) formula(write func(*doc.Builder, *node), n *node) {

@@ -24,7 +24,10 @@ func (s *sheetNotes) add(w *writer, n *node) {
 	}
 	if n.Name == "headerFooter" {
 		for _, margin := range n.Children {
-			keep(&s.margins, marginText(margin.Text()))
+			code := margin.Text()
+			if text := marginText(code); !strings.Contains(code, "&P") || saysMoreThanPage(text) {
+				keep(&s.margins, text)
+			}
 		}
 	}
 }

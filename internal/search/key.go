@@ -16,11 +16,11 @@ func PassageKey(text string) string {
 }
 
 // A Locator tells a block from the others with the same text, even after its page is edited. It is
-// the block's PassageKey, its number, and a letter for the heading above it and for each neighbour:
+// the block's PassageKey, its number, and two letters for the heading above it and for each neighbour:
 //
-//	1x9k2f.412.hAq_Zp3
+//	1x9k2f.412.h0Aq__9zZp3kRR
 //
-// An underscore stands for a neighbour that is not known.
+// Underscores stand for a neighbour that is not known.
 type Locator string
 
 // neighbours is how many blocks on each side a Locator knows, which is enough to tell the rows of a table apart.
@@ -28,23 +28,26 @@ const neighbours = 3
 
 // newLocator takes one of some blocks in a row, its number in the page, and the heading above it, if any.
 func newLocator(blocks []doc.Block, i, number int, heading *doc.Block) Locator {
-	return Locator(fmt.Sprintf("%s.%d.%s", PassageKey(blocks[i].Text), number, surroundings(blocks, i, heading)))
+	return Locator(fmt.Sprintf("%s.%d.%s", PassageKey(blocks[i].Text), number, strings.Join(surroundings(blocks, i, heading), "")))
 }
 
-func surroundings(blocks []doc.Block, i int, heading *doc.Block) []byte {
+const unknown = "__"
+
+func surroundings(blocks []doc.Block, i int, heading *doc.Block) []string {
 	const letters = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	letter := func(block *doc.Block) byte {
+	digest := func(block *doc.Block) string {
 		if block == nil {
-			return '_'
+			return unknown
 		}
-		return letters[crc32.ChecksumIEEE([]byte(block.Text))%uint32(len(letters))]
+		sum, base := crc32.ChecksumIEEE([]byte(block.Text)), uint32(len(letters))
+		return string([]byte{letters[sum%base], letters[sum/base%base]})
 	}
-	around := []byte{letter(heading)}
+	around := []string{digest(heading)}
 	for j := i - neighbours; j <= i+neighbours; j++ {
 		if j < 0 || j >= len(blocks) {
-			around = append(around, letter(nil))
+			around = append(around, unknown)
 		} else if j != i {
-			around = append(around, letter(&blocks[j]))
+			around = append(around, digest(&blocks[j]))
 		}
 	}
 	return around
@@ -73,8 +76,8 @@ func (l Locator) Find(blocks []doc.Block) (found int) {
 			continue
 		}
 		same := 0
-		for n, letter := range surroundings(blocks, i, heading) {
-			if n < len(wanted) && letter == wanted[n] && letter != '_' {
+		for n, digest := range surroundings(blocks, i, heading) {
+			if digest != unknown && strings.HasPrefix(wanted[min(n*len(digest), len(wanted)):], digest) {
 				same++
 			}
 		}

@@ -108,9 +108,9 @@ func Newest(entries []doc.Entry) (newest doc.Date) {
 // Entries appends a page's entries. The first has the page's own URL.
 func (s *Segment) Entries(entries []doc.Entry, page int) []doc.Entry {
 	if !s.hasEntries { // format 2
-		return append(entries, doc.Entry{URL: string(s.URL(page)), Type: s.Type(page)})
+		return append(entries, doc.Entry{URL: s.URL(page), Type: s.Type(page)})
 	}
-	return ReadEntries(entries, s.entries.item(page), string(s.URL(page)), s.Type(page))
+	return ReadEntries(entries, s.entries.item(page), s.URL(page), s.Type(page))
 }
 
 // Newest returns the latest date of a page's entries, without reading them.

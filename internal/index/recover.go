@@ -201,7 +201,7 @@ func replacedPages(segment *Segment, seen map[claim]bool) (replaced []int) {
 			continue
 		}
 		id, _ := segment.Identity(page)
-		address := string(segment.URL(page))
+		address := segment.URL(page)
 		place, text := claim{url: address, earlier: segment.Tier == Earlier}, claim{url: address, text: id}
 		if seen[place] || seen[text] {
 			replaced = append(replaced, page)

@@ -7,7 +7,8 @@
 // and its size, and then the number of sections. A reader passes over tags that it does not know.
 //
 //	docs  a header, and the records of the pages' documents, each with a trailer; see store and trailer.go
-//	urls  each page's URL
+//	urls  each page's URL, without the start that all share
+//	pref  that start
 //	ents  each page's entries; see AppendEntries
 //	ttls  each page's title as it is listed, where that is not the document's own
 //	outl  each page's Outline
@@ -61,6 +62,7 @@ type Segment struct {
 	directory []byte
 
 	docs, urls, entries, titles, outlines column
+	urlPrefix                             string
 	hasEntries                            bool
 	digests                               codec.Section
 	digestRows                            int
@@ -121,6 +123,7 @@ func (s *Segment) openSections() error {
 	s.digestRows /= digestRowSize
 	_, size := s.section("ents")
 	s.hasEntries = size > 0
+	s.urlPrefix = string(s.whole("pref"))
 	s.types = strings.Split(string(s.whole("typs")), " ")
 	return nil
 }
@@ -154,7 +157,12 @@ func (s *Segment) Close() error { return s.file.close() }
 func (s *Segment) Label() []byte { return s.whole("labl") }
 
 // URL returns a page's URL.
-func (s *Segment) URL(page int) []byte { return s.urls.item(page) }
+func (s *Segment) URL(page int) string { return s.urlPrefix + string(s.urls.item(page)) }
+
+// AppendURL appends a page's URL.
+func (s *Segment) AppendURL(out []byte, page int) []byte {
+	return append(append(out, s.urlPrefix...), s.urls.item(page)...)
+}
 
 // Title returns the title that a page is listed under, or nothing if that is its document's own.
 func (s *Segment) Title(page int) []byte { return s.titles.item(page) }
@@ -203,8 +211,9 @@ func (s *Segment) Fingerprint(page int) Fingerprint {
 
 // PageAt returns the number of the live page with a URL.
 func (s *Segment) PageAt(url string) (int, bool) {
-	page := sort.Search(s.Pages, func(page int) bool { return string(s.URL(page)) >= url })
-	return page, page < s.Pages && string(s.URL(page)) == url && !s.IsDeleted(page)
+	rest, ok := strings.CutPrefix(url, s.urlPrefix)
+	page := sort.Search(s.Pages, func(page int) bool { return string(s.urls.item(page)) >= rest })
+	return page, ok && page < s.Pages && string(s.urls.item(page)) == rest && !s.IsDeleted(page)
 }
 
 // List opens a stem's list, if any page has the stem.

@@ -34,17 +34,18 @@ type SegmentWriter struct {
 	// Mentions takes the words of each page, before Add is called for it.
 	Mentions *postings.Builder
 
-	out                          *fileWriter
-	info                         SegmentInfo
-	label, directory, record     []byte
-	docs, urls, titles, outlines columnWriter
-	rows, lengths                []byte
-	types                        []doc.Type
-	waiting                      []store.Packed // for others to share their record
-	trailer                      trailerWriter
-	waitingSize                  int
-	entries                      columnWriter
-	digests                      []digestRow
+	out                      *fileWriter
+	info                     SegmentInfo
+	label, directory, record []byte
+	docs, titles, outlines   columnWriter
+	urls                     []string
+	rows, lengths            []byte
+	types                    []doc.Type
+	waiting                  []store.Packed // for others to share their record
+	trailer                  trailerWriter
+	waitingSize              int
+	entries                  columnWriter
+	digests                  []digestRow
 }
 
 type columnWriter struct{ items, ends []byte }
@@ -65,7 +66,7 @@ func (w *Writer) NewSegment(class Class, analysis string, size int, label []byte
 	out.add(appendHeader(nil, label, class))
 	s.docs.ends = codec.AppendOffset(nil, out.info.Size)
 	s.info = SegmentInfo{Class: class, Analysis: analysis}
-	for _, c := range []*columnWriter{&s.urls, &s.entries, &s.titles, &s.outlines} {
+	for _, c := range []*columnWriter{&s.entries, &s.titles, &s.outlines} {
 		c.endItem()
 	}
 	return s, nil
@@ -74,11 +75,10 @@ func (w *Writer) NewSegment(class Class, analysis string, size int, label []byte
 // Add adds the next page in URL order, and keeps its Document for a while. Call it under Guard.
 func (s *SegmentWriter) Add(page Page) {
 	own := &page.Entries[0]
-	s.urls.items = append(s.urls.items, own.URL...)
+	s.urls = append(s.urls, own.URL)
 	s.entries.items = AppendEntries(s.entries.items, page.Entries)
 	s.titles.items = append(s.titles.items, page.Title...)
 	s.outlines.items = page.Outline.Append(s.outlines.items)
-	s.urls.endItem()
 	s.entries.endItem()
 	s.titles.endItem()
 	s.outlines.endItem()
@@ -137,7 +137,7 @@ func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)
 	s.writeSection("DOCS", s.docs.ends)
 	s.writeColumn("outl", s.outlines)
 	s.writeColumn("ttls", s.titles)
-	s.writeColumn("urls", s.urls)
+	prefix := s.writeURLs()
 	s.writeSection("rows", s.rows)
 	s.writeSection("lens", s.lengths)
 	var types []byte
@@ -145,6 +145,7 @@ func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)
 		types = append(append(types, t...), ' ')
 	}
 	s.writeSection("typs", types)
+	s.writeSection("pref", []byte(prefix))
 	described, _ := json.Marshal(s.info) // nothing in it can fail
 	s.writeSection("info", described)
 	s.writeSection("labl", s.label)
@@ -158,6 +159,24 @@ func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)
 	var err error
 	info.File, err = s.out.finish()
 	return info, err
+}
+
+// writeURLs returns the start that all of them share, which it leaves out.
+func (s *SegmentWriter) writeURLs() (prefix string) {
+	for i, url := range s.urls {
+		if i == 0 {
+			prefix = url
+		}
+		prefix = prefix[:codec.SharedPrefix(prefix, url)]
+	}
+	var urls columnWriter
+	urls.endItem()
+	for _, url := range s.urls {
+		urls.items = append(urls.items, url[len(prefix):]...)
+		urls.endItem()
+	}
+	s.writeColumn("urls", urls)
+	return prefix
 }
 
 func (s *SegmentWriter) writeStems(analyze func(string) (word, stem string)) {

@@ -35,3 +35,15 @@ func TestOverloadedFieldsOfFormat2AreTakenApart(t *testing.T) {
 		}
 	}
 }
+
+func TestCopiesThatFormat2KeptOfGonePagesBecomeEarlierCopies(t *testing.T) {
+	text, updated := doc.ID{1}, time.Date(2026, 3, 14, 12, 0, 0, 0, time.Local)
+	for cause, isEarlier := range map[source.Cause]bool{source.Notice: true, source.Gone: true, source.Unreachable: false} {
+		pages := []*source.Page{{URL: "http://a.test/", State: source.Failed, Cause: cause, Text: text}}
+		convertKeptCopies(Spec{Location: "http://a.test/"}, pages, updated)
+		page := pages[0]
+		if page.HasText() == isEarlier || isEarlier && (page.Earlier != text || page.LastSeen.String() != "2026-03-14") {
+			t.Errorf("cause %d: %+v", cause, page)
+		}
+	}
+}

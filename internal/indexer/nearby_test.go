@@ -27,7 +27,7 @@ func (p project) indexed() map[string]string {
 	for _, segment := range open.Open {
 		for page := range segment.Pages {
 			if id, signature := segment.Identity(page); !segment.IsDeleted(page) {
-				pages[string(segment.URL(page))] += fmt.Sprint(" indexed as ", id, signature)
+				pages[segment.URL(page)] += fmt.Sprint(" indexed as ", id, signature)
 			}
 		}
 	}

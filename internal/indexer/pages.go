@@ -37,7 +37,7 @@ func Pages(source *index.OpenSource, yield func(Indexed) error) error {
 				if segment.IsDeleted(number) {
 					continue
 				}
-				page := Indexed{URL: string(segment.URL(number)), Packed: segment.Record(number).Packed(), Walker: walker}
+				page := Indexed{URL: segment.URL(number), Packed: segment.Record(number).Packed(), Walker: walker}
 				page.ID, _ = segment.Identity(number)
 				page.Page = rows.describe(row{page: int32(find(catalog.Pages, page.URL))}, page.Packed.Unpack())
 				if err := yield(page); err != nil {

@@ -121,7 +121,7 @@ func (u *update) planNearby(catalog *Catalog, changes []change) *plan {
 	var urls []string
 	for _, s := range survivors {
 		for page := 0; s.absorbed && page < s.segment.Pages; page++ {
-			urls = append(urls, string(s.segment.URL(page)))
+			urls = append(urls, s.segment.URL(page))
 		}
 	}
 	affected, needed, ok := nearby(catalog.Pages, changes, urls)
@@ -156,7 +156,7 @@ func (p *plan) checkURL(address string) {
 // check compares a live page of an old segment with what is now to be indexed under its URL.
 func (p *plan) check(s *survivor, page int, sameWalk bool) {
 	id, signature := s.segment.Identity(page)
-	at := row{int32(find(p.pages, string(s.segment.URL(page)))), s.segment.Tier}
+	at := row{int32(find(p.pages, s.segment.URL(page))), s.segment.Tier}
 	exists := at.page >= 0 && p.exists(at)
 	if exists {
 		p.known[at.page] |= 1 << at.tier

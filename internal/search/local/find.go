@@ -125,7 +125,7 @@ func pageOf(c *search.Candidate) int { return c.Ref % index.MaxSegmentPages }
 
 func profileOf(seg segment, page int) duplicate.Profile {
 	id, _ := seg.Identity(page)
-	return duplicate.Profile{URL: string(seg.URL(page)), ID: id, Type: seg.Type(page), Tier: seg.Tier, Fingerprint: seg.Fingerprint(page)}
+	return duplicate.Profile{URL: seg.URL(page), ID: id, Type: seg.Type(page), Tier: seg.Tier, Fingerprint: seg.Fingerprint(page)}
 }
 
 // compare puts the better fit first. Ties go by URL, so that segments make no difference.
@@ -137,7 +137,8 @@ func (p *plan) compare(a, b fit) int {
 		return compareDates(a.date, b.date)
 	}
 	x, y := p.segments[a.segment], p.segments[b.segment]
-	return cmp.Or(bytes.Compare(x.URL(a.page), y.URL(b.page)), strings.Compare(x.source, y.source), cmp.Compare(x.Tier, y.Tier))
+	var first, second [256]byte
+	return cmp.Or(bytes.Compare(x.AppendURL(first[:0], a.page), y.AppendURL(second[:0], b.page)), strings.Compare(x.source, y.source), cmp.Compare(x.Tier, y.Tier))
 }
 
 // Each implements search.Matches. The first segment most often has enough. After it, every core

@@ -42,15 +42,17 @@ bench-classic:
 dist:
 	@command -v zip >/dev/null || { echo "make dist needs zip, for the Windows archives" >&2; exit 1; }
 	rm -rf dist
+	$(GO) run ./scripts/manpages dist/man/man1
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; \
 		name=webSearch-$(VERSION)-$$os-$$arch; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/webSearch; \
-		cp -R README.md docs dist/$$name; \
+		cp -R README.md docs dist/man dist/$$name; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); \
 		else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \
 	done
+	rm -r dist/man
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) webSearch-* >SHA256SUMS
 
 clean:

@@ -47,6 +47,7 @@ after Ctrl-C, 2 on an error.`,
   webSearch index --bookmarks ~/bookmarks.html
   webSearch index
   webSearch index --watch`,
+		ValidArgsFunction: completeSources,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, err := indexDir(location)
 			if err != nil {

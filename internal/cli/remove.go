@@ -14,10 +14,11 @@ import (
 func newRemoveCommand(streams Streams) *cobra.Command {
 	var location string
 	cmd := &cobra.Command{
-		Use:     "remove SOURCE...",
-		Short:   "Drop a source from the saved index",
-		Long:    "Drop each SOURCE from the saved index. The folder or site itself is not touched.",
-		Example: "  webSearch remove ~/manuals/postgres",
+		Use:               "remove SOURCE...",
+		Short:             "Drop a source from the saved index",
+		Long:              "Drop each SOURCE from the saved index. The folder or site itself is not touched.",
+		Example:           "  webSearch remove ~/manuals/postgres",
+		ValidArgsFunction: completeSources,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name the source to remove; `webSearch status` lists them")

@@ -28,6 +28,13 @@ func subcommands(streams Streams) []*cobra.Command {
 	}
 }
 
+// Commands returns the root command with all the others, for their help.
+func Commands() *cobra.Command {
+	root := newClassicCommand("webSearch", Streams{})
+	root.AddCommand(subcommands(Streams{})...)
+	return root
+}
+
 // statusError is the exit status of any error that does not carry its own, flag errors included.
 const statusError = 2
 

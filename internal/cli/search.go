@@ -53,6 +53,7 @@ func newSearchCommand(streams Streams) *cobra.Command {
   webSearch search --source notes --tsv compost | cut -f 1,2
   webSearch search --json --top 3 <queries.txt`,
 		DisableFlagParsing: true,
+		ValidArgsFunction:  completeSourceFlag,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			flags, words := splitSearchArguments(cmd.Flags(), args)
 			if err := cmd.Flags().Parse(flags); err != nil {

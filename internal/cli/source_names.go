@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"websearch/internal/export"
 	"websearch/internal/index"
+	"websearch/internal/printable"
 	"websearch/internal/search"
 	"websearch/internal/search/local"
 )
@@ -48,4 +51,27 @@ func pageNamed(ctx context.Context, dir, name string) string {
 		return excerpt.URL
 	}
 	return name
+}
+
+// completeSources offers the short names of the sources. Where none fits, the shell offers files.
+func completeSources(cmd *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	location, _ := cmd.Flags().GetString("index")
+	if i := slices.Index(args, "--index"); i >= 0 && i+1 < len(args) { // search reads its own flags
+		location = args[i+1]
+	}
+	dir, _ := indexDir(location) // with none there are no names
+	for _, name := range search.ShortNames(savedSources(dir), false) {
+		if strings.HasPrefix(name, typed) && printable.String(name) == name {
+			names = append(names, name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveDefault
+}
+
+// completeSourceFlag is completeSources for the value of search's --source.
+func completeSourceFlag(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 || args[len(args)-1] != "--source" {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return completeSources(cmd, args, typed)
 }

@@ -32,7 +32,8 @@ was skipped and why, the pages that failed, and the earlier copies.`,
 		Example: `  webSearch status
   webSearch status https://docs.example.org/guide/old.html
   webSearch status --json ~/notes`,
-		Args: cobra.MaximumNArgs(1),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeSources,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, err := indexDir(location)
 			if err != nil {

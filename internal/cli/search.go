@@ -32,7 +32,11 @@ const searchHelp = `Search the saved index. With no QUERY, ask for queries, or r
   NOT word            leave out pages that have it
   title:word          the title must have it
   site:host/path      only pages below this address
-  type:pdf            only files of this type, such as markdown, docx or man
+  in:Taxes            only what is in this folder
+  type:pdf            only this type or extension, such as word, image or mail
+  from:name, to:name  only mail from or to this name or address
+  after:2025-03       by date; also before:2025, date:2025-03-14 and after:7d
+  sort:date           the newest first
 
 Anything else is searched for, including a flag that is not listed below and
 all that follows "--". The flags --source, --offset and --tsv must come before

@@ -12,6 +12,7 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
+	"websearch/internal/index/postings"
 	"websearch/internal/rank"
 )
 
@@ -71,8 +72,9 @@ type bucket struct {
 	Plain, Repeating struct {
 		Pages int `json:"doc_count"`
 	}
-	Updated struct{ Value float64 }
-	Bases   struct{ Buckets []bucket }
+	Updated        struct{ Value float64 }
+	Words          struct{ Value float64 }
+	Bases, Sources struct{ Buckets []bucket }
 }
 
 // ask sends one search to the alias, and accepts only a whole answer.
@@ -125,6 +127,7 @@ func (c *Cluster) survey(ctx context.Context) (stats rank.Stats, err error) {
 		"readable":  object{"filter": terms("format", format)},
 		"languages": object{"terms": object{"field": "lang", "size": mostHits}},
 		"words":     object{"sum": object{"field": "length"}},
+		"sources":   bySource(object{"words": object{"sum": object{"field": "length"}}}),
 	}})
 	switch r := refused(err); {
 	case isMissingIndex(err) && r.Index == c.alias, err == nil && a.Hits.Total.Value == 0:
@@ -136,11 +139,24 @@ func (c *Cluster) survey(ctx context.Context) (stats rank.Stats, err error) {
 	case err != nil:
 		return stats, err
 	}
-	stats = rank.Stats{Pages: a.Hits.Total.Value, Words: a.Aggregations["words"].Value, Languages: map[string]int{}}
+	stats = rank.Stats{Pages: a.Hits.Total.Value, Words: a.Aggregations["words"].Value, Languages: map[string]int{}, Sources: map[string]rank.Size{}}
 	for _, b := range a.Aggregations["languages"].Buckets {
 		stats.Languages[b.Key] = b.Pages
 	}
+	for _, b := range a.Aggregations["sources"].Buckets {
+		stats.Sources[b.Key] = rank.Size{Pages: b.Pages, Words: b.Words.Value}
+	}
 	return stats, nil
+}
+
+// bySource works out some aggregations for each of the largest sources. A cluster limits the buckets of a request.
+func bySource(aggregations object) object {
+	const most = 100
+	return object{"terms": object{"field": "source", "size": most}, "aggs": aggregations}
+}
+
+func (b bucket) census() postings.Census {
+	return postings.Census{Pages: b.Pages, Faint: b.Pages - b.Plain.Pages, Repeating: b.Repeating.Pages}
 }
 
 // read runs the requests of one search. If a publish or a busy cluster gets in the way, it runs

@@ -2,6 +2,7 @@ package opensearch
 
 import (
 	"fmt"
+	"maps"
 
 	"websearch/internal/index/postings"
 	"websearch/internal/query"
@@ -26,10 +27,10 @@ func (m *matches) plan(q *query.Query) error {
 		return err
 	}
 	scores, byRole := []object{}, map[query.Role][]object{}
-	for _, c := range m.query.Clauses {
+	for n, c := range m.query.Clauses {
 		if c.Role == query.Required || c.Found && !c.Small {
 			byRole[c.Role] = append(byRole[c.Role], m.has(c.Clause, "text"))
-			scores = append(scores, object{"bool": object{"must": m.has(c.Clause, "own", "labels", "titled"), "boost": c.Count}})
+			scores = append(scores, object{"bool": object{"must": m.has(c.Clause, "own", "labels", "titled"), "boost": m.query.Boost(n)}})
 		}
 	}
 	filters := []object{m.inSource}
@@ -51,6 +52,10 @@ func (m *matches) plan(q *query.Query) error {
 		filters = append(filters, onSites(sites))
 	}
 	m.request = object{"bool": object{"filter": filters, "must_not": excluded, "should": scores}}
+	if named := m.query.NamedSources(); named != nil {
+		others := object{"bool": object{"must_not": terms("source", named...)}}
+		m.request = object{"boosting": object{"positive": m.request, "negative": others, "negative_boost": rank.OtherSource}}
+	}
 	return nil
 }
 
@@ -67,9 +72,11 @@ func (m *matches) weigh(clauses []query.Clause) error {
 				repeated.Term = word.Sequence[0].Term
 			}
 			counted = append(counted, m.has(word, "text"))
-			counts[fmt.Sprint(n, i)] = object{"filter": m.has(word, "text"), "aggs": object{
-				"plain": object{"filter": m.has(anywhere, "own", "labels")}, "repeating": object{"filter": m.has(repeated, "repeated")},
-			}}
+			census := object{"plain": object{"filter": m.has(anywhere, "own", "labels")}, "repeating": object{"filter": m.has(repeated, "repeated")}}
+			if len(m.stats.Sources) > 1 && word.Term == c.Term { // a phrase's words are weighed over the whole alias
+				census["sources"] = bySource(maps.Clone(census))
+			}
+			counts[fmt.Sprint(n, i)] = object{"filter": m.has(word, "text"), "aggs": census}
 		}
 	}
 	a, err := m.ask(m.ctx, object{"size": 0, "query": anyOf(counted...), "aggs": counts})
@@ -81,8 +88,12 @@ func (m *matches) weigh(clauses []query.Clause) error {
 		having[n].Found = a.Aggregations[fmt.Sprint(n)].Pages > 0
 		for i := range censusWords(c) {
 			if b := a.Aggregations[fmt.Sprint(n, i)]; i == 0 || b.Pages < having[n].Pages {
-				having[n].Census = postings.Census{Pages: b.Pages, Faint: b.Pages - b.Plain.Pages, Repeating: b.Repeating.Pages}
+				having[n].Census = b.census()
 			}
+		}
+		having[n].BySource = map[string]postings.Census{}
+		for _, b := range a.Aggregations[fmt.Sprint(n, 0)].Sources.Buckets {
+			having[n].BySource[b.Key] = b.census()
 		}
 	}
 	m.query = rank.NewQuery(clauses, having, m.stats)

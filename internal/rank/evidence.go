@@ -37,6 +37,9 @@ func (m Mention) At(position int32) Mention {
 // Position returns where the mention begins.
 func (m Mention) Position() int32 { return int32(m >> mentionShift) }
 
+// isExactlyAt reports whether a mention is a whole word, spelled as typed, at a position.
+func (m Mention) isExactlyAt(position int32) bool { return m == Mention(0).At(position) }
+
 // SequenceMention returns the kind of mention that a clause's words in a row are. Beside an
 // identifier they are weaker evidence.
 func SequenceMention(c *query.Clause) Mention { return NewMention(0, c.Term == "", c.Term != "") }
@@ -70,6 +73,7 @@ type Evidence struct {
 	Mentions  [][]Mention // for each clause, in order, one for a position, up to MostMentions
 	Secondary bool
 	Lang      string
+	Source    string // its location
 }
 
 // A Verdict is what a Scorer makes of a page.
@@ -91,7 +95,7 @@ func (v Verdict) Shared() float32 {
 	if v.titleHasAny {
 		return v.Score
 	}
-	return v.Score * shared
+	return v.Score * sharedSection
 }
 
 // Lacks marks the typed clauses that a page does not have, those that no page has among them.

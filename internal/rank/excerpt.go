@@ -17,8 +17,12 @@ type Excerpt struct {
 	IsLead  bool // no block matches, or the title says it all
 }
 
-// enoughWords is how many words of prose fill a snippet.
-const enoughWords = 40
+const (
+	// enoughWords is how many words of prose fill a snippet.
+	enoughWords = 40
+	// leadSections is how many sections they are looked for in.
+	leadSections = 16
+)
 
 // Excerpt returns a page's best section, or else its first words. Its frame is shown only if the
 // page has nothing else, and a table of contents only if the match is there.

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"websearch/internal/analyze"
@@ -12,8 +13,15 @@ import (
 // Stats describe a whole index.
 type Stats struct {
 	Pages     int
-	Words     float64        // the sum of the pages' postings.Length
-	Languages map[string]int // the pages in each
+	Words     float64         // the sum of the pages' postings.Length
+	Languages map[string]int  // the pages in each
+	Sources   map[string]Size // by location
+}
+
+// A Size is that of one source.
+type Size struct {
+	Pages int
+	Words float64
 }
 
 // A Query is the clauses that score, with their weights.
@@ -23,11 +31,15 @@ type Query struct {
 	// Masks with a bit for each clause.
 	asked   uint64 // the words that a page should have: not small, and not extra evidence
 	typed   uint64 // those of them that some page has
-	telling uint64 // those of these that are not numbers
+	content uint64 // those of these that are not numbers
 	inRow   uint64 // the typed and small words that have a weight, whose order is rewarded
 	signed  uint64 // the flags and tags that some page has
+	naming  uint64 // the words that name a source
 
-	words int // as typed
+	sourceNames sourceNames
+
+	words   int // as typed, but for the names of sources
+	weights [signalCount]float32
 
 	usualLength float32
 	rarest      float32 // the weight of a word that one page has
@@ -49,45 +61,69 @@ type Having struct {
 	postings.Census      // of the whole index
 	Found           bool // a page that may be a result has it anywhere
 	StemOnly        bool // pages have only words that are far from it, though they share its stem
+
+	BySource map[string]postings.Census // of each source that has it; needed only if there are several
 }
 
 // NewQuery weighs clauses, none of which is an exclusion.
 func NewQuery(clauses []query.Clause, having []Having, stats Stats) *Query {
-	q := &Query{Clauses: make([]Clause, len(clauses)), usualLength: float32(stats.Words / float64(max(stats.Pages, 1)))}
-	q.rarest = weigh(stats.Pages, postings.Census{Pages: 1, Repeating: 1})
 	small := smallWords(clauses, stats)
-	q.words = typedWords(clauses)
+	names := findSourceNames(clauses, having, small, stats)
+	size := names.size(stats)
+	q := &Query{
+		Clauses:     make([]Clause, len(clauses)),
+		sourceNames: names,
+		naming:      names.clauses(),
+		words:       typedWords(clauses),
+		usualLength: float32(max(size.Words, 1) / float64(max(size.Pages, 1))),
+		rarest:      weigh(size.Pages, postings.Census{Pages: 1, Repeating: 1}),
+	}
 	for n, c := range clauses {
-		bit := uint64(1) << n
-		weighed := Clause{c, weigh(stats.Pages, having[n].Census), small&bit != 0, having[n].Found, having[n].StemOnly}
-		switch {
-		case weighed.Small && q.words > shortQuery:
-			weighed.Weight = 0
-		case weighed.Small:
-			weighed.Weight *= smallWord
-		case c.Minor:
-			weighed.Weight = minorClause * min(weighed.Weight, q.weightAround(&c))
-		case c.Role != query.Optional:
-			q.asked |= bit
+		h := &having[n]
+		weight := names.weigh(h, stats)
+		if q.naming>>n&1 != 0 {
+			weight = sourceName * weigh(stats.Pages, h.Census)
 		}
-		if q.Clauses[n] = weighed; !weighed.Found || weighed.Weight == 0 {
-			continue
-		}
-		q.typed |= q.asked & bit
-		if c.Term == "" || !analyze.IsNumber(c.Term) {
-			q.telling |= q.asked & bit
-		}
-		if c.IsTyped() {
-			q.inRow |= bit
-		}
-		if c.Signed {
-			q.signed |= bit
-		}
+		q.add(n, Clause{Clause: c, Weight: weight, Small: small>>n&1 != 0, Found: h.Found, StemOnly: h.StemOnly})
+	}
+	q.words -= bits.OnesCount64(q.naming)
+	shortness := min(1, shortQuery/float32(max(q.words, 1)))
+	for i, w := range signalWeights {
+		q.weights[i] = w.long + float32(shortness*(w.short-w.long))
 	}
 	for length := range q.norms {
 		q.norms[length] = findCurve.norm(postings.Length(length).Words(), q.usualLength)
 	}
 	return q
+}
+
+// add puts a clause in its place and in the masks, with less weight if it is small or minor.
+func (q *Query) add(n int, c Clause) {
+	bit := uint64(1) << n
+	switch {
+	case c.Small && q.words > shortQuery:
+		c.Weight = 0
+	case c.Small:
+		c.Weight *= smallWord
+	case c.Minor:
+		c.Weight = minorClause * min(c.Weight, q.weightAround(&c.Clause))
+	case c.Role != query.Optional:
+		q.asked |= bit
+	}
+	q.Clauses[n] = c
+	if !c.Found || c.Weight == 0 {
+		return
+	}
+	q.typed |= q.asked & bit
+	if c.Term == "" || !analyze.IsNumber(c.Term) {
+		q.content |= q.asked & bit
+	}
+	if c.IsTyped() {
+		q.inRow |= bit
+	}
+	if c.Signed {
+		q.signed |= bit
+	}
 }
 
 // weightAround returns the weight of the typed word that a minor clause lies in, which comes before it.
@@ -147,14 +183,9 @@ func weigh(pages int, census postings.Census) float32 {
 		having = float64(pages) // it is only in frames
 	}
 	rarity := math.Log(1 + (float64(pages)-having+0.5)/(having+0.5))
-	const usualShare, doubt = 0.3, 3 // a word of a few pages is taken to be much like any other
-	share := (float64(census.Repeating) + doubt*usualShare) / (having + doubt)
-	return float32(rarity * (1 + float64(repeated*(share-usualShare))))
+	burst := (float64(census.Repeating) + burstPrior*usualBurst) / (having + burstPrior)
+	return float32(rarity * (1 + float64(burstiness*(burst-usualBurst))))
 }
-
-// A language has a say in which words are small if it has this share of the pages. One German
-// page among thousands does not make "die" an article.
-const languageShare = 0.05
 
 // smallWords marks the small words of whichever language of the index has most in the query.
 // A query of nothing but small words, such as "to be", is about those words.
@@ -165,7 +196,8 @@ func smallWords(clauses []query.Clause, stats Stats) (small uint64) {
 		count, others := 0, 0
 		for n, c := range clauses {
 			if c.Role == query.Wanted && c.Stemmed && !c.Prefix && !c.Minor && analyze.IsSmallWord(lang, c.Term) {
-				marked, count = marked|1<<n, count+1
+				marked |= 1 << n
+				count++
 			} else if c.IsTyped() {
 				others++
 			}
@@ -185,7 +217,7 @@ func (c *Clause) FindWeight() float32 { return c.Weight * float32(c.Count) }
 func (q *Query) Fit(counts postings.Counts, length postings.Length) float32 {
 	labels := float32(findTitle*float32(counts[postings.Title])) + float32(findHeading*float32(counts[postings.Heading])) +
 		float32(findLink*float32(counts[postings.Link]))
-	return findCurve.saturate(float32(float32(counts[postings.Body])*q.norms[length]) + labels + faint)
+	return findCurve.saturate(float32(float32(counts[postings.Body])*q.norms[length]) + labels + frameFrequency)
 }
 
 // BestFit returns a Fit that no page under some bounds is above.

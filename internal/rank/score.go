@@ -10,100 +10,91 @@ import (
 // A Scorer scores pages for one query, reusing its memory from one to the next.
 type Scorer struct {
 	*Query
-	outline index.OutlineReader
-	runs    []index.Run // of one section
+	outline   index.OutlineReader
+	runs      []index.Run // of one section
+	positions positionSet
 
 	// For the current page.
 	verdict             Verdict
-	names               []nameTally // for each run before its blocks
-	gains               []float32   // for each section, over the names alone
-	defining            int         // the best section that defines what the query names, or -1
-	leadEnd             int32       // the position after its first words of prose
-	inTitle, asTyped    uint64      // the clauses that it has so
-	unquoted            uint64      // the clauses that it has outside what it quotes
+	signals             [signalCount]float32
+	gains               []float32 // for each section, over the page's names alone
+	labels              []label   // that have a word of the query, in order
+	defining            int       // the best section that defines what the query names, or -1
+	inTitle, asTyped    uint64    // the clauses that it has so
+	own                 uint64    // those that it has outside its frame and what it repeats or quotes
+	aboutSource         float32   // how far it is about the name of a source, from 0 to 1
 	topicNorm, textNorm float32
-	topicWeight         float32
-	bodyWeight          float32
-}
-
-type nameTally struct {
-	matched int32 // of its telling words
-	has     uint64
+	isIndexPage         bool
 }
 
 // Score returns a page's full score.
 func (s *Scorer) Score(e *Evidence) Verdict {
 	s.read(e.Outline)
 	v := &s.verdict
+	ownSource := s.sourceNames[e.Source]
 	for n, mentions := range e.Mentions {
-		if len(mentions) > 0 && s.Clauses[n].Weight > 0 {
-			v.Has |= 1 << n
-			v.Score += s.scoreClause(n, mentions)
+		switch {
+		case ownSource>>n&1 != 0:
+			s.addSourceName(n)
+		case len(mentions) > 0 && s.Clauses[n].Weight > 0:
+			s.addClause(n, mentions)
 		}
 	}
-	v.TitleHasAll, v.titleHasAny = s.inTitle&s.typed == s.typed, s.inTitle&s.typed != 0
-	var gain float32
-	for i, own := range s.gains {
-		if own > gain {
-			gain, v.bestSection = own, i
-		}
-	}
-	if v.bestSection >= 0 {
-		words := s.readSection(v.bestSection)
-		v.Section = uint32(words)<<16 | uint32(s.runs[0].Digest)
-	}
-	v.hasRival = s.hasRival(v.bestSection)
-	if s.defining >= 0 { // others may mention a name more often, but its reader wants its definition
-		v.bestSection = s.defining
-	}
-	v.Score += float32(sectionSignal*gain) + float32(titleSignal*s.bestName()) + s.scorePairs(e.Mentions)
+	s.addPairs(e.Mentions, s.inRow&^ownSource)
+	s.addBestSection()
+	s.addLabels(s.typed &^ ownSource)
+	s.chooseSection()
+	v.TitleHasAll = (s.inTitle|ownSource)&s.typed == s.typed
+	v.titleHasAny = s.inTitle&s.typed != 0
 
+	for i, value := range s.signals {
+		v.Score += float32(s.weights[i] * value)
+	}
+	v.Score *= s.penalty(e)
+	return *v
+}
+
+// penalty returns what a page's score is multiplied by.
+func (s *Scorer) penalty(e *Evidence) float32 {
+	factor := float32(1)
 	if s.words <= shortQuery {
-		has := v.Has
+		has := s.verdict.Has
 		if e.Lang == "vi" { // where words have no endings, and other accents make another word
 			has = s.asTyped
 		}
 		for range bits.OnesCount64(s.typed &^ has) {
-			v.Score *= 1 - lacking/float32(max(s.words-1, 1))
+			factor *= 1 - lackingLoss/float32(max(s.words-1, 1))
 		}
 	}
-	for range bits.OnesCount64(s.signed &^ v.Has) {
-		v.Score *= unsigned
+	for range bits.OnesCount64(s.signed &^ s.verdict.Has) {
+		factor *= lacksSign
 	}
-	if s.bodyWeight != 1 && !v.titleHasAny {
-		v.Score *= pointing
+	if s.isIndexPage && !s.verdict.titleHasAny {
+		factor *= indexPage
 	}
 	if e.Secondary {
-		v.Score *= secondary
+		factor *= notCanonical
 	}
-	return *v
+	if s.isOtherSource(e.Source) {
+		factor *= OtherSource + float32((1-OtherSource)*s.aboutSource)
+	}
+	return factor
 }
 
 // read turns the scorer to a page.
 func (s *Scorer) read(outline []byte) {
 	s.outline.Read(outline)
-	s.verdict, s.names, s.leadEnd = Verdict{bestSection: -1}, s.names[:0], 0
-	s.inTitle, s.asTyped, s.defining = 0, 0, -1
-	s.unquoted = 0
+	s.verdict = Verdict{bestSection: -1}
+	clear(s.signals[:])
 	s.gains = append(s.gains[:0], make([]float32, len(s.outline.Sections))...)
-	var links int32
-	for r := range s.outline.Names {
-		s.names, links = append(s.names, nameTally{}), links+s.outline.Names[r].Times
-	}
-	for i, lead := 0, int32(leadWords); i < min(len(s.outline.Sections), leadSections) && lead > 0; i++ {
-		s.readSection(i)
-		for _, run := range s.runs {
-			if lead > 0 && run.Part == index.Prose && !run.IsRepeated {
-				s.leadEnd, lead = min(run.End, run.Start+lead), lead-(run.End-run.Start)
-			}
-		}
-	}
+	s.labels = s.labels[:0]
+	s.defining = -1
+	s.inTitle, s.asTyped, s.own = 0, 0, 0
+	s.aboutSource = 0
 	length := float32(s.outline.Words)
-	s.topicNorm, s.textNorm = topicCurve.norm(length, s.usualLength), textCurve.norm(length, s.usualLength)
-	s.topicWeight = topicSignal + citedSignal*float32(links)/(float32(links)+wellCited)
-	if s.bodyWeight = 1; 2*s.outline.Linked > s.outline.Words {
-		s.bodyWeight = indexPage
-	}
+	s.topicNorm = topicCurve.norm(length, s.usualLength)
+	s.textNorm = textCurve.norm(length, s.usualLength)
+	s.isIndexPage = 2*s.outline.Linked > s.outline.Words
 }
 
 // readSection reads a section's runs, and returns its length.
@@ -117,171 +108,193 @@ func (s *Scorer) readSection(i int) (words int32) {
 	return words
 }
 
-// A frequency is a clause's weighted mentions in each of the ways of looking at a page.
-type frequency struct {
-	topic, exact, text float32
-	names, section     float32 // the first is added to every section
-	inLead, isDefined  bool
+// earn gives a word of some weight its share of a signal.
+func (s *Scorer) earn(to signal, weight, share float32) { s.signals[to] += float32(weight * share) }
+
+// A tally is what one clause's mentions in a page come to.
+type tally struct {
+	clause    int
+	section   int // that is being read, or -1 before the first
+	frequency worth
+	early     float32
+	isDefined bool
 }
 
-// scoreClause returns what a clause earns alone, and adds to the tallies of names and sections.
-func (s *Scorer) scoreClause(n int, mentions []Mention) float32 {
+// addClause adds what a clause earns alone, and what it adds to each section and label.
+func (s *Scorer) addClause(n int, mentions []Mention) {
 	c := &s.Clauses[n]
-	var f frequency
-	for r := 0; r < len(s.names) && len(mentions) > 0; r++ {
-		if run := &s.outline.Names[r]; mentions[0].Position() < run.End {
-			mentions = s.addRun(&f, n, run, &s.names[r], mentions)
-		}
-	}
-	f.names, f.section = f.section, 0
-	namesAlone := sectionCurve.saturate(f.names)
+	t := tally{clause: n, section: -1}
+	mentions = s.addRuns(&t, s.outline.Names, mentions)
+	inNames := t.frequency.section
+	namesAlone := sectionCurve.saturate(inNames)
 	for i := 0; i < len(s.gains) && len(mentions) > 0; i++ {
 		if mentions[0].Position() >= s.outline.Sections[i].End {
 			continue
 		}
-		words, defined := s.readSection(i), false
-		for r := 0; r < len(s.runs) && len(mentions) > 0; r++ {
-			if run := &s.runs[r]; mentions[0].Position() < run.End {
-				defined = defined || defines(run, mentions[0])
-				mentions = s.addRun(&f, n, run, nil, mentions)
-			}
-		}
-		own := float32(f.section * sectionCurve.norm(float32(words), usualSection))
-		s.gains[i] += float32(c.FindWeight() * (sectionCurve.saturate(own+f.names) - namesAlone))
-		f.section = 0
-		if defined && s.isName(c) && (s.defining < 0 || s.gains[i] > s.gains[s.defining]) {
+		words := s.readSection(i)
+		isDefinition := s.isWholeQuery(c) && defines(s.runs, mentions)
+		t.section, t.frequency.section = i, 0
+		mentions = s.addRuns(&t, s.runs, mentions)
+		own := float32(t.frequency.section * sectionCurve.norm(float32(words), usualSection))
+		s.gains[i] += float32(c.FindWeight() * (sectionCurve.saturate(own+inNames) - namesAlone))
+		if isDefinition && (s.defining < 0 || s.gains[i] > s.gains[s.defining]) {
 			s.defining = i
 		}
 	}
 
+	s.verdict.Has |= 1 << n
+	s.earn(sectionSignal, c.FindWeight(), namesAlone)
+	s.earn(textSignal, c.FindWeight(), textCurve.saturate(float32(t.frequency.text*s.textNorm)+frameFrequency))
+	s.earn(earlySignal, c.FindWeight(), t.early)
 	// A word that the query repeats counts again for the text, but says no more about the topic.
-	score := float32(s.topicWeight*topicCurve.saturate(f.topic+faint)) +
-		float32(float32(c.Count)*(float32(textSignal*textCurve.saturate(f.text*s.textNorm))+float32(sectionSignal*namesAlone)))
+	topic := topicCurve.saturate(t.frequency.topic)
 	if !c.Small {
-		score += float32(exactSignal * topicCurve.saturate(f.exact))
+		s.earn(topicSignal, c.Weight, topic)
 	}
-	if f.exact > 0 || c.Prefix {
+	if t.isDefined {
+		s.earn(definedSignal, c.Weight, c.Weight/s.rarest)
+	}
+	if c.Prefix {
 		s.asTyped |= 1 << n
 	}
-	if f.inLead || s.inTitle>>n&1 != 0 {
-		score += leadSignal
+	if s.naming>>n&1 != 0 {
+		s.aboutSource = max(s.aboutSource, topic)
 	}
-	if f.isDefined {
-		score += definedSignal * c.Weight / s.rarest
-	}
-	return float32(c.Weight * score)
 }
 
-// isName reports whether a clause is all of the query: its one word, or a flag and its words.
-func (s *Scorer) isName(c *Clause) bool {
+// addSourceName gives a page the clause that names its source. All of the source is about that, however
+// often a page says so.
+func (s *Scorer) addSourceName(n int) {
+	s.verdict.Has |= 1 << n
+	s.asTyped |= 1 << n
+	for _, to := range [...]signal{sectionSignal, textSignal, topicSignal, earlySignal} {
+		s.earn(to, s.Clauses[n].Weight, 1)
+	}
+}
+
+// isWholeQuery reports whether a clause is all of the query: its one word, or a flag and its words.
+func (s *Scorer) isWholeQuery(c *Clause) bool {
 	if c.Signed {
 		return c.Start == s.Clauses[0].Start && c.End >= s.Clauses[len(s.Clauses)-1].End
 	}
-	return s.words == 1 && s.signed == 0
+	return s.words == 1 && s.signed == 0 && s.naming == 0
 }
 
-// defines reports whether a term is a mention as typed, perhaps after a word such as "class" or "-n".
-func defines(run *index.Run, first Mention) bool {
-	return run.Part == index.Term && (first == Mention(0).At(run.Start) || first == Mention(0).At(run.Start+1))
+// defines reports whether some runs have a term that is a mention as typed, perhaps after a word such
+// as "class" or "-n".
+func defines(runs []index.Run, mentions []Mention) bool {
+	for r := range runs {
+		run := &runs[r]
+		for len(mentions) > 0 && mentions[0].Position() < run.Start {
+			mentions = mentions[1:]
+		}
+		if run.Part == index.Term && len(mentions) > 0 && (mentions[0].isExactlyAt(run.Start) || mentions[0].isExactlyAt(run.Start+1)) {
+			return true
+		}
+	}
+	return false
 }
 
-// addRun adds the first mentions of clause n, which are in a run, and returns the rest. Only a run
-// before the page's blocks has a tally.
-func (s *Scorer) addRun(f *frequency, n int, run *index.Run, name *nameTally, mentions []Mention) []Mention {
-	first := mentions[0]
-	var count [(otherForm | inName) + 1]int32
-	for ; len(mentions) > 0 && mentions[0].Position() < run.End; mentions = mentions[1:] {
-		count[mentions[0]&(otherForm|inName)]++
-	}
-	asTyped := float32(count[0]) + float32(partOfName*float32(count[inName]))
-	all := asTyped + float32(count[otherForm]) + float32(partOfName*float32(count[otherForm|inName]))
-
-	part := run.Part
-	if run.IsRepeated { // it names nothing, and introduces nothing
-		part = index.Code
-		all, asTyped = all*repeatedText, asTyped*repeatedText
-	}
-	switch part {
-	case index.Prose:
-		f.inLead = f.inLead || first.Position() < s.leadEnd
-	case index.Description:
-		f.inLead, s.verdict.InDescription = true, true
-	case index.Term, index.RowLabel:
-		f.isDefined = f.isDefined || first == Mention(0).At(run.Start) && s.bodyWeight == 1
-	case index.Title, index.Alias, index.FileName:
-		s.inTitle |= 1 << n
-		if whole := count[0] + count[otherForm]; whole > 0 && name != nil && s.telling>>n&1 != 0 {
-			name.has |= 1 << n
-			name.matched += whole * s.Clauses[n].Width()
+// addRuns adds the mentions that are in some runs, and returns the rest.
+func (s *Scorer) addRuns(t *tally, runs []index.Run, mentions []Mention) []Mention {
+	for r := 0; r < len(runs) && len(mentions) > 0; r++ {
+		if run := &runs[r]; mentions[0].Position() < run.End {
+			mentions = s.addRun(t, run, mentions)
 		}
 	}
-	if part != index.Quoted {
-		s.unquoted |= 1 << n
-	}
-	w := worth[part]
-	if part.IsLabel() {
-		const usualLabel = 2
-		w.topic *= curve{b: labelB}.norm(float32(max(run.End-run.Start-1, 1)), usualLabel)
-		if run.Times > 1 { // many pages that link with the same words count for less than their number
-			w.topic *= float32(math.Sqrt(float64(run.Times)))
-		}
-	} else {
-		w.topic *= s.topicNorm
-	}
-	if name == nil {
-		all, asTyped = all*s.bodyWeight, asTyped*s.bodyWeight
-	}
-	f.topic, f.exact = f.topic+float32(all*w.topic), f.exact+float32(asTyped*w.topic)
-	f.text, f.section = f.text+float32(all*w.text), f.section+float32(all*w.section)
 	return mentions
 }
 
-// bestName returns the weight of the query's words in one of the page's names, times the share of
-// that name which they fill. So `commit` prefers "git-commit" to "git-commit-tree".
-func (s *Scorer) bestName() (best float32) {
-	for r, name := range s.names {
-		var weight float32
-		for has := name.has; has != 0; has &= has - 1 {
-			weight += s.Clauses[bits.TrailingZeros64(has)].Weight
-		}
-		best = max(best, weight*min(1, float32(name.matched)/float32(max(s.outline.Names[r].ContentWords, 1))))
+// addRun adds the first mentions, which are in a run, and returns the rest.
+func (s *Scorer) addRun(t *tally, run *index.Run, mentions []Mention) []Mention {
+	first := mentions[0]
+	var count [(otherForm | inName) + 1]int32
+	for len(mentions) > 0 && mentions[0].Position() < run.End {
+		count[mentions[0]&(otherForm|inName)]++
+		mentions = mentions[1:]
 	}
-	return best
+	asTyped := float32(count[0]) + float32(partOfName*float32(count[inName]))
+	others := float32(count[otherForm]) + float32(partOfName*float32(count[otherForm|inName]))
+	if asTyped > 0 {
+		s.asTyped |= 1 << t.clause
+	}
+	if s.isIndexPage && t.section >= 0 {
+		asTyped *= inIndexPage
+		others *= inIndexPage
+	}
+	w := s.worthOf(run)
+	t.frequency.topic += float32(w.topic * (asTyped + float32(otherFormInTopic*others)))
+	t.frequency.text += float32(w.text * (asTyped + others))
+	t.frequency.section += float32(w.section * (asTyped + others))
+	if run.IsRepeated || run.Part == index.Frame || run.Part == index.Quoted {
+		return mentions
+	}
+
+	s.own |= 1 << t.clause
+	wholeWords := count[0] + count[otherForm]
+	switch run.Part {
+	case index.Title, index.Alias, index.FileName:
+		s.inTitle |= 1 << t.clause
+		t.early = 1
+		s.addToLabel(t, run, wholeWords)
+	case index.LinkText, index.Heading:
+		s.addToLabel(t, run, wholeWords)
+	case index.Folder:
+		t.early = 1
+	case index.Description:
+		s.verdict.InDescription = true
+		t.early = 1
+	case index.Term, index.RowLabel:
+		t.isDefined = t.isDefined || first.isExactlyAt(run.Start) && !s.isIndexPage
+	case index.Prose:
+		if t.early == 0 {
+			t.early = earlyWords / (earlyWords + float32(first.Position()-s.outline.Sections[0].Start))
+		}
+	}
+	return mentions
 }
 
-// scorePairs rewards each two neighbours in the query for standing together in the page.
-func (s *Scorer) scorePairs(mentions [][]Mention) (score float32) {
-	for rest := s.inRow; rest&(rest-1) != 0; rest &= rest - 1 {
-		a, b := bits.TrailingZeros64(rest), bits.TrailingZeros64(rest&(rest-1))
-		first, second := &s.Clauses[a], &s.Clauses[b]
-		next, near := together(mentions[a], mentions[b], max(int32(second.Position-first.Position), first.Width()))
-		earned := nextSignal*next/(next+1) + float32(nearSignal*textCurve.saturate(near*s.textNorm))
-		if s.unquoted>>a&1 == 0 || s.unquoted>>b&1 == 0 {
-			earned *= worth[index.Quoted].text
-		}
-		score += float32(earned * (first.Weight + second.Weight) / 2)
+// worthOf returns what a mention in a run is worth.
+func (s *Scorer) worthOf(run *index.Run) worth {
+	if run.IsRepeated {
+		return worthIfRepeated
 	}
-	return score
+	w := worthIn[run.Part]
+	if !run.Part.IsLabel() {
+		w.topic *= s.topicNorm
+		return w
+	}
+	w.topic *= labelCurve.norm(float32(max(run.End-run.Start-1, 1)), usualLabel)
+	if run.Times > 1 { // many pages that link with the same words count for less than their number
+		w.topic *= float32(math.Sqrt(float64(run.Times)))
+	}
+	return w
 }
 
-// together counts the first mentions that a second one follows within reach, and those that have one near.
-func together(first, second []Mention, reach int32) (next, near float32) {
-	after := 0 // the first of second that is past the mention
-	for i := 0; i < len(first) && len(second) > 0; i++ {
-		at := first[i].Position()
-		for after < len(second) && second[after].Position() <= at {
-			after++
-		}
-		ahead := int32(math.MaxInt32)
-		if after < len(second) {
-			ahead = second[after].Position() - at
-		}
-		if ahead <= reach {
-			next++
-		}
-		if ahead <= nearWords || after > 0 && at-second[after-1].Position() <= nearWords {
-			near++
+// addBestSection adds what the best section gains over the page's names.
+func (s *Scorer) addBestSection() {
+	var best float32
+	for _, gain := range s.gains {
+		best = max(best, gain)
+	}
+	s.signals[sectionSignal] += best
+}
+
+// chooseSection finds the section to show, once the headings have added to the gains.
+func (s *Scorer) chooseSection() {
+	v := &s.verdict
+	var best float32
+	for i, gain := range s.gains {
+		if gain > best {
+			best, v.bestSection = gain, i
 		}
 	}
-	return next, near
+	if v.bestSection >= 0 {
+		words := s.readSection(v.bestSection)
+		v.Section = uint32(words)<<16 | uint32(s.runs[0].Digest)
+	}
+	v.hasRival = s.hasRival(v.bestSection)
+	if s.defining >= 0 { // others may mention a name more often, but its reader wants its definition
+		v.bestSection = s.defining
+	}
 }

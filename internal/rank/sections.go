@@ -5,18 +5,6 @@ import (
 	"slices"
 )
 
-// MostOtherSections is how many sections a result may name beside its best.
-const MostOtherSections = 3
-
-const (
-	// nearlyAsGood is the share of the best section's gain that another needs, to be named too.
-	nearlyAsGood = 0.8
-	// worthReading is the share that it needs to be given to a reader who asked for the page's answers.
-	worthReading = 0.4
-	// farSections is how far apart two sections under one heading are before they count as two places.
-	farSections = 4
-)
-
 // sectionsAbove returns the sections whose gain is at least a share of the best one's, the best first.
 func (s *Scorer) sectionsAbove(v Verdict, share float32) (sections []int) {
 	if v.bestSection < 0 {

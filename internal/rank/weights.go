@@ -8,123 +8,174 @@ import "websearch/internal/index"
 // Depth is how many of the best candidates are scored in full.
 const Depth = 48
 
-// NameOnly is for the score of a file that has no text, whose name is all that it matches by.
-const NameOnly = 0.7
-
 // MostMentions is how many of a word's mentions are read in a page. More would add nothing.
 const MostMentions = 2048
+
+// A signal is one kind of evidence. Each gives a word of the query from 0 to 1 times the word's weight.
+type signal int
+
+const (
+	sectionSignal signal = iota // BM25 of the best section, with the page's names added
+	textSignal                  // BM25 of the whole page
+	topicSignal                 // BM25F that favours labels and the word as it was typed
+	earlySignal                 // how soon the page's prose first has the word
+	nearSignal                  // other words of the query stand within nearWords of it
+	nextSignal                  // the query's next word follows it as closely as in the query
+	titleSignal                 // a name of the page has it, and few words that the query lacks
+	linkSignal                  // likewise, the text of a link to the page
+	headingSignal               // likewise, a heading, as far as that has the whole query
+	definedSignal               // a defined term or a table's row begins with it, as far as it is rare
+	signalCount
+)
+
+// signalWeights has each signal's weight for a short query, which names a thing, and for a very long
+// one, which asks a question. A question's words are in a label mostly by chance.
+var signalWeights = [signalCount]struct{ short, long float32 }{
+	sectionSignal: {1.2, 1.2},
+	textSignal:    {0.4, 0.4},
+	topicSignal:   {0.5, 0.3},
+	earlySignal:   {0.45, 0.75},
+	nearSignal:    {1.1, 1.1},
+	nextSignal:    {0.3, 0},
+	titleSignal:   {0.9, 0.3},
+	linkSignal:    {0.7, 0.2},
+	headingSignal: {0.25, 0},
+	definedSignal: {1.1, 0},
+}
+
+// shortQuery is the most words of a short query, such as "group by". Its small words count, and a
+// page is held to all of it.
+const shortQuery = 3
 
 // A curve is BM25's pair of constants: how slowly more mentions stop counting, and how much a
 // long text is held to account for its length.
 type curve struct{ k, b float32 }
 
-// Candidates are found by one BM25F over the counts in the postings.
-var findCurve = curve{k: 1.6, b: 0.6}
-
-// What a mention in each field is worth for that, against 1 in the body.
-const findTitle, findHeading, findLink = 6, 3, 4
-
-// The full score looks at a page in three ways.
 var (
-	// What the page is about. Its labels need room above the body's counts, and a long page of a
-	// manual is long for covering much, not for padding.
+	// findCurve is for the one BM25F, over the counts in the postings, that finds the candidates.
+	findCurve    = curve{k: 2, b: 0.75}
+	sectionCurve = curve{k: 1.2, b: 0.7}
+	textCurve    = curve{k: 2.5, b: 0.9}
+	// Labels need room above the body's counts, and a long page of a manual is long for covering much.
 	topicCurve = curve{k: 3, b: 0.35}
-	// How well its text as a whole answers.
-	textCurve = curve{k: 1.2, b: 0.75}
-	// How well its best section does, with the title added.
-	sectionCurve = curve{k: 1.2, b: 0.5}
+	// labelCurve lowers a mention in a long label.
+	labelCurve = curve{b: 0.75}
+	nearCurve  = curve{k: 1.2}
+	nextCurve  = curve{k: 1}
 )
 
-// What one mention is worth in each of those three, by where it stands. A label's worth for the
-// topic is that of one with two words, and falls as it grows. What a page is called, by itself or by
-// others, counts in each of its sections.
-var worth = [index.Parts]struct{ topic, text, section float32 }{
+// What a mention in each field is worth in finding candidates, against 1 in the body.
+const findTitle, findHeading, findLink = 6, 3, 4
+
+// A worth is what one mention counts for in the topic, text and section signals.
+type worth struct{ topic, text, section float32 }
+
+// worthIn goes by where a mention stands. A label's worth for the topic is that of one with usualLabel
+// words. What comes before a page's blocks counts in each of its sections.
+var worthIn = [index.Parts]worth{
 	index.Title:       {12, 3, 1},
 	index.Alias:       {12, 3, 1},
 	index.FileName:    {8, 1, 0},
-	index.Folder:      {4, 1, 1},
+	index.Folder:      {4, 3, 3},
 	index.Keyword:     {10, 2, 1},
 	index.LinkText:    {24, 1, 1.5},
 	index.MenuLink:    {1, 0, 0},
-	index.Description: {1, 1, 0},
+	index.Description: {3, 2, 2},
 	index.Heading:     {7, 2, 1},
 	index.Term:        {5, 1, 2},
 	index.RowLabel:    {3, 1, 1},
 	index.Prose:       {1, 1, 1},
-	index.Code:        {0.3, 0.3, 0.3},    // examples repeat names without explaining them
-	index.LinkList:    {0.3, 0.3, 0.1},    // a table of contents is about other pages
-	index.Quoted:      {0.05, 0.05, 0.05}, // the message that said it comes first
+	index.Code:        {0.3, 0.3, 0.3},                            // examples repeat names without explaining them
+	index.LinkList:    {0.3, 0.3, 0.1},                            // a table of contents is about other pages
+	index.Quoted:      {repeatedText, repeatedText, repeatedText}, // the message that said it comes first
 }
 
-// The full score is a sum of signals, each of which gives a word up to its weight times this.
-const (
-	topicSignal   = 0.4
-	textSignal    = 0.8
-	sectionSignal = 1.2
-	// The topic again, counting only the word as it was typed.
-	exactSignal = 0.4
-	// The topic again, as far as other pages link to this one.
-	citedSignal = 0.25
-	// The title has the word, and few that the query lacks.
-	titleSignal = 0.9
-	// The title or the first words of prose have it.
-	leadSignal = 0.4
-	// A defined term or a table's row begins with it, as far as it is rare enough to be a name.
-	definedSignal = 0.8
-	// The query's next word follows it as closely as in the query.
-	nextSignal = 0.2
-	// The query's next word is within nearWords of it, in either order.
-	nearSignal = 0.5
-)
+// worthIfRepeated takes the place of those in text that a source has on page after page.
+var worthIfRepeated = worth{repeatedText, repeatedText, repeatedText}
 
+// frameFrequency stands for any number of mentions in a header or footer: found, but after all others.
+const frameFrequency = 1.0 / 256
+
+// Factors for a word's weight.
 const (
-	// repeated is how much a word's weight grows with the share of its pages that repeat it.
-	repeated = 0.6
+	// burstiness is how much it grows with the share of its pages that repeat it.
+	burstiness = 0.8
+	// usualBurst is that share for an ordinary word, which a word of fewer than burstPrior pages is taken for.
+	usualBurst, burstPrior = 0.3, 3
 	// smallWord is for "how" and "I", which are rare in a manual but say little.
 	smallWord = 0.25
+	// sourceName is for a word that says where to look, and so says little about what to look for.
+	sourceName = 0.1
 	// minorClause is for a compound noun that has the word, and for two characters of a Japanese one.
 	minorClause = 0.3
+)
+
+// Factors for a mention.
+const (
 	// partOfName is for the "flush" in flush_all.
 	partOfName = 0.3
-	// repeatedText is for a mention in text that a source has on page after page.
-	repeatedText = 0.1
-	// indexPage is for the text of a page that is mostly links, as a back-of-book index is.
-	indexPage = 0.3
-	// pointing is for the whole score of such a page, unless its title has a word of the query.
-	pointing = 0.5
-	// shared is for a page that is found for a passage which several include, likewise.
-	shared = 0.85
-	// secondary is for a page that calls another of its name canonical.
-	secondary = 0.5
-	// unsigned is for a page that has the words of a flag or a tag, and not the flag or tag itself.
-	unsigned = 0.2
-	// lacking is what a page loses for lacking one word of two; for one of three it loses half as much.
-	lacking = 0.6
+	// otherFormInTopic is for "flushed" or "Flush", in the topic signal.
+	otherFormInTopic = 0.3
+	// repeatedText is for what a reply quotes, and what a source has on page after page.
+	repeatedText = 0.05
+	// inIndexPage is for the text of a page that is mostly links, as a back-of-book index is.
+	inIndexPage = 0.3
+)
 
-	// labelB is BM25's b for a label.
-	labelB = 0.75
-	// usualSection is the length, in words, that a section is measured against.
+// Factors for a page's whole score.
+const (
+	// NameOnly is for a file that has no text, whose name is all that it matches by.
+	NameOnly = 0.8
+	// JustBelow is for a page that must follow another: it has at most this much of the other's score.
+	JustBelow = 0.99
+	// indexPage is for a page that is mostly links, unless its title has a word of the query.
+	indexPage = 0.5
+	// sharedSection is for a page that is found for a passage which several include, likewise.
+	sharedSection = 0.85
+	// notCanonical is for a page that calls another of its name canonical.
+	notCanonical = 0.5
+	// lacksSign is for a page that has the words of a flag or a tag, and not the flag or tag itself.
+	lacksSign = 0.2
+	// lackingLoss is what a page loses for lacking one word of two; for one of three it loses half as much.
+	lackingLoss = 0.6
+	// OtherSource is for a page outside the source that the query names, unless it is about that name too.
+	OtherSource = 0.5
+)
+
+// Lengths, in words.
+const (
 	usualSection = 80
-	// wellCited is the number of links that earns half of citedSignal.
-	wellCited = 15
+	usualLabel   = 2
+	// earlyWords is how far into a page a word earns half of earlySignal.
+	earlyWords = 120
+	nearWords  = 8
+	// nearInQuery is how far apart in the query two words may be and still earn nearSignal.
+	nearInQuery = 6
 )
 
 const (
-	// leadWords is how many words of prose introduce a page.
-	leadWords = 30
-	// leadSections is how far into a page they are looked for.
-	leadSections = 16
-	nearWords    = 8
+	// ownHeading is what a section gains on the others of its page if its heading is the whole query.
+	ownHeading = 1
+	// sourceNameLift is how many times as common a word must be in a source as elsewhere to be its name.
+	sourceNameLift = 4
+	// languageShare is the share of the pages from which a language has a say in which words are small.
+	// One German page among thousands does not make "die" an article.
+	languageShare = 0.05
 )
 
-// shortQuery is the most words of a query that names a thing, as "group by" does, and does not
-// ask a question. Its small words count, and a page is held to all of it.
-const shortQuery = 3
+// MostOtherSections is how many sections a result may name beside its best.
+const MostOtherSections = 3
 
-// faint stands for any number of mentions in a page's frame: found, but after all others.
-const faint = 1.0 / 256
+const (
+	// nearlyAsGood is the share of the best section's gain that another needs, to be named too.
+	nearlyAsGood = 0.8
+	// worthReading is the share that it needs to be given to a reader who asked for the page's answers.
+	worthReading = 0.4
+	// farSections is how far apart two sections under one heading are before they count as two places.
+	farSections = 4
+)
 
-// The conversions below keep arm64 from fusing a multiply and an add, so every machine ranks alike.
+// The conversions in this package keep arm64 from fusing a multiply and an add, so every machine ranks alike.
 
 // saturate makes each further mention count for less. The result is below 1.
 func (c curve) saturate(frequency float32) float32 { return frequency / (frequency + c.k) }

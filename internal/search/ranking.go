@@ -163,6 +163,7 @@ func (r *ranking) examine(candidates []*Candidate) error {
 	}
 	for _, c := range candidates {
 		c.Evidence.Lang = c.Lang
+		c.Evidence.Source = c.Source
 	}
 	return nil
 }
@@ -171,7 +172,6 @@ func (r *ranking) examine(candidates []*Candidate) error {
 // such as a book's print page, goes just below the chapter, unless its title is what was asked for.
 // A text file that a web page includes goes just below that page.
 func lowerRepeats(hits []*hit) {
-	const justBelow = 0.99
 	for _, h := range hits {
 		if slices.ContainsFunc(hits, func(other *hit) bool { return other != h && other.repeats(h) && !other.gathers(h) }) {
 			h.score = h.verdict.Shared()
@@ -182,9 +182,9 @@ func lowerRepeats(hits []*hit) {
 			switch {
 			case !whole.repeats(part) || !whole.gathers(part):
 			case whole.Type == doc.HTML && part.Type == doc.Text:
-				part.score = min(part.score, justBelow*whole.score)
+				part.score = min(part.score, rank.JustBelow*whole.score)
 			case !whole.verdict.TitleHasAll || part.verdict.TitleHasAll:
-				whole.score = min(whole.score, justBelow*part.score)
+				whole.score = min(whole.score, rank.JustBelow*part.score)
 			}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // version counts the changes to what the walk makes of a page. Raise it with any such change.
-const version = 2
+const version = 3
 
 // Analysis names all that decides the terms and outlines of a language's pages. A segment records
 // it, and is made again from its stored text when it is out of date.
@@ -250,7 +250,7 @@ func fieldOf(run *index.Run) postings.Field {
 	switch run.Part {
 	case index.Title, index.Alias:
 		return postings.Title
-	case index.FileName, index.Folder, index.Keyword, index.Heading, index.Term:
+	case index.FileName, index.Folder, index.Keyword, index.Heading, index.Term, index.Description:
 		return postings.Heading
 	case index.LinkText:
 		return postings.Link

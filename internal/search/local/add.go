@@ -30,7 +30,7 @@ func (p *plan) steps(i int) (steps []step, possible bool) {
 	required, admitting := false, false
 	for _, n := range p.order {
 		c, m := &p.query.Clauses[n], &p.matches[n][i]
-		s := step{weight: c.FindWeight(), required: c.Role == query.Required}
+		s := step{weight: p.query.FindWeightIn(p.segments[i].source, n), required: c.Role == query.Required}
 		s.admits = !required && (c.Role != query.Optional || !admitting)
 		required, admitting = required || s.required, admitting || c.Role != query.Optional
 		switch {

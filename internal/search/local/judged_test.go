@@ -20,7 +20,9 @@ func TestRankingOfTheJudgedSetDoesNotFall(t *testing.T) {
 	for _, file := range archive.Files {
 		files[file.Name] = string(file.Data)
 	}
-	l, questions := newLibrary(t, files), strings.Split(strings.TrimSpace(files["questions.tsv"]), "\n")
+	questions := strings.Split(strings.TrimSpace(files["questions.tsv"]), "\n")
+	delete(files, "questions.tsv")
+	l := newLibrary(t, files)
 	var mean float64
 	for _, question := range questions {
 		text, right, _ := strings.Cut(question, "\t")

@@ -63,7 +63,7 @@ func New(dir string) *Index { return &Index{dir: dir} }
 func NewPublic(dir string) *Index { return &Index{dir: dir, public: true} }
 
 func newView(sources []index.OpenSource, public bool) *view {
-	v := &view{sources: sources, public: public, stats: rank.Stats{Languages: map[string]int{}}}
+	v := &view{sources: sources, public: public, stats: rank.Stats{Languages: map[string]int{}, Sources: map[string]rank.Size{}}}
 	for _, source := range sources {
 		for _, open := range source.Open {
 			if public && open.Tier != index.Current {
@@ -76,6 +76,8 @@ func newView(sources []index.OpenSource, public bool) *view {
 			}
 			v.stats.Pages += open.Live
 			v.stats.Words += open.Length
+			size := v.stats.Sources[source.Location]
+			v.stats.Sources[source.Location] = rank.Size{Pages: size.Pages + open.Live, Words: size.Words + open.Length}
 			v.stats.Languages[open.Lang] += open.Live
 		}
 	}

@@ -156,6 +156,9 @@ func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
 		return h
 	}
 	var t tally
+	if len(p.stats.Sources) > 1 {
+		h.BySource = map[string]postings.Census{}
+	}
 	inflected := false
 	for i, seg := range p.segments {
 		var census postings.Census
@@ -166,6 +169,9 @@ func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
 			census = seg.Census(&m.terms[0].list, &p.work.cursor)
 		}
 		t.add(seg, census)
+		if h.BySource != nil && census.Pages > 0 && seg.Tier != index.NameOnly {
+			h.BySource[seg.source] = h.BySource[seg.source].Plus(census)
+		}
 		if census.Pages > 0 && p.searches(seg) {
 			h.Found = true
 			inflected = inflected || matches[i].inflected || len(matches[i].sequences)+len(matches[i].splits) > 0

@@ -1,0 +1,63 @@
+package rank
+
+import (
+	"math/bits"
+	"slices"
+
+	"websearch/internal/index"
+)
+
+// A label is a name, a link's text or a heading that has words of the query.
+type label struct {
+	start   int32
+	part    index.Part
+	section int
+	words   int32  // that are neither small nor numbers
+	matched int32  // of those
+	has     uint64 // clauses
+}
+
+// addToLabel notes that a run has a clause some times as a whole word.
+func (s *Scorer) addToLabel(t *tally, run *index.Run, times int32) {
+	if times == 0 || s.typed>>t.clause&1 == 0 {
+		return
+	}
+	i, found := slices.BinarySearchFunc(s.labels, run.Start, func(l label, start int32) int { return int(l.start - start) })
+	if !found {
+		s.labels = slices.Insert(s.labels, i, label{start: run.Start, part: run.Part, section: t.section, words: max(run.ContentWords, 1)})
+	}
+	s.labels[i].has |= 1 << t.clause
+	if s.content>>t.clause&1 != 0 {
+		s.labels[i].matched += times * s.Clauses[t.clause].Width()
+	}
+}
+
+// addLabels scores each label by the weight of the clauses in it, times the share of it that they fill.
+// So `commit` prefers "git-commit" to "git-commit-tree". The best label of each kind counts.
+func (s *Scorer) addLabels(wanted uint64) {
+	whole := s.weightOf(wanted)
+	for _, l := range s.labels {
+		filled := min(1, float32(l.matched)/float32(l.words))
+		match := float32(s.weightOf(l.has&wanted) * filled)
+		switch {
+		case match == 0:
+		case l.part == index.LinkText:
+			s.signals[linkSignal] = max(s.signals[linkSignal], match)
+		case l.part == index.Heading:
+			// A long page has a heading for most words, so only one that is nearly the query says much.
+			share := match / whole
+			match = float32(match * share * share)
+			s.signals[headingSignal] = max(s.signals[headingSignal], match)
+			s.gains[l.section] += float32(ownHeading * match)
+		default:
+			s.signals[titleSignal] = max(s.signals[titleSignal], match)
+		}
+	}
+}
+
+func (q *Query) weightOf(clauses uint64) (weight float32) {
+	for ; clauses != 0; clauses &= clauses - 1 {
+		weight += q.Clauses[bits.TrailingZeros64(clauses)].Weight
+	}
+	return weight
+}

@@ -12,6 +12,17 @@
 //	                     about one of Debian's manuals: git, postgres or python
 //	NAME.tsv             each line begins with its manual and a tab
 //	NAME.tar.xz          more of the above
+//
+// More sets are made from those, and from Debian's manuals:
+//
+//	mixed-git-tasks, mixed-typed
+//	                     the same questions, each after its manual's name, in one index of the three
+//	                     manuals and the pages of man-tasks
+//	installed-git-tasks, installed-typed
+//	                     the same questions, on each manual's whole folder, with its pictures and scripts
+//	headings-pdf, headings-epub
+//	                     each heading of three or more words in Debian's policy manual, which must
+//	                     lead to its own section
 package main
 
 import (
@@ -65,19 +76,28 @@ func (o options) run(out io.Writer, folders []string) error {
 			return err
 		}
 	}
-	var rows []row
+	var sets []set
 	for _, folder := range folders {
-		sets, err := o.findSets(folder)
+		found, err := o.findSets(folder)
 		if err != nil {
 			return err
 		}
-		for _, s := range sets {
-			r, err := o.measure(s)
-			if err != nil {
-				return fmt.Errorf("%s: %w", s.name, err)
-			}
-			rows = append(rows, r)
+		sets = append(sets, found...)
+	}
+	headings, err := o.headingSets()
+	if err != nil {
+		return err
+	}
+	var rows []row
+	for _, s := range slices.Concat(sets, o.derivedSets(sets), headings) {
+		if !o.wants(s.name) {
+			continue
 		}
+		r, err := o.measure(s)
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		rows = append(rows, r)
 	}
 	if len(rows) == 0 {
 		return errors.New("no set was found")

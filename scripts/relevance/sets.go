@@ -11,8 +11,14 @@ import (
 
 // A corpus is the pages that go into one index.
 type corpus struct {
-	name, folder string
-	flags        []string // for `webSearch index`
+	name    string
+	sources []source
+}
+
+// A source is a file or a folder, and the flags that it is indexed with.
+type source struct {
+	path  string
+	flags []string
 }
 
 // A set is judged queries, in a part for each corpus that they are about.
@@ -44,7 +50,7 @@ func (o options) manual(name string) (corpus, bool) {
 	for _, glob := range excluded {
 		flags = append(flags, "--exclude", glob)
 	}
-	return corpus{name, filepath.Join(o.docs, folder), flags}, true
+	return corpus{name, []source{{filepath.Join(o.docs, folder), flags}}}, true
 }
 
 func (o options) findSets(folder string) ([]set, error) {
@@ -67,7 +73,7 @@ func (o options) findSets(folder string) ([]set, error) {
 		if !isFile {
 			path = filepath.Join(path, "questions.tsv")
 		}
-		if !exists(path) || !o.wants(name) {
+		if !exists(path) {
 			continue
 		}
 		parts, err := o.readParts(name, path, filepath.Join(folder, name, "pages"))
@@ -89,7 +95,7 @@ func (o options) unpackSets(archive, folder string) ([]set, error) {
 func (o options) readParts(name, file, pages string) ([]part, error) {
 	about, known := o.manual(family(name))
 	if exists(pages) {
-		about, known = corpus{name: name, folder: pages}, true
+		about, known = corpus{name, []source{{path: pages}}}, true
 	}
 	if known {
 		queries, err := judge.Read(file)
@@ -124,6 +130,11 @@ func (o options) indexOf(c corpus) (string, error) {
 	}
 	index := filepath.Join(o.work, "indexes", c.name)
 	return index, makeOnce(index, func() error {
-		return command(o.binary, append([]string{"index", "--index", index, c.folder}, c.flags...)...)
+		for _, s := range c.sources {
+			if err := command(o.binary, append([]string{"index", "--index", index, s.path}, s.flags...)...); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }

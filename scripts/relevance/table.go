@@ -35,7 +35,7 @@ func (o options) measure(s set) (row, error) {
 			return r, err
 		}
 		for i, q := range p.queries {
-			r.outcomes = append(r.outcomes, outcome{q, responses[i]})
+			r.outcomes = append(r.outcomes, outcome{q, responses[i].Within(q.Section)})
 		}
 	}
 	return r, nil
@@ -57,7 +57,8 @@ func (s *scores) add(outcomes []outcome) {
 		if o.Rank(urls) != 1 {
 			continue
 		}
-		if s.first++; o.Answer != "" {
+		s.first++
+		if o.Answer != "" {
 			s.answerable++
 			if strings.Contains(o.Results[0].Snippet, doc.Line(o.Answer)) {
 				s.answered++
@@ -71,14 +72,14 @@ func (s *scores) print(w io.Writer, name string) {
 	if s.answerable > 0 {
 		snippets = fmt.Sprintf("%.1f%%", 100*s.answered/s.answerable)
 	}
-	fmt.Fprintf(w, "| %-12s | %7.0f | %7.3f | %6.3f | %10.1f%% | %17s |\n",
+	fmt.Fprintf(w, "| %-19s | %7.0f | %7.3f | %6.3f | %10.1f%% | %17s |\n",
 		name, s.queries, s.ndcg/s.queries, s.mrr/s.queries, 100*s.first/s.queries, snippets)
 }
 
 // printTable prints rows that are in order of name, and one more for each family of several.
 func printTable(w io.Writer, rows []row) {
-	fmt.Fprintln(w, "| set          | queries | nDCG@10 | MRR@10 | first right | answer in snippet |")
-	fmt.Fprintln(w, "| ------------ | ------- | ------- | ------ | ----------- | ----------------- |")
+	fmt.Fprintln(w, "| set                 | queries | nDCG@10 | MRR@10 | first right | answer in snippet |")
+	fmt.Fprintln(w, "| ------------------- | ------- | ------- | ------ | ----------- | ----------------- |")
 	var together scores
 	for i, r := range rows {
 		var own scores

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Depth is how many results are judged.
@@ -21,6 +22,8 @@ type Query struct {
 	Text   string
 	Pages  []string
 	Answer string // the words that a good snippet holds, if they are known
+	// Section is the heading that a result must lead to, if any.
+	Section string
 }
 
 // Rank returns the place of the first relevant URL, counting from 1, or 0 if there is none.
@@ -87,7 +90,24 @@ func Lines(queries []Query) string {
 
 // A Response is what a search found.
 type Response struct {
-	Results []struct{ URL, Snippet string }
+	Results []Result
+}
+
+// A Result is a page that was found, and the passage that it shows.
+type Result struct{ URL, Section, Snippet string }
+
+// Within returns the response without the results that lead to another section than one, if that is given.
+// A heading's number and its punctuation make no difference.
+func (r Response) Within(section string) Response {
+	if section == "" {
+		return r
+	}
+	letters := func(heading string) string {
+		words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) })
+		return strings.Join(words, "")
+	}
+	isElsewhere := func(result Result) bool { return letters(result.Section) != letters(section) }
+	return Response{slices.DeleteFunc(slices.Clone(r.Results), isElsewhere)}
 }
 
 // URLs returns the address of each result.

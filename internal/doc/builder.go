@@ -114,6 +114,9 @@ func write[T string | []byte](b *Builder, text T) {
 // Current returns the text of the current block so far. It lasts until the next call.
 func (b *Builder) Current() []byte { return b.text[b.start:] }
 
+// Grow makes room for so many more bytes of text, which saves copying a long one as it grows.
+func (b *Builder) Grow(bytes int) { b.text = slices.Grow(b.text, bytes) }
+
 // InHeading reports whether the current block is a Heading.
 func (b *Builder) InHeading() bool { return b.kind == Heading }
 

@@ -17,6 +17,8 @@ const (
 	// maxGrid is how many cells are laid out as a table. A cell costs far more than its text, so a
 	// larger file becomes one line for each row.
 	maxGrid = 200_000
+	// sharedBlock is how many bytes of rows share a block once there are maxGrid of those, for the same reason.
+	sharedBlock = 512
 	// maxColumns bounds the memory of one row. A spreadsheet has 16,384.
 	maxColumns = 1_000_000
 	// longestPreamble is how many lines may come before the header, as in a bank's export.
@@ -39,6 +41,7 @@ func Read(ctx context.Context, text []byte) (*doc.Document, error) {
 		return nil, fmt.Errorf("%w of %d cells in a row", doc.ErrTooLarge, maxColumns)
 	}
 	w := writer{width: d.width, asLines: cells > maxGrid}
+	w.Grow(len(text) + len("| ")*cells)
 	count := 0
 	for row := range records(text, d.separator) {
 		if count%rowsPerCheck == 0 && ctx.Err() != nil {
@@ -132,7 +135,11 @@ func (w *writer) line(cells []string) {
 		}
 		w.Text(cell)
 	}
-	w.End()
+	if w.Len() >= maxGrid && len(w.Current()) < sharedBlock {
+		w.EndLine()
+	} else {
+		w.End()
+	}
 }
 
 func (w *writer) tableRow(cells []string, shape doc.Shape) {

@@ -98,7 +98,7 @@ func (r *reader) takesForFormula(t *htmltoken.Token) bool {
 		}
 		parent.Children = append(parent.Children, n)
 		if t.Kind == html.StartTagToken && len(open) < deepestFormula {
-			r.math.open = append(open, n)
+			r.math.open = append(r.math.open, n)
 		}
 	}
 	return true

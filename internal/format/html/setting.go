@@ -97,9 +97,10 @@ func (s setting) within(tag atom.Atom, attrs *attributes) setting {
 	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext, atom.Textarea:
 		s.flags |= inPre
 	}
-	if attrs.spacing == keepsAll {
+	switch attrs.spacing {
+	case keepsAll:
 		s.flags |= inPre
-	} else if attrs.spacing == keepsLines {
+	case keepsLines:
 		s.flags |= inLines
 	}
 	if s.is(inPre) {

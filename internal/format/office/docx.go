@@ -103,12 +103,13 @@ func (r *wordReader) wordParagraph(n *node) {
 	style.role.rightToLeft = style.rightToLeft
 	if list := r.numbered.byID[style.list]; list != nil && properties.Child("rPr", "del") == nil {
 		m := list.next(style.listLevel)
-		if n.First("r") == nil { // a label alone is no text
+		switch {
+		case n.First("r") == nil: // a label alone is no text
 			r.endBlock()
-		} else if style.role.kind == doc.Heading {
+		case style.role.kind == doc.Heading:
 			r.endLists(0)
 			r.label = m.label
-		} else {
+		default:
 			r.item(max(style.listLevel, style.indent), m)
 		}
 	} else if n.First("t") != nil {

@@ -75,9 +75,10 @@ func shapeText(shape *node) string {
 	var text strings.Builder
 	for p := range shape.All("p") {
 		for _, n := range p.Children {
-			if n.Name == "r" {
+			switch n.Name {
+			case "r":
 				text.WriteString(n.Child("t").Text())
-			} else if n.Name == "br" {
+			case "br":
 				text.WriteByte(' ')
 			}
 		}

@@ -50,7 +50,8 @@ type Matches interface {
 	// is put to no other use. Unlike the other methods it may be called concurrently.
 	Open(c *Candidate, reader *store.BlockReader) (Text, error)
 	// Near returns the words of the source, or of the index, that a terms.Levenshtein accepts for a
-	// folded word. With more than one edit, they begin with its first letter.
+	// folded word. With more than one edit, they begin with its first letter. If the word itself is
+	// one, it need return no other, and of a large index it may return those of a sample that has some.
 	Near(term string, edits int) ([]Word, error)
 	// HasWord reports whether a page of the source, or of the index, has a word that a wildcard accepts.
 	HasWord(wildcard *query.Clause) (bool, error)

@@ -78,6 +78,9 @@ func (b *bench) scaleSearch() error {
 	if err := percentiles(answers(backend), keywords.queries, phrases.queries); err != nil {
 		return err
 	}
+	if err := typos(backend, keywords.queries); err != nil {
+		return err
+	}
 	if err := b.rareWords(backend); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package terms
 
 import (
-	"bytes"
 	"encoding/binary"
 	"iter"
 )
@@ -34,12 +33,13 @@ func (w *Writer) Signatures() []byte {
 	return out
 }
 
-// Containing yields the keys that have a part anywhere, in order. Without the table's signatures
+// Containing yields the keys that have a part, which is not empty, anywhere, in order. Without the table's signatures
 // it reads every key. The key's bytes are reused.
 func (t Table) Containing(part string, signatures []byte) iter.Seq2[[]byte, Value] {
 	return func(yield func([]byte, Value) bool) {
-		s, wanted, text := t.scanner(), signatureOf(part), []byte(part)
+		s, wanted := t.scanner(), signatureOf(part)
 		key := make([]byte, 0, 64)
+		end := 0 // of the part in the latest key, or 0
 		for {
 			if len(s.rest) == 0 {
 				s.block = nextWith(wanted, signatures, s.block)
@@ -48,11 +48,25 @@ func (t Table) Containing(part string, signatures []byte) iter.Seq2[[]byte, Valu
 				return
 			}
 			key = s.next(key)
-			if bytes.Contains(key, text) && !yield(key, s.value) {
+			if end == 0 || end > s.shared {
+				end = endOf(part, key, s.shared)
+			}
+			if end > 0 && !yield(key, s.value) {
 				return
 			}
 		}
 	}
+}
+
+// endOf returns where a part first ends in a key, after some bytes that do not have it, or 0.
+func endOf(part string, key []byte, after int) int {
+	last := part[len(part)-1]
+	for end := max(after+1, len(part)); end <= len(key); end++ {
+		if key[end-1] == last && string(key[end-len(part):end]) == part {
+			return end
+		}
+	}
+	return 0
 }
 
 // nextWith returns the first block from one on that has some bits, or has no signature.

@@ -111,6 +111,7 @@ type scanner struct {
 	starts, heads int // where those are
 	blocks, block int // how many there are, and the next
 	rest          codec.Cursor
+	shared        int // bytes of the key with the one before
 	value         Value
 }
 
@@ -160,7 +161,8 @@ func (s *scanner) next(key []byte) []byte {
 	if end := at + int(added); added < 0 || end >= len(rest) {
 		panic(codec.Malformed{})
 	}
-	key = append(key[:min(int(shared), len(key))], rest[at:at+int(added)]...)
+	s.shared = min(int(shared), len(key))
+	key = append(key[:s.shared], rest[at:at+int(added)]...)
 	size, at := codec.NumberAt(rest, at+int(added))
 	s.rest, s.value = rest[at:], Value{s.value.Offset + s.value.Size, int(size)}
 	return key

@@ -69,6 +69,23 @@ func expand(seg segment, c *query.Clause) []string {
 	return slices.Compact(stems)
 }
 
+// matchWildcard finds a wildcard in every segment, as up to some number of stems.
+func (p *plan) matchWildcard(c *query.Clause, limit int) ([]match, error) {
+	expanded, err := p.expandWildcard(c, limit)
+	if err != nil {
+		return nil, err
+	}
+	matches := make([]match, len(p.segments))
+	err = p.eachDictionary(func(w *workspace, i int) {
+		m := &matches[i]
+		*m = w.match(p.segments[i], c, stemmer{}, expanded[i])
+		if !m.isOneList(c) {
+			m.rows = w.gather(p.ctx, p.segments[i], c, m)
+		}
+	})
+	return matches, err
+}
+
 // expandWildcard returns, for each segment, those of a wildcard's stems that are among the commonest of the whole index.
 func (p *plan) expandWildcard(c *query.Clause, limit int) ([][]string, error) {
 	expanded := make([][]string, len(p.segments))

@@ -10,23 +10,47 @@ import (
 	"websearch/internal/search"
 )
 
-// Near implements search.Matches.
+// samplePages is enough pages to tell which of some words is the commonest.
+const samplePages = 100_000
+
+// Near implements search.Matches. Every segment of a large index has much the same words, so it
+// goes through them a sample at a time, and stops at the first sample that has any near word.
 func (p *plan) Near(typo string, edits int) ([]search.Word, error) {
+	samples := 1 + (p.stats.Pages+p.nameCount)/samplePages
+	if samples > 1 {
+		if itself, err := p.nearIn(0, 1, typo, 0); len(itself) > 0 || err != nil {
+			return itself, err
+		}
+	}
+	for first := range samples {
+		if words, err := p.nearIn(first, samples, typo, edits); len(words) > 0 || err != nil {
+			return words, err
+		}
+	}
+	return nil, nil
+}
+
+// nearIn returns the near words of a first segment, and of those at some steps from it.
+func (p *plan) nearIn(first, step int, typo string, edits int) ([]search.Word, error) {
 	prefix := ""
-	if edits > 1 {
-		_, size := utf8.DecodeRuneInString(typo)
+	switch _, size := utf8.DecodeRuneInString(typo); {
+	case edits == 0:
+		prefix = typo
+	case edits > 1:
 		prefix = typo[:size]
 	}
 	found := make([][]search.Word, len(p.segments))
 	err := p.eachDictionary(func(w *workspace, i int) {
 		seg := p.segments[i]
-		if !p.searches(seg) {
+		if i%step != first || !p.searches(seg) {
 			return
 		}
 		automaton := terms.NewLevenshtein(typo, edits)
 		var stems []string
-		for _, stem := range seg.WordsNear(prefix, automaton) {
-			stems = append(stems, string(stem))
+		for word, stem := range seg.WordsNear(prefix, automaton) {
+			if !analyze.IsExtensionTerm(word) {
+				stems = append(stems, string(stem))
+			}
 		}
 		slices.Sort(stems)
 		for _, stem := range slices.Compact(stems) {
@@ -56,7 +80,9 @@ func (w *workspace) appendNear(words []search.Word, seg segment, stem string, au
 		} else {
 			word.Pages = w.countSpelled(seg, &list, forms, form.Spelling)
 		}
-		words = append(words, word)
+		if word.Pages > 0 {
+			words = append(words, word)
+		}
 	}
 	return words
 }

@@ -98,21 +98,17 @@ func (p *plan) withCompounds(clauses []query.Clause) []query.Clause {
 
 // resolveClause finds a clause in every segment. It sets Split for a rare word that pages also write in pieces.
 func (p *plan) resolveClause(c *query.Clause, wildcards int) (matches []match, h rank.Having, err error) {
-	var expanded [][]string
+	stems := stemmer{}
 	if c.Prefix || c.Suffix {
-		expanded, err = p.expandWildcard(c, min(maxExpansion, maxExpansions/wildcards))
+		matches, err = p.matchWildcard(c, min(maxExpansion, maxExpansions/wildcards))
 		if err != nil {
 			return nil, h, err
 		}
-	}
-	matches = make([]match, len(p.segments))
-	stems := stemmer{}
-	for i, seg := range p.segments {
-		var own []string
-		if expanded != nil {
-			own = expanded[i]
+	} else {
+		matches = make([]match, len(p.segments))
+		for i, seg := range p.segments {
+			matches[i] = p.work.match(seg, c, stems, nil)
 		}
-		matches[i] = p.work.match(seg, c, stems, own)
 	}
 	h = p.having(c, matches)
 	if h.Pages >= fewPages || !c.MaySplit() {
@@ -163,7 +159,9 @@ func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
 	for i, seg := range p.segments {
 		var census postings.Census
 		if m := &matches[i]; !m.isOneList(c) {
-			m.rows = p.work.gather(p.ctx, seg, c, m)
+			if m.rows == nil {
+				m.rows = p.work.gather(p.ctx, seg, c, m)
+			}
 			census = m.rows.census()
 		} else if len(m.terms) > 0 {
 			census = seg.Census(&m.terms[0].list, &p.work.cursor)

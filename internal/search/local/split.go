@@ -47,6 +47,7 @@ func (w *workspace) matchSplit(m *match, seg segment, c *query.Clause, stems ste
 		}
 	}
 	m.splits = append(m.splits, slices.DeleteFunc(found, func(p piece) bool { return leading>>p.to&1 == 0 }))
+	m.rows = nil
 	return true
 }
 

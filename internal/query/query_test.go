@@ -66,6 +66,37 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestVariants(t *testing.T) {
+	for text, want := range map[string]string{
+		"12480": "[12 480]", "0042": "", "12,480.00": "12480 [12480 00] [12 480]", "7,45": "", "0,500": "", "123456.5": "[123 456 5] [1 23 456 5]",
+		"1,2,3": "", "2019,2020": "20192020", "020 7946 0958": "02079460958", "check-list": "checklist", "check list": "",
+		"Müller": "mueller", "Steuererhoehung": "steuererhohung steurerhoehung steurerhohung", `"Mueller"`: "",
+		"lease.pdf": "[lease .pdf]", "a.tar.gz": "[a tar .gz] [a .tar] [a tar]", "v1.2": "", "pdf": "", "pdf a": "[a .pdf] [a .pdf] [a .pdf]",
+	} {
+		q, _ := Parse(text)
+		if got := sketch(&Query{Clauses: q.Clauses[0].Variants}); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAStarIsAWildcardAtOneEndOfAWord(t *testing.T) {
+	for text, want := range map[string]string{
+		"*meter *photo* spec*, (dry-*)": "*meter *photo* spec* dry*", "width*height **kwargs *p": "width height kwargs p", "title:*meter": "title:*meter",
+	} {
+		q, _ := Parse(text)
+		var labels []string
+		for _, c := range q.Clauses {
+			if c.IsTyped() {
+				labels = append(labels, c.Label())
+			}
+		}
+		if got := strings.Join(labels, " "); got != want {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	if _, err := Parse(strings.Repeat("x", MaxLength+1)); !errors.Is(err, ErrTooLong) {
 		t.Errorf("got %v", err)
@@ -167,6 +198,7 @@ func TestSites(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(`NOT title:"a b" c* site:d/e "f --g-h i.j_k 新幹線切符`)
+	f.Add("12,480.00 1 234,5 GB29 NWBK 6016 *abc* a.tar.gz pdf check-list Mueller データベース")
 	f.Fuzz(func(t *testing.T, text string) {
 		q, err := Parse(text)
 		if err != nil {
@@ -176,7 +208,12 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		q.Allows(&doc.Entry{URL: "http://h.test/a"})
-		for _, c := range q.Clauses {
+		for _, c := range WithCompounds(q.Clauses) {
+			for _, v := range c.Variants {
+				if v.Term == "" && len(v.Sequence) < 2 || v.Split && len(v.Term) > longestSplit {
+					t.Fatalf("bad variant %+v", v)
+				}
+			}
 			if c.Term == "" && len(c.Sequence) == 0 || q.Text[c.Start:c.End] != c.Text || c.Text == "" {
 				t.Fatalf("bad clause %+v", c)
 			}

@@ -8,7 +8,7 @@ func TestCompounds(t *testing.T) {
 		want             bool
 	}{
 		{"de", "rechnung", "wasserrechnungen", true}, {"de", "rechnungen", "wasserrechnung", true}, {"de", "miete", "mietvertrag", true},
-		{"de", "rechnung", "wasserrechnungsnummer", true}, {"sv", "faktura", "vattenfakturan", true}, {"fi", "lasku", "vesilaskun", true},
+		{"de", "rechnung", "wasserrechnungsnummer", true}, {"sv", "faktura", "vattenfakturor", true}, {"fi", "lasku", "vesilaskun", true},
 		{"de", "rechnung", "rechnungen", false}, {"de", "rechnung", "berechnung", false}, {"de", "rech", "besprechungen", false},
 		{"de", "wird", "wirdschaft", false}, {"de", "rechnung", "alte_rechnung", false}, {"en", "book", "notebook", false},
 	} {

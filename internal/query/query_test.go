@@ -69,7 +69,7 @@ func TestParse(t *testing.T) {
 func TestVariants(t *testing.T) {
 	for text, want := range map[string]string{
 		"12480": "[12 480]", "0042": "", "12,480.00": "12480 [12480 00] [12 480]", "7,45": "", "0,500": "", "123456.5": "[123 456 5] [1 23 456 5]",
-		"1,2,3": "", "2019,2020": "20192020", "020 7946 0958": "02079460958", "check-list": "checklist", "check list": "",
+		"1,2,3": "", "2019,2020": "[2 019] 20192020", "020 7946 0958": "02079460958", "check-list": "checklist", "check list": "",
 		"Müller": "mueller", "Steuererhoehung": "steuererhohung steurerhoehung steurerhohung", `"Mueller"`: "",
 		"lease.pdf": "[lease .pdf]", "a.tar.gz": "[a tar .gz] [a .tar] [a tar]", "v1.2": "", "pdf": "", "pdf a": "[a .pdf] [a .pdf] [a .pdf]",
 	} {

@@ -87,6 +87,24 @@ func (p *parser) characters(model Clause, tokens []analyze.Token) ([]part, int) 
 	return parts, used
 }
 
+// WithEnding widens some bytes of the query to a whole Japanese verb or adjective, such as 調べる, if they
+// are its one kanji or the ending after that. The two are searched apart.
+func (q *Query) WithEnding(start, end int) (int, int) {
+	const particles = "のをにはがでともへや"
+	isEnding := func(r rune) bool { return unicode.Is(unicode.Hiragana, r) && !strings.ContainsRune(particles, r) }
+	first, size := utf8.DecodeRuneInString(q.Text[start:])
+	if unicode.Is(unicode.Han, first) && size == end-start {
+		return start, len(q.Text) - len(strings.TrimLeftFunc(q.Text[end:], isEnding))
+	}
+	if before, size := utf8.DecodeLastRuneInString(q.Text[:start]); isEnding(first) && unicode.Is(unicode.Han, before) {
+		earlier, _ := utf8.DecodeLastRuneInString(q.Text[:start-size])
+		if !unicode.Is(unicode.Han, earlier) {
+			return start - size, end
+		}
+	}
+	return start, end
+}
+
 // pairSyllables adds a clause for each two neighbours in a Vietnamese query. Its spaces stand
 // between syllables, and one syllable without its accents could be any of a dozen.
 func (p *parser) pairSyllables() {

@@ -105,6 +105,8 @@ func (q *Query) add(n int, c Clause) {
 		c.Weight = 0
 	case c.Small:
 		c.Weight *= smallWord
+	case c.Minor && q.words == 1:
+		c.Weight = minorAlone * min(c.Weight, q.weightAround(&c.Clause))
 	case c.Minor:
 		c.Weight = minorClause * min(c.Weight, q.weightAround(&c.Clause))
 	case c.Role != query.Optional:

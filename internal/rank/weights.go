@@ -108,6 +108,8 @@ const (
 	sourceName = 0.1
 	// minorClause is for a compound noun that has the word, and for two characters of a Japanese one.
 	minorClause = 0.3
+	// minorAlone is for those in a query of one word, where every page with the word itself comes first.
+	minorAlone = 0.02
 )
 
 // Factors for a mention.

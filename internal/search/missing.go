@@ -80,29 +80,37 @@ func (r *Response) Absence(word string) string {
 // labels returns the marked clauses as they were typed. In a script without spaces clauses
 // overlap, so those that do are joined.
 func labels(q *query.Query, clauses []rank.Clause, marked uint64) (texts []string) {
-	var last Mark // where the last of the texts is in the query
+	type label struct {
+		Mark
+		clause *rank.Clause // its first
+	}
+	var all []label
 	for n := range clauses {
-		c := &clauses[n]
 		if marked>>n&1 == 0 {
 			continue
 		}
+		c := &clauses[n]
 		own := Mark{Start: c.Start, End: c.End}
 		if !c.Signed { // a page may have a flag's words and lack the flag
 			own = uncovered(own, clauses, marked)
 		}
-		if own.Start < own.End && c.Pair && utf8.RuneCountInString(q.Text[own.Start:own.End]) == 1 { // half a word says nothing
-			own = Mark{Start: c.Start, End: c.End}
+		if own.Start >= own.End {
+			continue
 		}
-		switch {
-		case own.Start >= own.End:
-		case own.Start >= last.Start && own.Start < last.End:
-			last.End = max(last.End, own.End)
-			texts[len(texts)-1] = q.Text[last.Start:last.End]
-		case own.Start == c.Start && own.End == c.End:
-			texts, last = append(texts, c.Label()), own
-		default:
-			texts, last = append(texts, q.Text[own.Start:own.End]), own
+		own.Start, own.End = q.WithEnding(own.Start, own.End)
+		if last := len(all) - 1; last >= 0 && own.Start >= all[last].Start && own.Start < all[last].End {
+			all[last].End = max(all[last].End, own.End)
+		} else {
+			all = append(all, label{own, c})
 		}
+	}
+	for _, l := range all {
+		text := q.Text[l.Start:l.End]
+		isHalfPair := l.clause.Pair && utf8.RuneCountInString(text) == 1
+		if isHalfPair || text == l.clause.Text {
+			text = l.clause.Label()
+		}
+		texts = append(texts, text)
 	}
 	return texts
 }

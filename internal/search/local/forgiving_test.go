@@ -142,8 +142,14 @@ func TestAJapaneseWordComesBeforeItsPairs(t *testing.T) {
 			t.Errorf("marked %s", marked(result))
 		}
 	}
-	if got := l.search("安装软盘").Missing; !slices.Equal(got, []string{"软盘"}) {
-		t.Errorf("missing %q", got)
+	for text, want := range map[string]string{"安装软盘": "软盘", "安装硬盘": "硬盘", "データを調べる": "調べる", "データの量る": "", "色と猫の量": "猫"} {
+		if got := strings.Join(l.search(text).Missing, " "); got != want {
+			t.Errorf("%s: missing %q", text, got)
+		}
+	}
+	l.update(map[string]string{"f.html": "<title>目次</title><p><a href=b.html>データベースの話</a>"})
+	if got := l.names("データベース"); !strings.HasPrefix(got, "b f a") {
+		t.Errorf("found %s", got)
 	}
 }
 

@@ -1,10 +1,11 @@
 package cli
 
 import (
+	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
-
-	"websearch/internal/indexer"
 )
 
 // Go collects garbage whenever the heap has doubled, which suits neither end of the range of sources.
@@ -13,30 +14,24 @@ const (
 	// all the time. Memory that is held and never touched puts that off, and costs nothing itself.
 	headroomSize = 48 << 20
 
-	// For many pages, doubling would waste a gigabyte. The peak comes while they are indexed.
-	manyPages       = 250_000
-	readingPercent  = 25
-	indexingPercent = 10
+	// For a million pages, doubling would waste a gigabyte. So the heap grows by only this much between
+	// collections, or by this share of itself if that is more.
+	mostGrowth   = 160 << 20
+	leastPercent = 10
 )
 
-var collector struct {
-	sync.Mutex
-	headroom []byte
-	percent  int // once it has been set
-}
+// paceCollector has the collector suit indexing from now on, unless the user has set its pace.
+var paceCollector = sync.OnceFunc(func() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		setPace(make([]byte, headroomSize))
+	}
+})
 
-// paceCollector is told how many pages a step of a run has.
-func paceCollector(step indexer.Step, pages int) {
-	collector.Lock()
-	defer collector.Unlock()
-	percent := readingPercent
-	if step == indexer.Indexing {
-		percent = indexingPercent
-	}
-	if pages >= manyPages && percent != collector.percent {
-		collector.headroom, collector.percent = nil, percent
-		debug.SetGCPercent(percent)
-	} else if collector.percent == 0 && collector.headroom == nil {
-		collector.headroom = make([]byte, headroomSize)
-	}
+// setPace runs again after each collection, and holds the headroom until then.
+func setPace(headroom []byte) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := mostGrowth * 100 / max(live[0].Value.Uint64(), mostGrowth)
+	debug.SetGCPercent(int(max(percent, leastPercent)))
+	runtime.AddCleanup(new(*byte), setPace, headroom)
 }

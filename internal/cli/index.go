@@ -139,6 +139,7 @@ func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []indexer
 	if len(jobs) == 0 {
 		return errors.New("no source to refresh; name one: `webSearch index FOLDER` or `webSearch index URL`")
 	}
+	paceCollector()
 	meter := r.meter()
 	if r.quiet {
 		meter = io.Discard

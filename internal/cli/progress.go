@@ -51,9 +51,6 @@ func startProgress(out io.Writer) *progress {
 func (p *progress) update(step indexer.Step, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if step != p.step || total != p.total {
-		paceCollector(step, total)
-	}
 	p.step, p.done, p.total = step, done, total
 }
 

@@ -91,6 +91,7 @@ func publish(ctx context.Context, cluster *opensearch.Cluster, job opensearch.Jo
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
 
+	paceCollector()
 	start, progress := time.Now(), startProgress(streams.meter())
 	job.Progress = func(done, total int) { progress.update(indexer.Indexing, done, total) }
 	report, err := cluster.Publish(ctx, job)

@@ -16,6 +16,7 @@ func upgradeIndex(ctx context.Context, flag string, out io.Writer) error {
 		return nil // a command that needs a directory says so itself
 	}
 	fmt.Fprintf(out, "Upgrading the index in %s for this version of webSearch, which happens only once\n", printable.String(dir))
+	paceCollector()
 	progress := startProgress(out)
 	sources, err := indexer.Upgrade(ctx, dir, progress.update)
 	progress.stop()

@@ -203,9 +203,21 @@ func rowByName(name string) *row {
 	return findRow(func(r *row) bool { return r.named != nil && r.named(name) })
 }
 
+var byExtension struct {
+	once sync.Once
+	rows map[string]*row
+}
+
 func rowByExtension(name string) *row {
-	extension := strings.ToLower(path.Ext(name))
-	return findRow(func(r *row) bool { return listed(r.extensions, extension) })
+	byExtension.once.Do(func() {
+		byExtension.rows = map[string]*row{}
+		for i := len(table) - 1; i >= 0; i-- { // the first row wins
+			for extension := range strings.FieldsSeq(table[i].extensions) {
+				byExtension.rows[extension] = &table[i]
+			}
+		}
+	})
+	return byExtension.rows[strings.ToLower(path.Ext(name))]
 }
 
 func rowByMediaType(mediaType string) *row {
@@ -225,9 +237,12 @@ func findRow(wanted func(*row) bool) *row {
 
 // listed reports whether a list with spaces between its entries has this one.
 func listed(list, entry string) bool {
+	if entry == "" || !strings.Contains(list, entry) { // which is most often so, and quick to see
+		return false
+	}
 	for candidate := range strings.SplitSeq(list, " ") {
 		if candidate == entry {
-			return entry != ""
+			return true
 		}
 	}
 	return false

@@ -20,10 +20,12 @@ func mayBeMail(f File) bool {
 	if f.Served || f.ContentType != "" || name == "" {
 		return false
 	}
-	if mail.InMaildir(f.Name) && name[0] >= '0' && name[0] <= '9' {
+	inMaildir := mail.InMaildir(f.Name)
+	if inMaildir && name[0] >= '0' && name[0] <= '9' {
 		return true
 	}
-	inMailFolder := mail.InMaildir(f.Name) || strings.HasSuffix(path.Dir(f.Name), ".sbd")
+	folder, _ := path.Split(f.Name)
+	inMailFolder := inMaildir || strings.HasSuffix(folder, ".sbd/")
 	return f.MayBeMailbox || inMailFolder && rowByExtension(name) == nil && !isMediaName(name)
 }
 

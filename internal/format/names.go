@@ -62,7 +62,7 @@ func hasNoType(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	ending := strings.TrimPrefix(path.Ext(name), ".")
 	return ending == "" || unicode.IsDigit(rune(ending[0])) && strings.ContainsAny(ending, "-_ ") || ending[0] == ' ' ||
-		name == strings.ToUpper(name) && len(ending) > longestExtension || stem == "ChangeLog"
+		len(ending) > longestExtension && name == strings.ToUpper(name) || stem == "ChangeLog"
 }
 
 // isLikePage takes the names under which wget saves pages: "about", "index.php" and "page.php?id=1".
@@ -76,6 +76,9 @@ func isLikePage(name string) bool {
 // "page.php@id=1" as wget writes it on Windows, and "index.html.1" or "index.html.fr".
 func mayBePage(name string) bool {
 	const longestSuffix = len("fr")
+	if strings.Count(name, ".") == 1 && !strings.Contains(name, "=") {
+		return isLikePage(name)
+	}
 	_, suffix, follows := strings.Cut(name, ".html.")
 	before, query, _ := strings.Cut(strings.Replace(name, "@", "?", 1), "?")
 	return isLikePage(name) || follows && len(suffix) <= longestSuffix || strings.Contains(query, "=") && !isMediaName(before)

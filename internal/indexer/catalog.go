@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"io"
 	"maps"
@@ -13,6 +14,7 @@ import (
 
 	"websearch/internal/index"
 	"websearch/internal/index/codec"
+	"websearch/internal/parallel"
 	"websearch/internal/source"
 	"websearch/internal/walk"
 )
@@ -137,18 +139,42 @@ func ReadCatalog(open *index.OpenSource) (catalog *Catalog, err error) {
 }
 
 func readCatalogFile(version int, in codec.Cursor) (file catalogHead, err error) {
+	if err := json.Unmarshal(in.Bytes(), &file); err != nil {
+		return file, err
+	}
+	var frames [][]byte
+	for len(in) > 0 {
+		frames = append(frames, in.Bytes())
+	}
+	parts := make([][]*source.Page, len(frames))
+	err = parallel.Each(context.Background(), len(frames), func(i int) error {
+		return index.Guard(func() (err error) {
+			parts[i], err = readFrame(version, frames[i])
+			return err
+		})
+	})
+	file.Pages = slices.Concat(parts...)
+	return file, err
+}
+
+var chunks = sync.Pool{New: func() any { return new([]byte) }}
+
+func readFrame(version int, frame []byte) (pages []*source.Page, err error) {
+	buffer, _ := chunks.Get().(*[]byte)
+	defer chunks.Put(buffer)
+	if *buffer, err = decoder().DecodeAll(frame, (*buffer)[:0]); err != nil {
+		return nil, err
+	}
 	read := readPage
 	if version == 2 {
 		read = readFormat2Page
 	}
-	err = json.Unmarshal(in.Bytes(), &file)
-	for len(in) > 0 && err == nil {
-		var chunk codec.Cursor
-		for chunk, err = decoder().DecodeAll(in.Bytes(), nil); len(chunk) > 0 && err == nil; {
-			file.Pages = append(file.Pages, read(&chunk))
-		}
+	page := &source.Page{}
+	for chunk := codec.Cursor(*buffer); len(chunk) > 0; {
+		page = read(&chunk, page)
+		pages = append(pages, page)
 	}
-	return file, err
+	return pages, nil
 }
 
 // amend turns an amendment into the whole catalog, given the pages of the first file.

@@ -182,7 +182,7 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 	if session.DropsEarlier {
 		result.Pages = dropEarlier(result.Pages)
 	}
-	slices.SortFunc(result.Pages, byURL)
+	sortByURL(result.Pages)
 	return &Catalog{Spec: job.Spec, Scope: result.Scope, Notes: result.Notes, Pages: result.Pages}, err
 }
 

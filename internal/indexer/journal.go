@@ -84,8 +84,7 @@ func (s *textStore) replay() error {
 			break
 		}
 		rest := codec.Cursor(record)
-		page := readPage(&rest)
-		page.Links = append(source.Links(nil), page.Links...) // or it would hold the whole record in memory
+		page := readPage(&rest, &source.Page{})
 		page.Saved = min(page.Saved, info.ModTime().Unix())
 		s.noteRecord(page.Text, recordHead+len(record), store.Packed(rest))
 		if s.Has(page.Text) || page.Text == (doc.ID{}) {

@@ -14,6 +14,22 @@ import (
 // A source's pages are kept in URL order.
 func byURL(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) }
 
+// sortByURL is quick for a folder's pages, which come in order but for those inside its files.
+func sortByURL(pages []*source.Page) {
+	end := min(1, len(pages))
+	for end < len(pages) && pages[end-1].URL <= pages[end].URL {
+		end++
+	}
+	rest := slices.SortedFunc(slices.Values(pages[end:]), byURL)
+	for len(rest) > 0 { // from the last down, each moves up the pages that belong after it
+		last := rest[len(rest)-1]
+		at, _ := search(pages[:end], last.URL)
+		copy(pages[at+len(rest):], pages[at:end])
+		pages[at+len(rest)-1] = last
+		end, rest = at, rest[:len(rest)-1]
+	}
+}
+
 // withPrefix returns those of some pages in URL order whose URLs have a prefix.
 func withPrefix(pages []*source.Page, prefix string) []*source.Page {
 	start, _ := search(pages, prefix)

@@ -1,6 +1,8 @@
 package indexer
 
 import (
+	"slices"
+
 	"websearch/internal/doc"
 	"websearch/internal/index/codec"
 	"websearch/internal/source"
@@ -96,8 +98,16 @@ func appendFlag(out []byte, tag int, set bool) []byte {
 	return codec.AppendIntField(out, tag, 1)
 }
 
-// readPage reads a page, whose Links are part of the cursor's bytes. Call it under index.Guard.
-func readPage(c *codec.Cursor) *source.Page {
+// shared returns a field's value, as the string that another page has if that is the same.
+func shared(value []byte, other string) string {
+	if string(value) == other {
+		return other
+	}
+	return string(value)
+}
+
+// readPage reads a page. It shares strings with the one before, since neighbours are much alike. Call it under index.Guard.
+func readPage(c *codec.Cursor, before *source.Page) *source.Page {
 	page := &source.Page{}
 	for {
 		switch tag, value := c.Field(); tag {
@@ -110,11 +120,11 @@ func readPage(c *codec.Cursor) *source.Page {
 		case tagCause:
 			page.Cause = source.Cause(value.Int())
 		case tagReason:
-			page.Reason = string(value)
+			page.Reason = shared(value, before.Reason)
 		case tagReferrer:
-			page.Referrer = string(value)
+			page.Referrer = shared(value, before.Referrer)
 		case tagInside:
-			page.Inside = string(value)
+			page.Inside = shared(value, before.Inside)
 		case tagHolder:
 			page.Holder = string(value)
 		case tagAttachedTo:
@@ -128,11 +138,11 @@ func readPage(c *codec.Cursor) *source.Page {
 		case tagModified:
 			page.Modified = string(value)
 		case tagReader:
-			page.Reader = string(value)
+			page.Reader = shared(value, before.Reader)
 		case tagLabel:
 			page.Label = string(value)
 		case tagLinks:
-			page.Links = source.Links(value)
+			page.Links = slices.Clone(source.Links(value))
 		case tagText:
 			copy(page.Text[:], value)
 		case tagWording:
@@ -162,7 +172,7 @@ func readPage(c *codec.Cursor) *source.Page {
 		case tagVia:
 			page.Via = string(value)
 		case tagTrail:
-			page.Trail = string(value)
+			page.Trail = shared(value, before.Trail)
 		case tagName:
 			page.Names = append(page.Names, string(value))
 		case tagCovered:

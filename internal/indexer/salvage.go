@@ -186,7 +186,7 @@ func readDamagedFile(version int, in codec.Cursor) (file catalogHead) {
 			chunk, _ = decoder().DecodeAll(in.Take(min(size, len(in))), nil) // which gives what came before the damage
 			_ = index.Guard(func() error {
 				for len(chunk) > 0 {
-					file.Pages = append(file.Pages, read(&chunk))
+					file.Pages = append(file.Pages, read(&chunk, &source.Page{}))
 				}
 				return nil
 			})

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"net/url"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -16,10 +17,25 @@ func Origin(address string) string {
 
 // Unescape undoes percent-encoding. Text with a malformed escape is returned as it is.
 func Unescape(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
+	before, rest, found := strings.Cut(text, "%")
+	if !found {
+		return text
 	}
-	return text
+	// url.PathUnescape goes byte by byte, twice, and this is called several times for each file of a folder.
+	var plain strings.Builder
+	plain.Grow(len(text))
+	for found {
+		const digits = 2
+		value, err := strconv.ParseUint(rest[:min(len(rest), digits)], 16, 8)
+		if err != nil || len(rest) < digits {
+			return text
+		}
+		plain.WriteString(before)
+		plain.WriteByte(byte(value))
+		before, rest, found = strings.Cut(rest[digits:], "%")
+	}
+	plain.WriteString(before)
+	return plain.String()
 }
 
 // EscapePath writes a path with forward slashes as part of a URL.

@@ -69,7 +69,8 @@ func HasMaildirName(name string) bool {
 
 // InMaildir reports whether a file is in a folder that is named like those that hold a Maildir's messages.
 func InMaildir(name string) bool {
-	folder := path.Base(path.Dir(name))
+	folder, _ := path.Split(name)
+	folder = path.Base(folder)
 	return folder == "cur" || folder == "new"
 }
 

@@ -99,7 +99,9 @@ func (f *folder) isUncovered(archive *source.Page, archives map[string]*file, re
 
 // oneForEachURL keeps the best copy of each URL. An archive's Covered lists those of its pages that gave way.
 func oneForEachURL(pages []*source.Page) []*source.Page {
-	if !slices.ContainsFunc(pages, func(page *source.Page) bool { return page.Inside != "" }) {
+	if !slices.ContainsFunc(pages, func(page *source.Page) bool {
+		return page.Inside != "" && !strings.HasPrefix(page.URL, page.Inside+"/")
+	}) {
 		return pages
 	}
 	source.ResolveRepeats(pages)

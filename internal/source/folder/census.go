@@ -3,7 +3,6 @@ package folder
 import (
 	"strings"
 
-	"websearch/internal/format/mail"
 	"websearch/internal/source"
 )
 
@@ -27,15 +26,23 @@ func (c *census) isEmpty(dir string) bool {
 	return !c.hasText[dir] && (c.lostText[dir] || !c.hasFile[dir])
 }
 
-func (f *folder) takeCensus() *census {
-	c := &census{survives: map[string]bool{}, lostText: map[string]bool{}, hasText: map[string]bool{}, hasFile: map[string]bool{}}
+// countMet counts the last run's pages whose files are in a folder. If those are all of them, none is lost.
+func (f *folder) countMet(d *directory) {
 	met := 0
-	for _, page := range f.pages {
-		if previous := f.session.Previous[page.URL]; previous != nil && previous.Inside == page.Inside {
-			met++
+	for _, page := range d.pages {
+		if page == nil {
+			continue
+		}
+		if previous := f.session.Previous[page.URL]; previous != nil && previous.Inside == "" {
+			met += 1 + len(f.heldBefore[page.URL])
 		}
 	}
-	if met == len(f.session.Previous) {
+	f.met.Add(int64(met))
+}
+
+func (f *folder) takeCensus() *census {
+	c := &census{survives: map[string]bool{}, lostText: map[string]bool{}, hasText: map[string]bool{}, hasFile: map[string]bool{}}
+	if int(f.met.Load()) == len(f.session.Previous) {
 		return c
 	}
 	present := f.byPath()
@@ -90,8 +97,7 @@ func (f *folder) stillWanted(page *source.Page, present map[string]*source.Page)
 			return false
 		}
 	}
-	isMessage := mail.InMaildir(relative) && f.globs.Excluded(relative) == "" // its folder may begin with a dot
-	return ok && (isMessage || !f.isHiddenOrExcluded(relative)) && f.globs.NotIncluded(relative) == ""
+	return ok && f.globs.Excluded(relative) == "" && f.globs.NotIncluded(relative) == ""
 }
 
 // closedPage reports a folder that could not be listed.

@@ -38,6 +38,7 @@ type folder struct {
 	heldBefore     map[string][]*source.Page // the last run's pages that were inside each file, by its URL
 	skipsGenerated bool
 	busyCores      chan struct{}
+	met            atomic.Int64 // see countMet
 
 	mu      sync.Mutex
 	closed  map[string]bool   // the folders that could not be listed

@@ -22,10 +22,10 @@ func (f *folder) leftOut(d *directory, relative string) (source.Cause, string) {
 	if reason := f.globs.Excluded(relative); reason != "" {
 		return source.ByOption, reason
 	}
-	if f.skipsGenerated && d.mail.isHousekeeping(name) {
-		return source.Generated, housekeeping
-	}
 	if f.skipsGenerated {
+		if d.mail.isHousekeeping(name) {
+			return source.Generated, housekeeping
+		}
 		if reason := d.generatedEntry(name); reason != "" {
 			return source.Generated, reason
 		}

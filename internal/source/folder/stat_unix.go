@@ -11,9 +11,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// openDirectory does not wait if a pipe has just taken a folder's place.
+// openDirectory does not wait if a pipe has just taken a folder's place. It spares the calls with
+// which os.Open tries to add a file to the poller.
 func openDirectory(name string) (*os.File, error) {
-	return os.OpenFile(name, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	const flags = unix.O_RDONLY | unix.O_DIRECTORY | unix.O_CLOEXEC
+	descriptor, err := unix.Open(name, flags, 0)
+	for errors.Is(err, unix.EINTR) {
+		descriptor, err = unix.Open(name, flags, 0)
+	}
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return os.NewFile(uintptr(descriptor), name), nil
 }
 
 // stat looks at an entry of an open directory, through any link. It spares the system the path to it.

@@ -127,6 +127,7 @@ func (f *folder) walkOpen(ctx context.Context, d *directory) {
 		f.visitEntries(d)
 	}
 	d.handle.Close()
+	f.countMet(d)
 	var others sync.WaitGroup
 	for _, subfolder := range d.subfolders {
 		select {

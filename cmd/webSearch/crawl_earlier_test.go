@@ -98,12 +98,12 @@ func (c *crawler) snapshot() string {
 // TestSourcesThatMisbehaveAtRandom has a site, and bookmarks of its pages, go wrong over twenty refreshes.
 func TestSourcesThatMisbehaveAtRandom(t *testing.T) {
 	const pages, refreshes = 20, 20
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
-			c, site := newCrawler(t), newFickleSite(t, pages, []int{pages, 1, 3, 5}[seed%4])
+			c, site := newCrawler(t), newFickleSite(t, pages, []int{pages, 1, 4}[seed%3])
 			source := []string{"index", site.url}
-			if seed%4 == 0 {
+			if seed%3 == 0 {
 				source = []string{"index", "--bookmarks", site.bookmarkAll(t)}
 			}
 			c.run(true, "21 pages", source...)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"sync"
-	"time"
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
@@ -13,10 +12,10 @@ import (
 )
 
 // fetchGuarded gathers a source whose pages come from servers, and keeps what they lose.
-func fetchGuarded(ctx context.Context, job Job, updated time.Time, store *textStore, session source.Session) (source.Result, error) {
+func fetchGuarded(ctx context.Context, job Job, store *textStore, session source.Session) (source.Result, error) {
 	texts := &textLoader{store: store}
 	refresh := &loss.Refresh{Location: job.Location, Bookmarks: job.Kind() == Bookmarks{},
-		Previous: session.Previous, Updated: doc.DateOf(updated.Local()), Load: texts.load}
+		Previous: session.Previous, Updated: session.PreviousRun, Load: texts.load}
 	refresh.Distrust(session.Resumed)
 	result, err := job.Kind().read(ctx, job, session)
 	if err == nil && !job.AcceptLosses {

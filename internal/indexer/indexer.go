@@ -175,7 +175,7 @@ func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*C
 	var result source.Result
 	var err error
 	if job.Kind().IsRemote() {
-		result, err = fetchGuarded(ctx, job, before.updated, store, session)
+		result, err = fetchGuarded(ctx, job, store, session)
 	} else {
 		result, err = job.Kind().read(ctx, job, session)
 	}

@@ -12,6 +12,7 @@ const (
 	templateSample = 128 // texts, from which a source's template is learnt
 	templateShare  = 8   // a phrase in one text of so many is the template's
 	smallEdit      = 6   // the phrases that two words make
+	paragraph      = 40  // the phrases that twenty words make
 	shingleLength  = 4   // words in a row, which two texts seldom share by chance
 )
 
@@ -86,6 +87,9 @@ func (c *comparer) retained(was, is *text) float64 {
 		return was.literal.shareIn(is.literal)
 	case isSmallEdit:
 		return 1
+	case was.title != is.title && len(own.without(is.wording)) > max(paragraph, len(own)/10):
+		// One page of a site shows no template, which may then be most of what a notice retains.
+		return min(own.shareIn(is.wording), unrelatedBelow)
 	case len(own) > smallEdit:
 		return own.shareIn(is.wording)
 	}

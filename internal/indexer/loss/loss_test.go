@@ -140,6 +140,14 @@ func TestWhichTextIsKept(t *testing.T) {
 	}
 }
 
+func TestNoticeInATemplateThatNoOtherPageShows(t *testing.T) {
+	template := prose("t", 300)
+	s := newSite("Herons|" + prose("a", 60) + template)
+	if err := s.refresh(t, 1, "Not found|Sorry"+template); err != nil || !s.pages[first].HasEarlier() {
+		t.Errorf("%+v: %v", s.pages[first], err)
+	}
+}
+
 func TestTextThatComesBackIsNoLoss(t *testing.T) {
 	original := "|" + prose("a", 60)
 	s := newSite(original)

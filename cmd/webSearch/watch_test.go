@@ -74,3 +74,25 @@ func TestWatchErasesADeletedFile(t *testing.T) {
 	c.awaitResult("zq7kx", "")
 	c.await("the words to be erased", func() bool { return !c.holdsWord("zq7kx") })
 }
+
+func TestWatchFollowsMail(t *testing.T) {
+	c, folder := newCrawler(t), t.TempDir()
+	letter := func(word string) string { return "From: a@example.org\nSubject: " + word + "\n\nText.\n" }
+	filed := func(word string) string { return "From - Mon Jan  1 00:00:00 2024\n" + letter(word) + "\n" }
+	writeNotes(t, folder, map[string]string{"Inbox": filed("ibis"), "dir/cur/1.host:2,S": letter("jackal"), "dir/new/2.host": letter("koala")})
+	watcher := c.command("index", "--watch", folder)
+	startUntil(t, watcher, "Watching ")
+	defer func() { _ = errors.Join(watcher.Process.Kill(), watcher.Wait()) }()
+
+	writeNotes(t, folder, map[string]string{"Inbox": filed("ibis") + filed("lemur"), "dir/.Sent/cur/3.host:2,S": letter("marmot")})
+	c.awaitResult("lemur", "Inbox/")
+	c.awaitResult("marmot", ".Sent/cur/3.host")
+	for from, to := range map[string]string{"new/2.host": "cur/2.host:2,S", ".Sent/cur/3.host:2,S": ".Sent/cur/3.host:2,ST"} {
+		if err := os.Rename(filepath.Join(folder, "dir", from), filepath.Join(folder, "dir", to)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c.awaitResult("koala", "cur/2.host:2,S")
+	c.awaitResult("marmot", "")
+	c.awaitResult("ibis", "Inbox/")
+}

@@ -58,9 +58,14 @@ func (a *allowance) spend(size int64) {
 	}
 }
 
-// helpers counts the goroutines that read members, so that one large mailbox uses every core
-// and many small ones do not multiply.
-var helpers atomic.Int32
+// Members are read on other goroutines while there is room, so that one large mailbox uses every
+// core. The room is shared by all files, and is in bytes, so that large members are read one at a time.
+const (
+	roomAside      = 96 << 20
+	copiesInMemory = 3 // of a message: as it is stored, part by part, and decoded
+)
+
+var takenAside atomic.Int64
 
 var errEnough = errors.New("no more members are wanted")
 
@@ -96,10 +101,10 @@ func (r *row) readHolder(ctx context.Context, f File, body io.Reader, packedSize
 		if at.yield == nil {
 			return errEnough
 		}
-		readAside := m.Open != nil && m.URL == "" && at.depth == 0 && takeHelper()
-		if readAside {
+		room := max(min(m.Size, roomAside)*copiesInMemory, roomAside/int64(runtime.GOMAXPROCS(0)))
+		if m.Open != nil && m.URL == "" && r.name != doc.Message && takeRoom(room) {
 			reading.Go(func() {
-				defer helpers.Add(-1)
+				defer takenAside.Add(-room)
 				readMember(ctx, m, inside)
 			})
 		} else {
@@ -114,11 +119,11 @@ func (r *row) readHolder(ctx context.Context, f File, body io.Reader, packedSize
 	return own, cmp.Or(context.Cause(ctx), err)
 }
 
-func takeHelper() bool {
-	if int(helpers.Add(1)) <= runtime.GOMAXPROCS(0) {
+func takeRoom(size int64) bool {
+	if takenAside.Add(size) <= roomAside {
 		return true
 	}
-	helpers.Add(-1)
+	takenAside.Add(-size)
 	return false
 }
 
@@ -127,6 +132,9 @@ func (r *row) holderBody(ctx context.Context, body io.Reader) (io.Reader, error)
 	if file, ok := body.(holder.Sized); ok {
 		if file.Size() > r.limit {
 			return nil, TooLarge(r.limit)
+		}
+		if whole, ok := file.(holder.InMemory); ok {
+			return holder.Bytes(whole.Data)()
 		}
 		return io.NewSectionReader(file, 0, file.Size()), nil
 	}

@@ -150,16 +150,21 @@ func (m *members) keepEarlier(holder string) {
 }
 
 func (m *members) pageOf(item format.Item) (*Page, error) {
-	page := m.describe(item)
-	previous := m.session.Previous[page.URL]
-	switch {
-	case item.Unchanged && previous != nil:
+	address := item.URL
+	if address == "" {
+		address = m.urlOf(item.Path)
+	}
+	previous := m.session.Previous[address]
+	if item.Unchanged && previous != nil {
 		if previous.Version == item.Stamp {
 			return previous, nil
 		}
 		moved := *previous
 		moved.Version = item.Stamp
 		return &moved, nil
+	}
+	page := m.describe(address, item)
+	switch {
 	case item.Err != nil:
 		page.State, page.Cause = Outcome(item.Err)
 		page.Reason = item.Err.Error()
@@ -184,12 +189,12 @@ func (m *members) pageOf(item format.Item) (*Page, error) {
 const longestSharedTo = 4 << 10
 
 // describe returns a member's page, with all that is known of it but its text.
-func (m *members) describe(item format.Item) *Page {
-	page := &Page{URL: item.URL, Inside: m.file.URL, Reader: m.file.Reader, Version: item.Stamp, AttachedTo: item.AttachedTo, Size: item.Size}
+func (m *members) describe(address string, item format.Item) *Page {
+	page := &Page{URL: address, Inside: m.file.URL, Reader: m.file.Reader, Version: item.Stamp, AttachedTo: item.AttachedTo, Size: item.Size}
 	if item.URL != "" {
 		page.Modified = item.Date.UTC().Format(time.RFC3339)
 	} else {
-		page.URL, page.ByName = m.urlOf(item.Path), true
+		page.ByName = true
 	}
 	if item.Holder != "" {
 		page.Holder = m.urlOf(item.Holder)

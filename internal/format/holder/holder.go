@@ -51,9 +51,15 @@ type Member struct {
 	Err       error
 }
 
+// InMemory is a body whose bytes can be had without a copy.
+type InMemory struct {
+	*bytes.Reader
+	Data []byte
+}
+
 // Bytes returns an Open for bytes that are in memory.
 func Bytes(data []byte) func() (io.Reader, error) {
-	return func() (io.Reader, error) { return bytes.NewReader(data), nil }
+	return func() (io.Reader, error) { return InMemory{bytes.NewReader(data), data}, nil }
 }
 
 // longestPath is in bytes. Every member below a path repeats it.

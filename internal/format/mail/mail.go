@@ -49,6 +49,9 @@ func Each(ctx context.Context, f holder.File, visit func(holder.Member) error) e
 }
 
 func readAll(body io.Reader) ([]byte, error) {
+	if file, ok := body.(holder.InMemory); ok && len(file.Data) <= MaxSize {
+		return file.Data, nil
+	}
 	var data bytes.Buffer
 	if file, ok := body.(holder.Sized); ok {
 		if file.Size() > MaxSize {

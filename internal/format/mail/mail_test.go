@@ -67,6 +67,7 @@ func TestText(t *testing.T) {
 		"two texts":             {multipart("mixed", "\none", "\ntwo"), "one|two"},
 		"a wrong boundary":      {part("multipart/mixed; boundary=x", "text"), "text"},
 		"no last boundary":      {part("multipart/mixed; boundary=x", "--x\n\ntext"), "text"},
+		"a damaged part":        {multipart("mixed", "\none", "no header\nlost", "\ntwo"), "one|two"},
 		"a signature":           {multipart("signed", "\ntext", part("application/pgp-signature", "x")), "text"},
 		"a logo":                {multipart("related", part("text/html", "text"), part("image/png; name=logo.png", "x")), "text"},
 		"quote marks":           {"\nOn 3 May, A schrieb:\n> > one\n> two\n\nYes", "quoted:On 3 May, A schrieb:|quote(quote(quoted:one)|quoted:two)|Yes"},

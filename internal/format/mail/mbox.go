@@ -22,6 +22,9 @@ const postmark = "From "
 // lookAhead has room for a postmark's line and the name of the field after it.
 const lookAhead = 1024
 
+// largeMessage is the size from which a message takes the mailbox's buffer with it, and is not copied.
+const largeMessage = 4 << 20
+
 var errNotMailbox = errors.New(`is damaged, or is not a mailbox: it does not begin with a "From " line`)
 
 // IsMailbox reports whether a file begins like an mbox.
@@ -164,6 +167,11 @@ func (m *mailbox) member(at place) holder.Member {
 	case err != nil:
 		member.Err = err
 	default:
+		if len(message) < largeMessage {
+			message = bytes.Clone(message)
+		} else {
+			m.stored = nil
+		}
 		member.Open = holder.Bytes(unescape(message))
 	}
 	return member
@@ -177,16 +185,16 @@ func nameOf(h header) string {
 	return hex.EncodeToString(digest[:length])
 }
 
-// unescape returns a copy of a message as it was sent: without the blank line that parts it from
-// the next, and with one ">" fewer on each line like ">From ".
+// unescape overwrites a message with what was sent: without the blank line that parts it from the
+// next, and with one ">" fewer on each line like ">From ".
 func unescape(message []byte) []byte {
 	if bytes.HasSuffix(message, []byte("\n\n")) || bytes.HasSuffix(message, []byte("\n\r\n")) {
 		message = bytes.TrimSuffix(message[:len(message)-1], []byte("\r"))
 	}
 	if !bytes.Contains(message, []byte(">"+postmark)) {
-		return bytes.Clone(message)
+		return message
 	}
-	out := make([]byte, 0, len(message))
+	out := message[:0]
 	for line := range bytes.Lines(message) {
 		if line[0] == '>' && bytes.HasPrefix(bytes.TrimLeft(line, ">"), []byte(postmark)) {
 			line = line[1:]

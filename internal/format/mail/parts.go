@@ -87,11 +87,14 @@ func (p *parts) readMultipart(h header, body []byte, inside setting) (text []doc
 			return p.readText(header{}, body, "text/plain")
 		case errors.Is(err, io.EOF):
 			return text, nil
-		case err != nil:
-			p.doc.Partial = "one of its parts is damaged, so those after it were not read"
+		case err != nil && strings.HasSuffix(err.Error(), io.EOF.Error()): // the library does not wrap it
+			p.doc.Partial = "is cut off before its last boundary"
 			return text, nil
+		case err != nil: // each call passes over a line, as far as the next part
+			p.doc.Partial = "one of its parts is damaged"
+			continue
 		}
-		_, _ = content.ReadFrom(part) // many messages lack their last boundary
+		_, _ = content.ReadFrom(part) // the next call meets the same error
 		blocks, err := p.read(header{part.Header}, content.Next(content.Len()), inside)
 		if err != nil {
 			return nil, err

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/url"
 
+	"websearch/internal/decode"
 	"websearch/internal/doc"
 	"websearch/internal/format/holder"
 )
@@ -28,6 +29,9 @@ func Each(ctx context.Context, f holder.File, visit func(holder.Member) error) e
 	data, err := readAll(f.Body)
 	if err != nil {
 		return err
+	}
+	if bytes.IndexByte(data, '\n') < 0 { // as the classic Mac OS saved it
+		data = decode.WithLineFeeds(data)
 	}
 	data, flaggedDeleted := unwrap(data)
 	if flaggedDeleted || hasTrashedFlag(f.Name) {

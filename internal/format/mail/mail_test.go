@@ -61,6 +61,7 @@ func TestText(t *testing.T) {
 		"flowed":                {part("text/plain; format=flowed; delsp=yes", "ther \nmostat is  \n>not\n"), "thermostat is|quote(quoted:not)"},
 		"one long encoded line": {"Content-Transfer-Encoding: Quoted-Printable\n\n" + strings.Repeat(" ", 5000) + "caf=C3=A9", "café"},
 		"an undeclared charset": {"\ncaf\xe9", "café"},
+		"a job's colours":       {"\n\x1b[32mdone\x1b[0m", "done"},
 		"no blank line":         {"Just text\n", "Just text"},
 		"one body":              {multipart("alternative", part("text/plain", "plain"), part("text/html", "<b>rich</b>")), "<b>rich</b>"},
 		"HTML with no words":    {multipart("alternative", part("text/plain", "plain"), part("text/html", "<img src=a>")), "plain"},
@@ -79,7 +80,7 @@ func TestText(t *testing.T) {
 			"Ja|quoted:-----Nachricht-----\nVon: A\nAn: B\nBetreff: Boiler|quoted:one",
 		},
 	} {
-		for _, message := range []string{from + test.message, "\uFEFF" + strings.ReplaceAll(from+test.message, "\n", "\r\n")} {
+		for _, message := range []string{from + test.message, "\uFEFF" + strings.ReplaceAll(from+test.message, "\n", "\r\n"), strings.ReplaceAll(from+test.message, "\n", "\r")} {
 			d, attachments, err := parse("a.eml", message)
 			if err != nil || len(attachments) > 0 {
 				t.Errorf("%s: got %q, %v", name, attachments, err)

@@ -125,7 +125,7 @@ func (p *parts) readText(h header, body []byte, mediaType string) ([]doc.Block, 
 		if strings.EqualFold(h.parameter("Content-Type", "format"), "flowed") {
 			text = unflow(text, strings.EqualFold(h.parameter("Content-Type", "delsp"), "yes"))
 		}
-		return readPlain(text), nil
+		return readPlain(decode.WithoutColours(text)), nil
 	}
 	// Only the blocks are taken. A message has no say in its address, or in what is fetched.
 	page, err := html.Read(p.ctx, text)

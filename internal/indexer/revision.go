@@ -17,7 +17,7 @@ type revision struct {
 
 func newRevision(job Job, before, after *Catalog) *revision {
 	r := &revision{before: before, after: after, changes: differences(before.Pages, after.Pages)}
-	removed := before.Unerased || slices.ContainsFunc(r.changes, change.isRemoval)
+	removed := before.Unerased || removesAny(r.changes)
 	r.erase = job.Erase || removed && job.Paths == nil
 	r.incremental = job.Paths != nil && !r.erase
 	after.Unerased = removed && !r.erase

@@ -30,10 +30,7 @@ func Each(ctx context.Context, f holder.File, visit func(holder.Member) error) e
 	if err != nil {
 		return err
 	}
-	if bytes.IndexByte(data, '\n') < 0 { // as the classic Mac OS saved it
-		data = decode.WithLineFeeds(data)
-	}
-	data, flaggedDeleted := unwrap(data)
+	data, flaggedDeleted := unwrap(decode.WithLineFeeds(data))
 	if flaggedDeleted || hasTrashedFlag(f.Name) {
 		return doc.ErrDeleted
 	}

@@ -67,6 +67,15 @@ func HasMaildirName(name string) bool {
 	return ok
 }
 
+// UniqueName returns the part of a message's path in a Maildir that stays the same when it is moved or flagged.
+func UniqueName(file string) string {
+	name := path.Base(file)
+	if HasMaildirName(name) {
+		return name[:strings.LastIndex(name, "2,")-1]
+	}
+	return name
+}
+
 // InMaildir reports whether a file is in a folder that is named like those that hold a Maildir's messages.
 func InMaildir(name string) bool {
 	folder, _ := path.Split(name)

@@ -36,9 +36,9 @@ func mailStoreOf(entries []fs.DirEntry) (store mailStore) {
 
 func isMaildirPart(name string) bool { return name == "cur" || name == "new" || name == "tmp" }
 
-// isHousekeeping takes a mail program's own files, and the folder of messages that are still arriving.
-func (s mailStore) isHousekeeping(name string) bool {
-	return s.isMaildir && (name == "tmp/" || isServerFile(name))
+// isMailHousekeeping takes a mail program's own files, and the messages that are still arriving.
+func (d *directory) isMailHousekeeping(name string) bool {
+	return d.mail.isMaildir && isServerFile(name) || d.parent != nil && d.parent.mail.isMaildir && d.name() == "tmp"
 }
 
 func isServerFile(name string) bool {

@@ -23,7 +23,7 @@ func (f *folder) leftOut(d *directory, relative string) (source.Cause, string) {
 		return source.ByOption, reason
 	}
 	if f.skipsGenerated {
-		if d.mail.isHousekeeping(name) {
+		if d.isMailHousekeeping(name) {
 			return source.Generated, housekeeping
 		}
 		if reason := d.generatedEntry(name); reason != "" {

@@ -9,8 +9,9 @@ const (
 	// ShortestCompoundPart is the fewest letters of a word that is looked for in compound nouns.
 	// Shorter ones are inside too many words by chance.
 	ShortestCompoundPart = 4
-	shortestModifier     = 3 // the Erd of Erdgas
-	shortestInner        = 6 // of a part with others on both sides
+	// ShortestModifier is the fewest that a compound has besides: the Erd of Erdgeschoss.
+	ShortestModifier = 3
+	shortestInner    = 6 // of a part with others on both sides
 )
 
 // JoinsNouns reports whether a language writes a compound noun as one word.
@@ -44,11 +45,11 @@ func (p CompoundPart) IsIn(word string) bool {
 	if p.Root == "" || !strings.Contains(word, p.Root) || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return false
 	}
-	if at := strings.LastIndex(word, p.Root); at >= shortestModifier && Stem(p.lang, word[at:]) == p.stem {
+	if at := strings.LastIndex(word, p.Root); at >= ShortestModifier && Stem(p.lang, word[at:]) == p.stem {
 		return true
 	}
 	at := strings.Index(word, p.Root)
-	mayLead := at == 0 || at >= shortestModifier && len(p.Root) >= shortestInner
+	mayLead := at == 0 || at >= ShortestModifier && len(p.Root) >= shortestInner
 	// A short stem, such as the "miet" of Mietvertrag, may stand for its word. It must be the whole stem.
 	hasPart := p.Root == p.stem || strings.HasPrefix(word[at:], p.term)
 	return mayLead && hasPart && len(word)-at-len(p.Root) >= ShortestCompoundPart && Stem(p.lang, word) != p.stem

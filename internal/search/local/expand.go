@@ -32,7 +32,7 @@ func stemsOf(seg segment, c *query.Clause) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		switch {
 		case c.Compound:
-			part := analyze.NewCompoundPart(seg.Lang, c.Term)
+			part := analyze.NewCompoundPart(seg.nouns, c.Term)
 			if part.Root == "" {
 				return
 			}
@@ -43,7 +43,7 @@ func stemsOf(seg segment, c *query.Clause) iter.Seq[[]byte] {
 			}
 		case c.Suffix:
 			for word, stem := range seg.WordsContaining(c.Term) {
-				if c.Accepts(seg.Lang, string(word)) && !yield(stem) {
+				if c.Accepts(seg.nouns, string(word)) && !yield(stem) {
 					return
 				}
 			}

@@ -114,6 +114,8 @@ func TestACompoundNounIsFoundBelowTheWordItself(t *testing.T) {
 		"Rechnung": "Rechnung | Rechnungsnummer | Wasserrechnung", "Wasser": "Wasserrechnung", "Haus": "Haustürschlüssel | Krankenhäuser",
 		"Schluessel": "Haustürschlüssel", "rekening": "waterrekening", "Rechnung kam sort:date": "Wasserrechnung+kam",
 	})
+	l.update(map[string]string{"Stromvertrag.jpg": "\x00"})
+	l.expect(map[string]string{"Vertrag": "Stromvertrag.jpg"})
 }
 
 func TestALeadingStar(t *testing.T) {

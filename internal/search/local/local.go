@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -53,6 +54,7 @@ type view struct {
 type segment struct {
 	*index.Segment
 	source string
+	nouns  string // the language of its compound nouns
 }
 
 // New returns the back end for the index in dir, which is opened when it is first needed.
@@ -69,7 +71,7 @@ func newView(sources []index.OpenSource, public bool) *view {
 			if public && open.Tier != index.Current {
 				continue
 			}
-			v.segments = append(v.segments, segment{open, source.Location})
+			v.segments = append(v.segments, segment{open, source.Location, open.Lang})
 			if open.Tier == index.NameOnly {
 				v.nameCount += open.Live
 				continue
@@ -85,7 +87,24 @@ func newView(sources []index.OpenSource, public bool) *view {
 		v.stats.Pages, v.stats.Languages[analyze.English] = v.nameCount, v.nameCount
 	}
 	v.stats.Words = max(v.stats.Words, 1)
+	v.guessNouns()
 	return v
+}
+
+// guessNouns lets files with no text have the compound nouns of a language that many texts are in.
+func (v *view) guessNouns() {
+	const leastShare = 0.2
+	for _, lang := range slices.Sorted(maps.Keys(v.stats.Languages)) {
+		if !analyze.JoinsNouns(lang) || float64(v.stats.Languages[lang]) < leastShare*float64(v.stats.Pages) {
+			continue
+		}
+		for i := range v.segments {
+			if v.segments[i].Tier == index.NameOnly {
+				v.segments[i].nouns = lang
+			}
+		}
+		return
+	}
 }
 
 // without returns the view less the segment that is damaged, or nil if it has no such segment.

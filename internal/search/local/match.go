@@ -120,7 +120,7 @@ func (w *workspace) term(seg segment, stem string, c *query.Clause, anyForm bool
 	w.forms = t.list.AppendForms(w.forms[:0], stem)
 	t.forms, ok = make([]form, len(w.forms)), false
 	for i, f := range w.forms {
-		accepted := c.AcceptsSpelling(f.Spelling) && (anyForm || c.Accepts(seg.Lang, analyze.Fold(f.Spelling)))
+		accepted := c.AcceptsSpelling(f.Spelling) && (anyForm || c.Accepts(seg.nouns, analyze.Fold(f.Spelling)))
 		t.forms[i] = form{accepted, rank.NewMention(0, f.Spelling == c.Spelling, f.Part)}
 		ok, t.partial = ok || accepted, t.partial || !accepted
 	}

@@ -3,6 +3,7 @@
 package passage
 
 import (
+	"bytes"
 	"iter"
 	"math/bits"
 	"slices"
@@ -22,6 +23,7 @@ type Marker struct {
 	lang     string
 	targets  []target    // at most query.MaxClauses, so that a set of them fits in a uint64
 	initials [256]uint64 // the targets that a term with this first byte may match
+	roots    []root
 	stems    map[string]string
 	splitter analyze.Splitter
 
@@ -42,6 +44,12 @@ type way struct {
 	*query.Clause
 	stem string       // if other forms match
 	name []query.Slot // the words before the extension, if it is a file's name
+}
+
+// A root is what every compound noun of a target has. It is empty if the language makes none.
+type root struct {
+	text   []byte
+	target uint64
 }
 
 // A match is a place that has one target.
@@ -87,7 +95,10 @@ func (m *Marker) addWay(c *query.Clause, target uint64) way {
 	}
 	first, _ := utf8.DecodeRuneInString(c.Term)
 	takesPrefixes := c.Stemmed && unicode.Is(unicode.Arabic, first)
-	if takesPrefixes || c.Suffix || c.Compound && analyze.JoinsNouns(m.lang) {
+	if c.Compound {
+		m.roots = append(m.roots, root{[]byte(analyze.NewCompoundPart(m.lang, c.Term).Root), target})
+	}
+	if takesPrefixes || c.Suffix {
 		for initial := range m.initials {
 			m.initials[initial] |= target
 		}
@@ -117,7 +128,7 @@ func (m *Marker) find(matches []match, text string, shift int) []match {
 	tokens, _ := m.splitter.Split(text)
 	for i, token := range tokens {
 		term := m.splitter.Term(token)
-		for n := range members(m.initials[term[0]]) {
+		for n := range members(m.initials[term[0]] | m.compoundsIn(term)) {
 			if end := m.endOf(&m.targets[n], term, tokens[i:]); end > 0 {
 				matches = append(matches, match{Mark{shift + int(token.Start), shift + int(end)}, n})
 			}
@@ -128,6 +139,16 @@ func (m *Marker) find(matches []match, text string, shift int) []match {
 		return append(matches[:before], m.withoutStrays(matches[before:], text, shift)...)
 	}
 	return matches
+}
+
+// compoundsIn returns the targets that a term may be a compound noun of.
+func (m *Marker) compoundsIn(term []byte) (targets uint64) {
+	for i := range m.roots {
+		if r := &m.roots[i]; len(term) >= len(r.text)+analyze.ShortestModifier && len(r.text) > 0 && bytes.Contains(term, r.text) {
+			targets |= r.target
+		}
+	}
+	return targets
 }
 
 // withoutStrays drops each run of matches that is only guesses, unless it is a whole word in katakana.

@@ -119,6 +119,10 @@ func (f *serveFlags) serve(ctx context.Context, streams Streams) error {
 	if _, err := engine.Sources(ctx); err != nil && ctx.Err() == nil {
 		options.Report(err)
 	}
+	options.Remote = isSiteArgument(location)
+	if path, err := tokenPath(location); err == nil {
+		options.SignOuts = path + ".signed-out"
+	}
 	var tokenFile string
 	if !f.public && f.token == "" {
 		if options.Token, tokenFile, err = keptToken(location); err != nil {

@@ -12,18 +12,23 @@ import (
 	"strings"
 )
 
-// keptToken returns the token of the index at a location, and makes one the first time. It is kept
-// apart from the index, which may be missing, read-only, shared or on a cluster.
-func keptToken(location string) (token, path string, err error) {
+// tokenPath returns the file for the token of the index at a location. It is apart from the index,
+// which may be missing, read-only, shared or on a cluster.
+func tokenPath(location string) (string, error) {
 	config, err := os.UserConfigDir()
 	if err == nil && !isSiteArgument(location) {
 		location, err = filepath.Abs(location)
 	}
+	// On macOS, "webSearch" in this directory is the index.
+	return filepath.Join(config, "webSearch-tokens", fmt.Sprintf("%.8x", sha256.Sum256([]byte(location)))), err
+}
+
+// keptToken returns the token of the index at a location, and makes one the first time.
+func keptToken(location string) (token, path string, err error) {
+	path, err = tokenPath(location)
 	if err != nil {
 		return "", "", err
 	}
-	// On macOS, "webSearch" in this directory is the index.
-	path = filepath.Join(config, "webSearch-tokens", fmt.Sprintf("%.8x", sha256.Sum256([]byte(location))))
 	if token := readPrivateToken(path); token != "" {
 		return token, path, nil
 	}

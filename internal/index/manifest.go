@@ -51,13 +51,14 @@ type Manifest struct {
 
 // A Source is a folder or a site in an index.
 type Source struct {
-	Location string          `json:"location"`           // an absolute path, or a URL without credentials
-	BaseURL  string          `json:"base_url,omitempty"` // what a folder's addresses begin with, if not file://
-	Spec     json.RawMessage `json:"spec"`               // how it is refreshed, which is not the index's concern
-	Updated  time.Time       `json:"updated"`
-	Sequence int             `json:"sequence"` // counts the times that its files have changed
-	Catalogs []File          `json:"catalogs"`
-	Segments []SegmentInfo   `json:"segments"`
+	Location    string          `json:"location"`           // an absolute path, or a URL without credentials
+	BaseURL     string          `json:"base_url,omitempty"` // what a folder's addresses begin with, if not file://
+	FollowLinks bool            `json:"follow_links,omitempty"`
+	Spec        json.RawMessage `json:"spec"` // how it is refreshed, which is not the index's concern
+	Updated     time.Time       `json:"updated"`
+	Sequence    int             `json:"sequence"` // counts the times that its files have changed
+	Catalogs    []File          `json:"catalogs"`
+	Segments    []SegmentInfo   `json:"segments"`
 }
 
 // A Tier says what the pages of a segment are. Only the current ones are for anyone but the owner,

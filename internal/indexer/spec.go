@@ -53,5 +53,6 @@ func (s Spec) equal(other Spec) bool { return bytes.Equal(s.encode(), other.enco
 // applyTo returns a source of the index with this spec.
 func (s Spec) applyTo(saved index.Source) index.Source {
 	saved.Location, saved.BaseURL, saved.Spec = s.Location, s.Options.BaseURL, s.encode()
+	saved.FollowLinks = s.Options.FollowLinks
 	return saved
 }

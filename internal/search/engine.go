@@ -144,9 +144,10 @@ type Target struct {
 
 // A Source describes a folder or site that can be searched.
 type Source struct {
-	Location string
-	BaseURL  string // of a folder, what its pages' URLs begin with in place of its path, if anything
-	Pages    int
-	Updated  time.Time
-	Damaged  bool // some of its pages cannot be searched until it is indexed again
+	Location    string
+	BaseURL     string // of a folder, what its pages' URLs begin with in place of its path, if anything
+	FollowLinks bool   // a folder includes what its symbolic links lead to
+	Pages       int
+	Updated     time.Time
+	Damaged     bool // some of its pages cannot be searched until it is indexed again
 }

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -42,7 +43,7 @@ func TestNothingIsShownWithoutTheToken(t *testing.T) {
 	stored := s.get("/?q=sticklebacks", "Authorization", "Bearer "+token).is(200).link("Heron")
 	for _, path := range []string{"/", "/?q=dawn", "/?q=%", stored, "/api/search?q=dawn", "/api/search?q=dawn&token=", "/api/search?q=dawn&token=wrong"} {
 		for _, header := range [][]string{nil, {"Authorization", "Bearer"}, {"Authorization", "Bearer " + token[:5]},
-			{"Host", "localhost", "Cookie", "webSearch="}, {"Host", "localhost", "Cookie", "webSearch=" + proof("", "")}} {
+			{"Host", "localhost", "Cookie", "webSearch="}, {"Host", "localhost", "Cookie", "webSearch=." + proof("", "", "")}} {
 			s.get(path, header...).is(401).lacks("Heron", "26 pages", "horse")
 		}
 	}
@@ -75,6 +76,22 @@ func TestTokenIsExchangedForACookie(t *testing.T) {
 	}
 }
 
+func TestSigningOutEndsOneSessionForGood(t *testing.T) {
+	options := Options{Token: token, SignOuts: filepath.Join(t.TempDir(), "tokens", "signed-out")}
+	s := newSite(t, options, nil)
+	signIn := func(cookie string) string {
+		cookie, _, _ = strings.Cut(s.get("/?token="+token, "Host", "localhost", "Cookie", cookie).header.Get("Set-Cookie"), ";")
+		return cookie
+	}
+	laptop, phone := signIn(""), signIn("")
+	s.send("POST", "/sign-out", "", "Host", "localhost", "Cookie", signIn(laptop)).is(303)
+	for _, server := range []*site{s, newSite(t, options, nil)} {
+		server.get("/", "Host", "localhost", "Cookie", laptop).is(401)
+		server.get("/", "Host", "localhost", "Cookie", "webSearch=x"+strings.TrimPrefix(laptop, "webSearch=")).is(401)
+		server.get("/", "Host", "localhost", "Cookie", phone).is(200)
+	}
+}
+
 // A browser shows its cookie to every port of the host, where another user's server may listen.
 func TestCookieIsNoGoodToAnotherUser(t *testing.T) {
 	if runtime.GOOS != "linux" {
@@ -82,7 +99,7 @@ func TestCookieIsNoGoodToAnotherUser(t *testing.T) {
 	}
 	s := stockedSite(t, Options{Token: token})
 	for user, status := range map[string]int{strconv.Itoa(os.Geteuid()): 200, strconv.Itoa(os.Geteuid() + 1): 401, "": 401} {
-		s.get("/api/search?q=dawn", "Host", "localhost", "Cookie", "webSearch=x; webSearch="+proof(token, user)).is(status)
+		s.get("/api/search?q=dawn", "Host", "localhost", "Cookie", "webSearch=x; webSearch=id."+proof(token, user, "id")).is(status)
 	}
 	for _, host := range []string{"127.0.0.1", "[::1]"} {
 		listener, err := net.Listen("tcp", host+":0")

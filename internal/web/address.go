@@ -40,6 +40,12 @@ func (a address) in(source string) address {
 	return a
 }
 
+// asking returns the first page of another query in the same source.
+func (a address) asking(query string) address {
+	a.query, a.page = query, 1
+	return a
+}
+
 func (a address) onPage(page int) address {
 	a.page = page
 	return a
@@ -47,7 +53,11 @@ func (a address) onPage(page int) address {
 
 // storedAddress leads to one source's copy of a page, as two sources may have one URL.
 func storedAddress(root, pageURL string, from source) string {
-	return root + "/page?url=" + url.QueryEscape(pageURL) + "&from=" + url.QueryEscape(from.Name)
+	return root + "/page?" + entryParameters(pageURL, from)
+}
+
+func entryParameters(pageURL string, from source) string {
+	return "url=" + url.QueryEscape(pageURL) + "&from=" + url.QueryEscape(from.Name)
 }
 
 func isWebAddress(address string) bool {

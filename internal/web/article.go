@@ -23,15 +23,21 @@ type article struct {
 	Title, Text template.HTML
 	Frame       template.HTML // what the site puts before and after the text
 	Outline     []outlineEntry
+	Page        int // where it opens, if it has pages
 }
 
 // An articleWriter writes a page's tree. A page can have tens of thousands of blocks, so no
 // template is run for each.
 type articleWriter struct {
 	*search.Page
-	href     func(doc.Span) (href string, outside bool)
+	links    linker
 	headings layout.Headings
 	passage  *doc.Block // that a result leads to, or nil
+	heading  *doc.Block // that a link leads to, or nil
+
+	notes      map[string]*embeddedNote
+	embedded   int  // blocks written of those
+	isEmbedded bool // this is one of them, so it has no ids
 
 	out     strings.Builder
 	used    map[string]bool // ids
@@ -42,10 +48,20 @@ type articleWriter struct {
 	inHidden, inFrame bool        // an element around them says so already
 }
 
-func newArticle(page *search.Page, at search.Locator, href func(doc.Span) (string, bool)) *article {
-	w := &articleWriter{Page: page, href: href, headings: layout.NewHeadings(page.Document), used: make(map[string]bool, len(page.Blocks))}
-	if i := at.Find(page.Blocks); i >= 0 {
+// An opening says which block a link means, where several could have the id in its fragment.
+type opening struct {
+	passage search.Locator
+	heading string // see headingParameter
+}
+
+func newArticle(links linker, at opening, notes map[string]*embeddedNote) *article {
+	page := links.page
+	w := &articleWriter{Page: page, links: links, notes: notes, headings: layout.NewHeadings(page.Document), used: make(map[string]bool, len(page.Blocks))}
+	if i := at.passage.Find(page.Blocks); i >= 0 {
 		w.passage = &page.Blocks[i]
+	}
+	if i := findHeading(page.Blocks, at.heading); i >= 0 {
+		w.heading = &page.Blocks[i]
 	}
 	root := layout.NewTree(page.Blocks)
 	text, frame := root.Children, []*layout.Node(nil)
@@ -62,8 +78,13 @@ func newArticle(page *search.Page, at search.Locator, href func(doc.Span) (strin
 	}
 
 	a := &article{Title: `<h1 dir="auto">` + marked(page.Heading(), page.TitleMarks) + "</h1>"}
-	if w.headings.Title >= 0 {
-		w.text("h1", "", &layout.Node{First: w.headings.Title, Pieces: 1})
+	if w.passage != nil {
+		a.Page = int(w.passage.Page)
+	} else if len(page.Blocks) > 0 {
+		a.Page = int(page.Blocks[0].Page)
+	}
+	if title := w.headings.Title; title >= 0 {
+		w.text("h1", "", &layout.Node{First: title, Pieces: 1, RightToLeft: page.Blocks[title].RightToLeft})
 		a.Title = w.take()
 	}
 	w.inFrame = root.Frame
@@ -131,7 +152,7 @@ func (w *articleWriter) setApart(nodes []*layout.Node, inside *bool, alike func(
 
 // turnPage writes the number of a page, slide or sheet where it begins.
 func (w *articleWriter) turnPage(page int32) {
-	if page <= w.page {
+	if page <= w.page || w.isEmbedded {
 		return
 	}
 	w.page = page
@@ -146,12 +167,12 @@ func (w *articleWriter) turnPage(page int32) {
 }
 
 func (w *articleWriter) container(n *layout.Node) {
-	tag, attributes := containerElement(n)
+	tag, attributes := containerElement(n, &w.Blocks[n.First])
 	if n.Is(doc.Table) {
 		w.out.WriteString(`<div class="scrolls">`)
 		defer w.out.WriteString("</div>\n")
 	}
-	w.begin(tag, attributes)
+	w.begin(tag, attributes, n)
 	w.out.WriteString(">")
 	w.open = append(w.open, n.Shape)
 	if n.Is(doc.List, doc.NumberedList, doc.DefinitionList, doc.Table, doc.Row) {
@@ -191,7 +212,7 @@ func (w *articleWriter) classOf(n *layout.Node) string {
 	return ""
 }
 
-func containerElement(n *layout.Node) (tag, attributes string) {
+func containerElement(n *layout.Node, first *doc.Block) (tag, attributes string) {
 	switch n.Shape {
 	case doc.List:
 		return "ul", ""
@@ -200,6 +221,8 @@ func containerElement(n *layout.Node) (tag, attributes string) {
 	case doc.Item:
 		if n.Implied {
 			return "li", ` class="bare"`
+		} else if first.Label() != "" && first.Kind == doc.Paragraph {
+			return "li", ` class="labelled"`
 		} else if n.Numbered {
 			return "li", ` value="` + strconv.Itoa(int(n.Number)) + `"`
 		}
@@ -218,6 +241,9 @@ func containerElement(n *layout.Node) (tag, attributes string) {
 		return "td", cellSpan("colspan", n.Columns) + cellSpan("rowspan", n.Rows)
 	case doc.HeaderCell:
 		return "th", cellSpan("colspan", n.Columns) + cellSpan("rowspan", n.Rows)
+	}
+	if kind := first.Label(); kind != "" && first.Kind == doc.Caption { // a callout
+		return "div", ` role="note" data-kind="` + layout.HeadingKey(kind) + `"`
 	}
 	return "div", ` role="note"`
 }

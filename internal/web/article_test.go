@@ -23,7 +23,7 @@ func builtPage(write func(*doc.Builder)) *search.Page {
 }
 
 func articleOf(page *search.Page) *article {
-	return newArticle(page, "", newLinker(page, sourceList{{Source: search.Source{Location: "/notes"}, Name: "notes"}}, "/root").href)
+	return newArticle(newLinker(page, sourceList{{Source: search.Source{Location: "/notes"}, Name: "notes"}}, "/root"), opening{}, nil)
 }
 
 func styled(b *doc.Builder, style doc.Style, href, text string) {
@@ -48,7 +48,7 @@ func randomPage(r *rand.Rand) *search.Page {
 			case 6:
 				b.Add(doc.Rule, 0, "")
 			case 7:
-				b.Push(doc.Style(r.IntN(9)), "link")
+				b.Push(doc.Style(r.IntN(11)), "link")
 			case 8:
 				b.Pop()
 			case 9:
@@ -195,6 +195,11 @@ func TestEachPartOfADocumentHasItsElement(t *testing.T) {
 			b.LineBreak()
 			styled(b, doc.Struck, "", "old")
 		},
+		`<ul><li class="labelled"><p><span class="generated">(a) b</p></li></ul>`: func(b *doc.Builder) {
+			b.Open(doc.Container{Shape: doc.Item})
+			styled(b, doc.Label, "", "(a)")
+			b.Text(" b")
+		},
 		`<h2>a</h2><h3>b</h3><h2>c</h2>`: func(b *doc.Builder) {
 			b.Add(doc.Heading, 1, "Notes")
 			b.Add(doc.Heading, 3, "a")
@@ -233,7 +238,7 @@ func TestLinksLeadToStoredCopiesOrAreMarkedOrDropped(t *testing.T) {
 		{doc.Hyper, search.Target{URL: other, Source: "/notes"}, stored + `">`},
 		{doc.Hyper, search.Target{URL: other, Source: "/notes", Fragment: "größe"}, stored + `#gr%C3%B6%C3%9Fe">`},
 		{doc.Hyper, search.Target{URL: other, Source: "/notes", Fragment: "search"}, stored + `#~~search">`},
-		{doc.NameLink, search.Target{URL: other, Source: "/notes", Fragment: "Heap#Hot & wet"}, stored + "#" + headingID("hot, wet") + `">`},
+		{doc.NameLink, search.Target{URL: other, Source: "/notes", Fragment: "Heap#Hot & wet"}, stored + "&amp;heading=Heap%23Hot+%26+wet#" + headingID("hot, wet") + `">`},
 		{doc.Hyper, search.Target{URL: "file:///notes/a.md", Source: "/notes", Fragment: "page=2"}, `<a href="#page=2">`},
 		{doc.Hyper, search.Target{URL: "https://example.org/", Fragment: "a b"}, `<a href="https://example.org/#a%20b" class="outside"`},
 		{doc.Hyper, search.Target{URL: "mailto:a@example.org"}, `<a href="mailto:a@example.org" class="outside"`},

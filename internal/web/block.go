@@ -30,11 +30,12 @@ func (w *articleWriter) block(n *layout.Node) {
 	default:
 		w.text("p", "", n)
 	}
+	w.writeEmbeds(n)
 }
 
 // text writes a block as an element that every one of its ids leads to.
 func (w *articleWriter) text(tag, attributes string, n *layout.Node) {
-	w.begin(tag, attributes)
+	w.begin(tag, attributes, n)
 	for i := n.First; i < n.First+n.Pieces; i++ {
 		block := &w.Blocks[i]
 		ids := w.newIDs(block)
@@ -62,7 +63,7 @@ func (w *articleWriter) text(tag, attributes string, n *layout.Node) {
 // content writes the text of a block, inside an element for each of some ids.
 func (w *articleWriter) content(i int, ids []string) {
 	block := &w.Blocks[i]
-	text := inline{out: &w.out, text: block.Text, spans: block.Spans, href: w.href, breakLines: block.Kind != doc.Code}
+	text := inline{out: &w.out, text: block.Text, spans: block.Spans, links: &w.links, breakLines: block.Kind != doc.Code}
 	if i < len(w.Marks) {
 		text.marks = w.Marks[i]
 	}
@@ -76,15 +77,20 @@ func (w *articleWriter) content(i int, ids []string) {
 }
 
 // begin writes a start tag but for its end. What is nested runs in the direction of what it is in.
-func (w *articleWriter) begin(tag, attributes string) {
+func (w *articleWriter) begin(tag, attributes string, n *layout.Node) {
 	w.out.WriteString("<" + tag + attributes)
-	if len(w.open) == 0 {
+	if n.RightToLeft {
+		w.out.WriteString(` dir="rtl"`)
+	} else if len(w.open) == 0 {
 		w.out.WriteString(` dir="auto"`)
 	}
 }
 
 // newIDs returns the ids that lead to a block and to none before it: its own first, its passage's last.
 func (w *articleWriter) newIDs(block *doc.Block) (ids []string) {
+	if w.isEmbedded {
+		return nil
+	}
 	add := func(id string) {
 		if !w.used[id] {
 			w.used[id], ids = true, append(ids, id)
@@ -93,10 +99,10 @@ func (w *articleWriter) newIDs(block *doc.Block) (ids []string) {
 	for _, anchor := range block.Anchors {
 		add(anchorID(anchor))
 	}
-	if block.Kind == doc.Heading {
+	// Of the blocks that share a text, the id goes to the one that was asked for, or else to the first.
+	if block.Kind == doc.Heading && (w.heading == nil || w.heading == block || headingID(w.heading.Text) != headingID(block.Text)) {
 		add(headingID(block.Text))
 	}
-	// Of the blocks that share a text, the id goes to the one that was asked for, or else to the first.
 	if isRival := w.passage != nil && w.passage != block && w.passage.Text == block.Text; block.Text != "" && !isRival {
 		add(passageID(search.PassageKey(block.Text)))
 	}

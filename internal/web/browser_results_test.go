@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -100,8 +101,8 @@ func keepsTypedQueryAtAFilter(t *testing.T, b tab) {
 	b.paste("harbour")
 	g.await("harbour*")
 	b.click(".filters [data-source=manual]")
-	g.await("harbour").answer <- nil
-	b.sees(here+" + "+typed+" + "+firstTitle, "/?q=harbour&source=manualharbourSetup")
+	g.await("harbour*").answer <- nil
+	b.sees(here+" + "+typed+" + "+firstTitle, "/?q=harbour&source=manual&typing=1harbourSetup")
 }
 
 func goesBackToReplacedQuery(t *testing.T, b tab) {
@@ -131,7 +132,7 @@ func returnsToItsPlaceInResults(t *testing.T, b tab) {
 	b.sees(`$(".bar a").textContent`, "← Results")
 	b.run("history.back()")
 	b.sees(onSixth+" && scrollY == sessionStorage.before", "true")
-	b.press(" ")
+	b.press(kb.PageDown)
 	b.sees(onSixth+" && scrollY > sessionStorage.before && "+typed, "seabird")
 }
 
@@ -186,8 +187,16 @@ func signsInToPassageAndOut(t *testing.T, b tab) {
 	b.press(token + kb.Enter)
 	b.sees(`scrollY > 0 && $(":target").textContent`, "The heron eats sticklebacks at dawn.")
 
+	jar, err := chromedp.Call(b.ctx, network.GetCookies, network.GetCookiesParams{})
+	check(t, err)
+	var cookies string
+	for _, cookie := range jar.Cookies {
+		cookies += cookie.Name + "=" + cookie.Value + "; "
+	}
+	s.get("/", "Cookie", cookies).is(200)
 	b.click("footer button")
 	b.sees(`$("h1").textContent`, "This index is private")
+	s.get("/", "Cookie", cookies).is(401)
 	b.run("history.back()")
 	b.sees(`location.pathname + $("h1").textContent`, "/pageThis index is private")
 }

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -49,6 +48,15 @@ func TestBrowser(t *testing.T) {
 		"is searched from another site":     isSearchedFromAnotherSite,
 		"lands in a very long page":         landsInVeryLongPage,
 		"fits a phone":                      fitsPhone,
+		"opens a PDF at its page":           opensPDFAtItsPage,
+		"runs nothing of a file":            runsNothingOfAFile,
+		"opens nothing but entries":         opensNothingButEntries,
+		"narrows without the script":        narrowsWithoutScript,
+		"keeps typing at a source":          keepsTypingAtASourceAndOnAResult,
+		"follows links as Obsidian does":    followsLinksAsObsidianDoes,
+		"shows what a note shows":           showsWhatANoteShows,
+		"keeps the meaning of a page":       keepsTheMeaningOfAPage,
+		"goes on from where it is read":     goesOnFromWhereItIsRead,
 	} {
 		t.Run(name, func(t *testing.T) { scenario(t, newTab(browser, t)) })
 	}
@@ -171,8 +179,7 @@ func waitsForComposedText(t *testing.T, b tab) {
 }
 
 func worksWithoutScript(t *testing.T, b tab) {
-	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	check(t, err)
+	b.disableScripts()
 	b.open(stockedSite(t, Options{}).URL + "/?source=birds")
 	b.sees(focused, "q")
 	b.run("window.first = true")

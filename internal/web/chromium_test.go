@@ -59,11 +59,11 @@ func newTab(browser context.Context, t *testing.T) tab {
 			text, _ := json.Marshal(e.ExceptionDetails)
 			fault = string(text)
 		case *log.EventEntryAdded:
-			if e.Entry.Source == "security" {
+			if e.Entry.Source == "security" && !strings.Contains(e.Entry.Text, "is sandboxed") { // that is an original's script, stopped
 				fault = e.Entry.Text
 			}
 		case *network.EventRequestWillBeSent:
-			if !strings.HasPrefix(e.Request.URL, "http://127.0.0.1:") {
+			if !strings.HasPrefix(e.Request.URL, "http://127.0.0.1:") && !strings.HasPrefix(e.Request.URL, "chrome") { // the PDF viewer's own files
 				fault = "a request for " + e.Request.URL
 			}
 		}

@@ -1,5 +1,5 @@
 // Package web serves a search engine to browsers: the search page, the stored copy of each
-// result, and a JSON API. Every page is rendered here; the script only fetches them sooner.
+// result, its original, and a JSON API. Every page is rendered here; the script only fetches them sooner.
 package web
 
 import (
@@ -25,8 +25,13 @@ import (
 type Options struct {
 	// Token, if set, must be shown by every visitor.
 	Token string
+	// SignOuts is the file that keeps sign-outs across a restart, if there is one.
+	SignOuts string
 	// Public lets other sites use the API, and keeps the locations of folders out of every answer.
+	// No original is served.
 	Public bool
+	// Remote says that the index is on another machine, so its paths name no originals here.
+	Remote bool
 	// AnyHost accepts every Host header. Otherwise it must be a loopback address, localhost,
 	// or one of Hosts.
 	AnyHost bool
@@ -49,6 +54,7 @@ type handler struct {
 	// turns bounds the searches under way, and so their memory. There are more than cores, so that
 	// slow searches leave room for quick ones, and a remote engine is kept busy.
 	turns chan struct{}
+	ended endedSessions
 
 	reportMu   sync.Mutex
 	lastReport string
@@ -59,6 +65,10 @@ type handler struct {
 func NewHandler(engine search.Engine, options Options) http.Handler {
 	h := &handler{Options: options, engine: engine, turns: make(chan struct{}, 8*runtime.GOMAXPROCS(0))}
 	h.templates = h.parseTemplates()
+	h.ended.path = options.SignOuts
+	if err := h.ended.load(); err != nil {
+		h.report(err)
+	}
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", h.page(h.searchPage))
@@ -68,10 +78,13 @@ func NewHandler(engine search.Engine, options Options) http.Handler {
 	if h.Token != "" {
 		mux.HandleFunc("POST /{$}", h.signIn)
 		mux.HandleFunc("POST /page", h.signIn)
+		mux.HandleFunc("POST /original/", h.signIn)
 		mux.HandleFunc("POST /sign-out", h.signOut)
 	}
 	if h.Public {
 		mux.HandleFunc("OPTIONS /api/{name}", allowOtherSites)
+	} else {
+		mux.HandleFunc("GET /original/", h.serveOriginal)
 	}
 	// These hold nothing of the index, and browsers ask for some of them without cookies.
 	mux.HandleFunc("GET /opensearch.xml", h.description)

@@ -16,7 +16,7 @@ type inline struct {
 	text  string
 	spans []doc.Span    // those not yet begun
 	marks []search.Mark // those not yet ended
-	href  func(doc.Span) (href string, outside bool)
+	links *linker
 	// breakLines is for text in which a browser would take a line's end for a space.
 	breakLines bool
 
@@ -59,9 +59,11 @@ func (n *inline) tags(span doc.Span) (opening, closing string) {
 	case doc.Subscript:
 		return "<sub>", "</sub>"
 	case doc.Image:
-		return `<span class="image">`, "</span>"
+		return n.pictureTags(span)
+	case doc.Label:
+		return `<span class="generated">`, "</span>"
 	case doc.Hyper, doc.NameLink:
-		href, outside := n.href(span)
+		href, outside := n.links.href(span)
 		if href == "" || n.inLink {
 			break
 		}
@@ -72,6 +74,23 @@ func (n *inline) tags(span doc.Span) (opening, closing string) {
 		return opening + `">`, "</a>"
 	}
 	return "", ""
+}
+
+// pictureTags put a note's own picture above its description. Of any other, the description is all there is.
+func (n *inline) pictureTags(span doc.Span) (opening, closing string) {
+	class := "image"
+	if n.text[span.Start:span.End] == doc.PictureSign {
+		class = "image sign"
+	}
+	address := html.EscapeString(n.links.picture(span))
+	if address == "" {
+		return `<span class="` + class + `">`, "</span>"
+	}
+	picture := `<img src="` + address + `" alt="" loading="lazy">`
+	if !n.inLink {
+		picture = `<a href="` + address + `" aria-label="Open the picture">` + picture + "</a>"
+	}
+	return `<span class="picture">` + picture + `<span class="` + class + `">`, "</span></span>"
 }
 
 func (n *inline) markedUpTo(end int) {

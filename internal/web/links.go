@@ -37,47 +37,85 @@ func fragment(id string) string { return "#" + (&url.URL{Fragment: id}).EscapedF
 
 // A linker decides where the links of a stored page lead.
 type linker struct {
-	page    *search.Page
-	sources sourceList
-	root    string
-	anchors map[string]bool // the page's own
+	page       *search.Page
+	sources    sourceList
+	root       string
+	ids        map[string]bool // of the page's own anchors and headings
+	isEmbedded bool            // the page is shown in another, which has none of its ids
 }
 
 func newLinker(page *search.Page, sources sourceList, root string) linker {
-	l := linker{page, sources, root, map[string]bool{"": true, "top": true}} // browsers know these two
+	l := linker{page: page, sources: sources, root: root, ids: map[string]bool{"": true, "top": true}} // browsers know these two
 	for i := range page.Blocks {
 		for _, anchor := range page.Blocks[i].Anchors {
-			l.anchors[anchor] = true
+			l.ids[anchorID(anchor)] = true
+		}
+		if page.Blocks[i].Kind == doc.Heading {
+			l.ids[headingID(page.Blocks[i].Text)] = true
 		}
 	}
 	return l
 }
 
+func (l linker) target(span doc.Span) search.Target {
+	return l.page.Targets[search.Href{Style: span.Style, Text: span.Href}]
+}
+
 // href returns a link's address, and whether that is outside the index. It is "" for a link that
 // leads nowhere, or to a scheme that could run or open something.
 func (l linker) href(span doc.Span) (href string, outside bool) {
-	target := l.page.Targets[search.Href{Style: span.Style, Text: span.Href}]
+	target := l.target(span)
 	if target.Source == "" {
 		if !isWebAddress(target.URL) && !strings.HasPrefix(target.URL, "mailto:") {
 			return "", false
 		}
 		return target.URL + strings.TrimSuffix(fragment(target.Fragment), "#"), true
 	}
-	id := anchorID(target.Fragment)
-	// In [[Note#Part#Heading]] the last heading counts. [[Note#^block]] names an anchor.
-	if span.Style == doc.NameLink && id != "" && !strings.HasPrefix(id, "^") {
-		id = headingID(target.Fragment[strings.LastIndexByte(target.Fragment, '#')+1:])
+	isOwn := target.URL == l.page.URL && target.Source == l.page.Source
+	id, isHeading := l.idOf(span.Style, target, isOwn)
+	// Some pages link each heading back to a menu, which is not stored.
+	if isOwn && span.Style == doc.Hyper && !l.ids[id] && !strings.HasPrefix(id, pageID) {
+		return "", false
 	}
-	if target.URL == l.page.URL && target.Source == l.page.Source {
-		// Some pages link each heading back to a menu, which is not stored.
-		if span.Style == doc.Hyper && !l.anchors[target.Fragment] && !strings.HasPrefix(id, pageID) {
-			return "", false
-		}
+	isPath := isHeading && strings.Contains(target.Fragment, "#")
+	if isOwn && !isPath && !l.isEmbedded {
 		return fragment(id), false
 	}
 	href = storedAddress(l.root, target.URL, l.sources.at(target.Source))
+	if isPath {
+		href += "&" + headingParameter + "=" + url.QueryEscape(target.Fragment)
+	}
 	if id != "" {
 		href += fragment(id)
 	}
 	return href, false
+}
+
+// idOf returns the id that a link's fragment means. Notes name a heading by its words, and in
+// [[Note#Part#Heading]] that is the last of them.
+func (l linker) idOf(style doc.Style, target search.Target, isOwn bool) (id string, isHeading bool) {
+	name := target.Fragment
+	id = anchorID(name)
+	switch {
+	case strings.HasPrefix(name, pageID): // a viewer's other settings may follow
+		id, _, _ = strings.Cut(id, "&")
+	case name == "" || name[0] == '^':
+	case isOwn && style == doc.Hyper:
+		isHeading = l.page.Type == doc.Markdown && !l.ids[id]
+	default:
+		isHeading = style == doc.NameLink || doc.Extension(target.URL) == "md" && strings.Contains(name, " ")
+	}
+	if isHeading {
+		id = headingID(name[strings.LastIndexByte(name, '#')+1:])
+	}
+	return id, isHeading
+}
+
+// picture returns the address of a note's own picture, or "" if it cannot be shown.
+func (l linker) picture(span doc.Span) string {
+	target := l.target(span)
+	if file := originalOf(l.root, l.sources.at(target.Source), doc.Entry{URL: target.URL}); file.IsPicture() {
+		return file.Href
+	}
+	return ""
 }

@@ -23,7 +23,7 @@ func TestEmptyPageFollowsTheIndex(t *testing.T) {
 	}
 	s.get("/api/search?q=heron").is(503, `{"error":"Nothing is indexed`).lacks("secret-index")
 	s.stock("https://docs.example.org/")
-	s.get("/").is(200, "27 pages", "2 sources", "<b>birds</b>", filepath.Join(s.dir, "manual"), "title:word", "autofocus")
+	s.get("/").is(200, "27 pages", "2 sources", "<b>birds</b>", filepath.Join(s.dir, "manual"), "title:word", "autofocus").lacks("every word come first")
 	s.get("/?q=+&source=birds").is(200, "Type to search 26 pages in birds")
 }
 
@@ -69,12 +69,14 @@ func TestPagesOfResultsHoldEachOnce(t *testing.T) {
 
 func TestAdvice(t *testing.T) {
 	s := stockedSite(t, Options{})
-	typo := s.get("/?q=hreon&source=birds").is(200, "No results", "<bdi>hreon</bdi>", `value="hreon"`)
-	if link := typo.link("heron"); link != "/?q=heron&source=birds" {
+	typo := s.get("/?q=hreon").is(200, "No page has “<bdi>hreon</bdi>", `Searched for <b dir="auto">heron</b>`, `value="hreon"`)
+	s.get(typo.link("Heron")).is(200, "<mark>heron</mark>", `href="/?q=hreon">← Results`)
+	if link := s.get("/?q=%22hreon%22&source=birds").is(200, "No results").link(`"heron"`); link != "/?q=%22heron%22&source=birds" {
 		t.Errorf("the suggestion leads to %q", link)
 	}
+	s.get("/?q=heron&source=manual").is(200, "Only other sources have")
 	s.get("/?q=heron+xyzzyq").is(200, "<bdi>xyzzyq</bdi>", "These match the rest", "<mark>Heron</mark></a>").lacks("Did you mean")
-	s.get(s.get("/?q=stickl").is(200, "No results").link("stickl*")).is(200, "<mark>sticklebacks</mark>")
+	s.get("/?q=stickl").is(200, ">stickl*</b>", "<mark>sticklebacks</mark>")
 }
 
 func TestUnfinishedWord(t *testing.T) {
@@ -83,9 +85,9 @@ func TestUnfinishedWord(t *testing.T) {
 	s.get(page.link("Heron")).is(200, "<mark>sticklebacks</mark>")
 	s.get("/?q=h&typing=1").is(200, "<mark>harbour</mark>").lacks("No page has")
 	s.get("/?q=gull+1&typing=1").is(200, "<mark>1</mark>").lacks("<mark>10</mark>")
-	s.get("/?q=stickl+&typing=1").is(200, "No results")
-	s.get("/?q=hreon&typing=1").is(200, "<bdi>hreon</bdi>", ">heron</a>")
-	s.get("/?q=hreon+stickl&typing=1").is(200, ">heron stickl</a>")
+	s.get("/?q=stickl+&typing=1").is(200, "Searched for")
+	s.get("/?q=hreon&typing=1").is(200, "<bdi>hreon</bdi>", ">heron</b>")
+	s.get("/?q=hreon+stickl&typing=1").is(200, ">heron stickl</b>")
 
 	for text, want := range map[string]string{
 		"write ah": "ah", "title:wri": "title:wri", `"write ah`: "ah", "dry-ru": "dry-ru", "größ": "größ",
@@ -123,7 +125,7 @@ func TestTextStaysText(t *testing.T) {
 		}
 	}
 	for _, link := range []string{"javascript:alert(1)", "data:text/html,x", "//example.org/", "file:///a", "mailto:a@example.org"} {
-		if v := newResultView(search.Result{URL: link, Link: link}, source{}, address{}); !strings.HasPrefix(v.Href, "/page?") {
+		if v := newResultView(search.Result{URL: link, Link: link}, nil, address{}, ""); !strings.HasPrefix(v.Href, "/page?") {
 			t.Errorf("%s became the link %s", link, v.Href)
 		}
 	}

@@ -26,6 +26,7 @@ type view struct {
 	SignedIn bool
 
 	Problem *refusal
+	Instead link // what is offered with the problem
 	NoIndex bool
 	Home    *homeView
 	Results *resultsView

@@ -3,12 +3,10 @@ package web
 import (
 	"context"
 	"fmt"
-	"html/template"
 	"net/url"
 	"slices"
 	"strings"
 
-	"websearch/internal/doc"
 	"websearch/internal/search"
 )
 
@@ -37,9 +35,12 @@ type resultsView struct {
 	Folded     bool
 	Front      link // with no query, the source's first page
 
-	Missing     []string
-	Suggestions []link
-	Notes       []string
+	Choices []choiceGroup
+
+	Missing    []absence
+	Searched   string // the query that the results are of, if that is not the one typed
+	Suggestion link
+	Notes      []string
 
 	Summary        string
 	First          int // the rank of the first result
@@ -48,21 +49,16 @@ type resultsView struct {
 	Previous, Next string
 }
 
+// An absence is a sentence such as: No page has “a” or “b”.
+type absence struct {
+	Who   string
+	Words []string
+}
+
 type link struct {
 	Text, Href string
 	Source     string // of a filter, the source that it chooses
 	Current    bool
-}
-
-type resultView struct {
-	Title, Section, Snippet template.HTML
-	PlainTitle              string
-	Source, Place           string
-	Type                    string // unless it is a web page
-	Page                    string // such as "slide 3"
-	Missing                 []string
-	Href                    string
-	Stored                  string // the stored copy, where that is not Href
 }
 
 func (h *handler) searchPage(ctx context.Context, params url.Values, v *view) error {
@@ -94,7 +90,7 @@ func (h *handler) searchPage(ctx context.Context, params url.Values, v *view) er
 	}
 	v.Title = strings.TrimSpace(v.Query)
 
-	request := search.Request{Query: v.Query, Source: chosen.Location, Top: pageSize, Offset: (page - 1) * pageSize, Count: true}
+	request := search.Request{Query: v.Query, Source: chosen.Location, Top: pageSize, Offset: (page - 1) * pageSize, Count: true, Fallback: true}
 	found, err := h.find(ctx, request, here.typing)
 	if err != nil {
 		return err
@@ -127,17 +123,22 @@ func newResultsView(here address, sources sourceList) *resultsView {
 	return r
 }
 
-func (r *resultsView) fill(here address, found *finding, sources sourceList) {
-	r.Missing, r.Notes = found.Missing, sources.withoutSecrets(found.Notes)
-	for _, text := range []string{found.Suggestion, found.completion} {
-		if text != "" {
-			r.Suggestions = append(r.Suggestions, link{Text: text, Href: address{root: here.root, query: text, source: here.source}.String()})
+func (r *resultsView) fill(here address, found *search.Response, sources sourceList) {
+	r.Searched, r.Notes, r.Choices = found.Searched, sources.withoutSecrets(found.Notes), choices(here, found)
+	for _, word := range found.Missing {
+		if i := len(r.Missing) - 1; i >= 0 && r.Missing[i].Who == found.Absence(word) {
+			r.Missing[i].Words = append(r.Missing[i].Words, word)
+		} else {
+			r.Missing = append(r.Missing, absence{found.Absence(word), []string{word}})
 		}
+	}
+	if text := found.Suggestion; text != "" {
+		r.Suggestion = link{Text: text, Href: address{root: here.root, query: text, source: here.source}.String()}
 	}
 	for _, result := range found.Results {
 		// A word that no page has is named once, above the results.
 		result.Missing = slices.DeleteFunc(result.Missing, func(word string) bool { return slices.Contains(found.Missing, word) })
-		r.Results = append(r.Results, newResultView(result, sources.at(result.Source), here))
+		r.Results = append(r.Results, newResultView(result, sources, here, found.Searched))
 	}
 
 	r.Page, r.First = here.page, (here.page-1)*pageSize+1
@@ -162,49 +163,4 @@ func (r *resultsView) fill(here address, found *finding, sources sourceList) {
 	default:
 		r.Summary = fmt.Sprintf("%d to %d of %s", r.First, last, total)
 	}
-}
-
-func newResultView(result search.Result, from source, here address) resultView {
-	v := resultView{
-		Title: marked(result.Title, result.TitleMarks), PlainTitle: result.Title, Snippet: marked(result.Snippet, result.Marks),
-		Source: from.Name, Place: place(result.URL, from), Type: typeLabel(result.Type), Missing: result.Missing,
-		Href: storedAddress(here.root, result.URL, from) + "&" + here.encode(),
-	}
-	if result.Passage != "" {
-		v.Href += "&at=" + string(result.Passage) + "#" + passageID(result.Passage.Key())
-	}
-	if result.Page > 0 {
-		v.Page = result.Type.Place(result.Page)
-	}
-	if !strings.HasPrefix(result.Title, result.Section) {
-		v.Section = marked(result.Section, result.SectionMarks)
-	}
-	// A snippet that begins with its heading shows it once, with its marks.
-	if heading := result.Section; heading != "" && strings.HasPrefix(result.Snippet, heading+" · ") {
-		v.Section = marked(heading, marksIn(result.Marks, 0, len(heading)))
-		start := len(heading + " · ")
-		v.Snippet = marked(result.Snippet[start:], marksIn(result.Marks, start, len(result.Snippet)))
-	}
-	if isWebAddress(result.Link) {
-		v.Href, v.Stored = result.Link, v.Href
-	}
-	return v
-}
-
-// typeLabel is the word that follows "type:" for a file's type. A web page needs none.
-func typeLabel(t doc.Type) string {
-	if t == doc.HTML {
-		return ""
-	}
-	return string(t)
-}
-
-// marksIn returns the marks of the text from start to end, as offsets into that part.
-func marksIn(marks []search.Mark, start, end int) (inside []search.Mark) {
-	for _, mark := range marks {
-		if from, to := max(mark.Start, start), min(mark.End, end); from < to {
-			inside = append(inside, search.Mark{Start: from - start, End: to - start})
-		}
-	}
-	return inside
 }

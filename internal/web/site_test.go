@@ -48,7 +48,11 @@ type site struct {
 func newSite(t *testing.T, options Options, wrap func(search.Engine) search.Engine) *site {
 	s := &site{t: t, dir: t.TempDir()}
 	s.indexDir = filepath.Join(s.dir, "secret-index")
-	engine := search.New(local.New(s.indexDir))
+	open := local.New
+	if options.Public {
+		open = local.NewPublic
+	}
+	engine := search.New(open(s.indexDir))
 	if wrap != nil {
 		engine = wrap(engine)
 	}
@@ -85,12 +89,24 @@ func stockedSite(t *testing.T, options Options) *site {
 // add writes pages into a folder, and indexes it.
 func (s *site) add(folder, baseURL string, pages map[string]string) {
 	s.t.Helper()
-	job := indexer.Job{Progress: func(indexer.Step, int, int) {}}
-	job.Location, job.Options.BaseURL = filepath.Join(s.dir, folder), baseURL
-	check(s.t, os.MkdirAll(job.Location, 0o700))
-	for name, page := range pages {
-		check(s.t, os.WriteFile(filepath.Join(job.Location, name), []byte(page), 0o600))
+	s.write(folder, pages)
+	s.index(s.path(folder), func(job *indexer.Job) { job.Options.BaseURL = baseURL })
+}
+
+func (s *site) write(folder string, files map[string]string) {
+	s.t.Helper()
+	for name, content := range files {
+		path := filepath.Join(s.path(folder), name)
+		check(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
+		check(s.t, os.WriteFile(path, []byte(content), 0o600))
 	}
+}
+
+func (s *site) index(location string, adjust func(*indexer.Job)) {
+	s.t.Helper()
+	job := indexer.Job{Progress: func(indexer.Step, int, int) {}}
+	job.Location = location
+	adjust(&job)
 	writer, err := index.OpenWriter(s.indexDir)
 	check(s.t, err)
 	_, err = indexer.Run(context.Background(), writer, job)

@@ -15,6 +15,7 @@ type source struct {
 	search.Source
 	Name   string
 	secret bool // visitors are not told its location
+	onDisk bool // visitors may open its files
 }
 
 // label is a source's location or, if that is secret, its name.
@@ -34,7 +35,8 @@ func (h *handler) sources(ctx context.Context) (sourceList, error) {
 	}
 	sources := make(sourceList, len(found))
 	for i, name := range search.ShortNames(found, h.Public) {
-		sources[i] = source{found[i], name, h.Public && !isWebAddress(found[i].Location)}
+		isFolder := !isWebAddress(found[i].Location)
+		sources[i] = source{Source: found[i], Name: name, secret: h.Public && isFolder, onDisk: isFolder && !h.Public && !h.Remote}
 	}
 	slices.SortFunc(sources, func(a, b source) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return sources, nil
@@ -61,6 +63,15 @@ func (l sourceList) at(location string) source {
 		}
 	}
 	return source{}
+}
+
+// holding returns the folder source that an address is in, or else the likely one.
+func (l sourceList) holding(address string, likely source) source {
+	isIn := func(s source) bool { return !isWebAddress(s.Location) && strings.HasPrefix(address+"/", s.Root()) }
+	if i := slices.IndexFunc(l, isIn); i >= 0 && !isIn(likely) {
+		return l[i]
+	}
+	return likely
 }
 
 // withoutSecrets returns an engine's notes with each secret location replaced by its source's name.

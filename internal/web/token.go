@@ -3,13 +3,14 @@ package web
 import (
 	"cmp"
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 )
 
@@ -21,12 +22,12 @@ const (
 	deniedParameter = "denied"
 )
 
-// proof is what a browser keeps in place of a token. A browser shows its cookies to every port of
-// a host, and so to the servers of this machine's other users. A proof therefore names the user
-// that it was given to, and is no good to another.
-func proof(token, user string) string {
+// proof is what a browser keeps in place of a token, after the id of its session and a dot. A browser
+// shows its cookies to every port of a host, and so to the servers of this machine's other users.
+// A proof therefore names the user that it was given to, and is no good to another.
+func proof(token, user, session string) string {
 	mac := hmac.New(sha256.New, []byte(token))
-	mac.Write([]byte("webSearch cookie" + user))
+	mac.Write([]byte("webSearch cookie" + user + "." + session))
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
@@ -43,7 +44,7 @@ func userOf(r *http.Request) string {
 
 // isToken compares proofs, which have one length, so the time taken tells nothing of the token's.
 func (h *handler) isToken(text string) bool {
-	return hmac.Equal([]byte(proof(strings.TrimSpace(text), "")), []byte(proof(h.Token, "")))
+	return hmac.Equal([]byte(proof(strings.TrimSpace(text), "", "")), []byte(proof(h.Token, "", "")))
 }
 
 // isTokenParameter allows for a base64 token pasted into an address, where + reads as a space.
@@ -63,9 +64,20 @@ func (h *handler) isSignedIn(r *http.Request) bool {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") && h.isToken(token) {
 		return true
 	}
-	want := []byte(proof(h.Token, userOf(r)))
+	return h.session(r) != ""
+}
+
+// session returns the id in a request's cookie, or "" if that is forged or has signed out.
+func (h *handler) session(r *http.Request) string {
+	user := userOf(r)
 	// Servers at different paths of one host give cookies of one name.
-	return slices.ContainsFunc(r.CookiesNamed(cookieName(r)), func(c *http.Cookie) bool { return hmac.Equal([]byte(c.Value), want) })
+	for _, cookie := range r.CookiesNamed(cookieName(r)) {
+		id, shown, _ := strings.Cut(cookie.Value, ".")
+		if hmac.Equal([]byte(shown), []byte(proof(h.Token, user, id))) && !h.ended.has(id) {
+			return id
+		}
+	}
+	return ""
 }
 
 // admitBrowser reports whether a page may be shown. If not, it has answered the request.
@@ -97,7 +109,8 @@ func (h *handler) answerToken(w http.ResponseWriter, r *http.Request, right bool
 	params.Del("token")
 	params.Del(deniedParameter)
 	if right {
-		h.setCookie(w, r, proof(h.Token, userOf(r)), cookieSeconds)
+		id := cmp.Or(h.session(r), rand.Text()) // a second id would outlive signing out
+		h.setCookie(w, r, id+"."+proof(h.Token, userOf(r), id), cookieSeconds)
 	} else {
 		params.Set(deniedParameter, "1")
 	}
@@ -106,6 +119,11 @@ func (h *handler) answerToken(w http.ResponseWriter, r *http.Request, right bool
 }
 
 func (h *handler) signOut(w http.ResponseWriter, r *http.Request) {
+	if id := h.session(r); id != "" {
+		if err := h.ended.add(id); err != nil {
+			h.report(fmt.Errorf("a sign-out cannot be kept, so it lasts until the server stops: %w", err))
+		}
+	}
 	h.setCookie(w, r, "", -1)
 	http.Redirect(w, r, h.Path+"/", http.StatusSeeOther)
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,62 +11,48 @@ import (
 	"websearch/internal/search"
 )
 
-type finding struct {
-	*search.Response
-	completion string // a query to offer, if the last word only begins some page's word
-}
-
 // find searches for what has been typed. While typing goes on, the last word stands for every
-// word that begins like it; once it ends, that search is only offered.
-func (h *handler) find(ctx context.Context, request search.Request, typing bool) (*finding, error) {
+// word that begins like it.
+func (h *handler) find(ctx context.Context, request search.Request, typing bool) (*search.Response, error) {
 	open := request
 	var word string
 	open.Query, word = openEnded(request.Query)
-	open.Typing = typing
-	openFirst := typing && isTelling(word)
-	if openFirst {
-		// If no word begins like that, it is a typo, and the plain search has the suggestion.
-		if found, err := h.findOpen(ctx, open, word); found != nil || err != nil {
-			return found, err
+	open.Typing = true
+	if typing && isWorthCompleting(word) {
+		// If no word begins like that, it is a typo, and the plain search corrects it.
+		if response, err := h.findOpen(ctx, open, word); response != nil || err != nil {
+			return response, err
 		}
+		return h.engine.Search(ctx, request)
 	}
-	response, err := h.engine.Search(ctx, request)
-	if err != nil {
-		return nil, err
+	plain, err := h.engine.Search(ctx, request)
+	if err != nil || !typing || !slices.Contains(plain.Missing, word) {
+		return plain, err
 	}
-	plain := &finding{Response: response}
-	if openFirst || !slices.Contains(response.Missing, word) {
-		return plain, nil
-	}
-	found, err := h.findOpen(ctx, open, word)
-	if typing && found != nil || err != nil {
-		return found, err
-	}
-	if found != nil && len(found.Results) > 0 {
-		plain.completion = open.Query
-	}
-	return plain, nil
+	response, err := h.findOpen(ctx, open, word)
+	return cmp.Or(response, plain), err
 }
 
 // findOpen searches for a query that ends in word*. It returns nil if no word begins like that.
-func (h *handler) findOpen(ctx context.Context, request search.Request, word string) (*finding, error) {
+func (h *handler) findOpen(ctx context.Context, request search.Request, word string) (*search.Response, error) {
 	response, err := h.engine.Search(ctx, request)
 	if err != nil || slices.Contains(response.Missing, word+"*") {
 		return nil, err
 	}
 	// The user typed no star, and is told nothing about it.
 	response.Suggestion = strings.TrimSuffix(response.Suggestion, "*")
+	response.Searched = strings.TrimSuffix(response.Searched, "*")
 	for _, result := range response.Results {
 		if i := slices.Index(result.Missing, word+"*"); i >= 0 {
 			result.Missing[i] = word
 		}
 	}
-	return &finding{Response: response}, nil
+	return response, nil
 }
 
-// isTelling reports whether the start of a word is worth completing. One letter begins some word
+// isWorthCompleting reports whether the start of a word is worth completing. One letter begins some word
 // in every line, and is as likely to be whole, as in "rebase -i".
-func isTelling(word string) bool {
+func isWorthCompleting(word string) bool {
 	return utf8.RuneCountInString(strings.TrimPrefix(strings.TrimLeft(word, "-"), "title:")) > 1
 }
 

@@ -63,7 +63,7 @@ func (p *parser) wikilink(start int, embeds bool) int {
 	name, fragment, hasFragment := strings.Cut(string(trim(bytes.TrimSuffix(target, []byte(`\`)))), "#")
 	link, text := mark{start: start, action: push, style: doc.NameLink, value: name}, name
 	if hasFragment {
-		link.value += "#" + fragment[strings.LastIndexByte(fragment, '#')+1:] // of a path of headings, the last
+		link.value += "#" + fragment
 		text = strings.TrimPrefix(name+" > "+strings.ReplaceAll(fragment, "#", " > "), " > ")
 	}
 	switch {

@@ -235,7 +235,10 @@ func (l *Index) Match(ctx context.Context, q *query.Query, source string, use fu
 func (l *Index) Sources(context.Context) (sources []search.Source, err error) {
 	err = l.use(func(v *view) error {
 		for _, s := range v.sources {
-			sources = append(sources, search.Source{Location: s.Location, BaseURL: s.BaseURL, Pages: s.Pages(), Updated: s.Updated, Damaged: s.Damage != nil})
+			sources = append(sources, search.Source{
+				Location: s.Location, BaseURL: s.BaseURL, FollowLinks: s.FollowLinks,
+				Pages: s.Pages(), Updated: s.Updated, Damaged: s.Damage != nil,
+			})
 		}
 		return nil
 	})

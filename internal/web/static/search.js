@@ -16,6 +16,7 @@ let pending = []; // the controllers of the requests under way, the oldest first
 let arrived = Promise.resolve();
 let draft = false; // the history entry is a query still being typed, which the next answer replaces
 let typed = { text: box.value, at: 0 };
+let unfinished = new URLSearchParams(location.search).has("typing"); // the last word, that is
 let speech = 0;
 
 const steps = () => [...main.querySelectorAll("[data-step]")];
@@ -78,6 +79,7 @@ function show(page) {
 // search keeps one history entry for each query, however many keys it took.
 function search(typing) {
   const url = address(typing);
+  unfinished = typing;
   load(url, typing, () => {
     const replace = draft || withoutTyping(url) === withoutTyping(location.href);
     draft = typing;
@@ -153,7 +155,7 @@ main.addEventListener("click", (event) => {
   if ("source" in link.dataset && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault(); // the link has the query of the last answer, and the box may be ahead of that
     chooseSource(link.dataset.source);
-    search(false);
+    search(unfinished);
     return;
   }
   abort(pending.splice(0));
@@ -165,7 +167,9 @@ main.addEventListener("click", (event) => {
 
 function showEntry() {
   draft = false;
-  box.value = typed.text = new URLSearchParams(location.search).get("q") ?? "";
+  const params = new URLSearchParams(location.search);
+  box.value = typed.text = params.get("q") ?? "";
+  unfinished = params.has("typing");
 }
 addEventListener("popstate", () => {
   showEntry();
@@ -193,8 +197,8 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     box.focus();
     box.select();
-  } else if (event.key === "Backspace" || (event.key.length === 1 && event.key !== " ")) {
-    focusBox(); // the key then lands there
+  } else if (event.key === "Backspace" || (event.key === " " ? event.target.matches("a") : event.key.length === 1)) {
+    focusBox(); // the key then lands there; elsewhere than on a link, a space scrolls or presses
   }
 });
 

@@ -82,7 +82,8 @@ func TestAssistantStartsWithNoIndexAndSeesEachRefresh(t *testing.T) {
 	_, link, _ := strings.Cut(page, "](")
 	a.call("read", map[string]any{"url": strings.TrimSuffix(link, ").\n")}, true, "It hides")
 
-	a.call("search", map[string]any{"query": "hreon"}, true, "No results.", "Did you mean: heron")
+	a.call("search", map[string]any{"query": "hreon"}, true, `No page has "hreon".`, "Searched for: heron", "1. Heron")
+	a.call("search", map[string]any{"query": `"hreon"`}, true, "No results.", `Did you mean: "heron"`)
 	a.call("search", map[string]any{"query": "heron", "source": "frogs"}, false, `"birds"`, `"fish"`)
 	a.call("search", map[string]any{"query": " "}, false, "give some words")
 	a.call("search", map[string]any{"query": strings.Repeat("a ", 5000)}, false, "use fewer words")

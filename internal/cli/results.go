@@ -80,7 +80,10 @@ func printQueryHeading(out io.Writer, text string) {
 func (s style) remarks(response *search.Response) string {
 	var text strings.Builder
 	for _, word := range response.Missing {
-		fmt.Fprintf(&text, "No page has \"%s\".\n", s.paint(bold, word))
+		fmt.Fprintf(&text, "%s \"%s\".\n", response.Absence(word), s.paint(bold, word))
+	}
+	if response.Searched != "" {
+		fmt.Fprintf(&text, "Searched for: %s\n", s.paint(bold, response.Searched))
 	}
 	if response.Suggestion != "" {
 		fmt.Fprintf(&text, "Did you mean: %s\n", s.paint(bold, response.Suggestion))

@@ -166,6 +166,7 @@ func (s *searcher) run(ctx context.Context, words []string) error {
 func (s *searcher) answer(ctx context.Context, text string) error {
 	request := s.request
 	request.Query, request.Count = text, s.json // counting takes time, and only JSON shows it
+	request.Fallback = !s.json && !s.tsv
 	response, err := s.engine.Search(ctx, request)
 	if errors.Is(err, index.ErrEmptied) {
 		s.streams.warnLine(err.Error())
@@ -173,7 +174,7 @@ func (s *searcher) answer(ctx context.Context, text string) error {
 	} else if err != nil {
 		return err
 	}
-	s.found = s.found || len(response.Results) > 0
+	s.found = s.found || response.Found && len(response.Results) > 0
 	if s.json {
 		return json.NewEncoder(s.streams.Out).Encode(response)
 	} else if s.tsv {

@@ -17,7 +17,7 @@ const (
 )
 
 const searchDescription = `Search the index by keywords or a short question. Each result has a title, a URL and the best passage. ` +
-	`Also understood: "an exact phrase", prefix*, NOT word, title:word, site:host/path, in:folder, type:pdf, from:name, to:name, ` +
+	`Also understood: "an exact phrase", prefix*, *suffix, NOT word, title:word, site:host/path, in:folder, type:pdf, from:name, to:name, ` +
 	`after:2025-03, before:2025, date:2025-03-14, after:7d and sort:date.`
 
 var searchParameters = []parameter{
@@ -28,7 +28,7 @@ var searchParameters = []parameter{
 }
 
 func (s *server) search(ctx context.Context, args arguments) (string, error) {
-	request := search.Request{Query: args["query"], Top: min(cmp.Or(args.number("top"), usualTop), mostTop), Offset: args.number("offset"), Count: true}
+	request := search.Request{Query: args["query"], Top: min(cmp.Or(args.number("top"), usualTop), mostTop), Offset: args.number("offset"), Count: true, Fallback: true}
 	if args["source"] != "" {
 		source, err := search.FindSource(ctx, s.engine, args["source"])
 		if err != nil {
@@ -81,7 +81,10 @@ func writeSummary(text *strings.Builder, request search.Request, response *searc
 		fmt.Fprintf(text, "Results: %d.\n", shown)
 	}
 	for _, word := range response.Missing {
-		fmt.Fprintf(text, "No page has \"%s\".\n", word)
+		fmt.Fprintf(text, "%s \"%s\".\n", response.Absence(word), word)
+	}
+	if response.Searched != "" {
+		fmt.Fprintf(text, "Searched for: %s\n", response.Searched)
 	}
 	if response.Suggestion != "" {
 		fmt.Fprintf(text, "Did you mean: %s\n", response.Suggestion)

@@ -85,9 +85,10 @@ type Verdict struct {
 	InDescription bool // some clause is
 	TitleHasAll   bool // of the typed words
 
-	hasRival    bool // another section is nearly as good as the best
-	bestSection int  // or -1, if only the page's names or frame match
-	titleHasAny bool // of the typed words
+	hasRival     bool // another section is nearly as good as the best
+	bestSection  int  // or -1, if only the page's names or frame match
+	askedHeading int  // the block of the heading there that is the query, or -1
+	titleHasAny  bool // of the typed words
 }
 
 // Shared returns the score of a page whose best section other pages have too, word for word.

@@ -13,6 +13,8 @@ type Stretch struct{ From, To int }
 // An Excerpt is the part of a page that its snippet is chosen from.
 type Excerpt struct {
 	Heading int // the block of the heading above it, or -1
+	// IsAsked is set if that heading is what the query asks for, so that no heading below it takes its place.
+	IsAsked bool
 	Blocks  []Stretch
 	IsLead  bool // no block matches, or the title says it all
 }
@@ -31,32 +33,42 @@ func (s *Scorer) Excerpt(e *Evidence, v Verdict) Excerpt {
 	sections := s.outline.Sections
 	excerpt := Excerpt{Heading: -1, IsLead: v.bestSection < 0 || v.TitleHasAll}
 	first, lead := v.bestSection, int32(-1)
-	if excerpt.IsLead {
+	switch {
+	case excerpt.IsLead:
 		first, lead = s.lead()
-	} else {
+	case v.askedHeading >= 0:
+		excerpt.Heading, excerpt.IsAsked = v.askedHeading, true
+	default:
 		excerpt.Heading = s.headingOf(first)
 	}
 	var words int32
 	for i := first; i < min(len(sections), first+leadSections) && words < enoughWords; i++ {
-		if s.readSection(i); words > 0 && s.runs[0].IsHeading {
+		s.readSection(i)
+		if words > 0 && s.runs[0].IsHeading {
 			break
 		}
 		for _, run := range s.runs {
 			unwanted := run.Part == index.Frame || run.Part == index.LinkList && !hasMention(e, s.typed, run.Start, run.End)
-			if run.Start < lead || unwanted && run.Start != lead {
+			isBefore := run.Start < lead || excerpt.IsAsked && int(run.FromBlock) < excerpt.Heading
+			if isBefore || unwanted && run.Start != lead {
 				continue
 			}
 			if !run.IsHeading {
 				words += run.End - run.Start
 			}
-			if last := len(excerpt.Blocks) - 1; last >= 0 && excerpt.Blocks[last].To == int(run.FromBlock) {
-				excerpt.Blocks[last].To = int(run.ToBlock)
-			} else {
-				excerpt.Blocks = append(excerpt.Blocks, Stretch{int(run.FromBlock), int(run.ToBlock)})
-			}
+			excerpt.add(Stretch{int(run.FromBlock), int(run.ToBlock)})
 		}
 	}
 	return excerpt
+}
+
+func (e *Excerpt) add(blocks Stretch) {
+	last := len(e.Blocks) - 1
+	if last >= 0 && e.Blocks[last].To == blocks.From {
+		e.Blocks[last].To = blocks.To
+	} else {
+		e.Blocks = append(e.Blocks, blocks)
+	}
 }
 
 // headingOf returns the block of a section's first heading, or else of the last one before it, or -1.

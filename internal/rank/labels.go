@@ -7,11 +7,12 @@ import (
 	"websearch/internal/index"
 )
 
-// A label is a name, a link's text or a heading that has words of the query.
+// A label is a name, a folder, a link's text or a heading that has words of the query.
 type label struct {
 	start   int32
 	part    index.Part
 	section int
+	block   int32
 	words   int32  // that are neither small nor numbers
 	matched int32  // of those
 	has     uint64 // clauses
@@ -24,7 +25,7 @@ func (s *Scorer) addToLabel(t *tally, run *index.Run, times int32) {
 	}
 	i, found := slices.BinarySearchFunc(s.labels, run.Start, func(l label, start int32) int { return int(l.start - start) })
 	if !found {
-		s.labels = slices.Insert(s.labels, i, label{start: run.Start, part: run.Part, section: t.section, words: max(run.ContentWords, 1)})
+		s.labels = slices.Insert(s.labels, i, label{start: run.Start, part: run.Part, section: t.section, block: run.FromBlock, words: max(run.ContentWords, 1)})
 	}
 	s.labels[i].has |= 1 << t.clause
 	if s.content>>t.clause&1 != 0 {
@@ -41,7 +42,7 @@ func (s *Scorer) addLabels(wanted uint64) {
 		match := float32(s.weightOf(l.has&wanted) * filled)
 		switch {
 		case match == 0:
-		case l.part == index.LinkText:
+		case l.part == index.LinkText || l.part == index.Folder:
 			s.signals[linkSignal] = max(s.signals[linkSignal], match)
 		case l.part == index.Heading:
 			// A long page has a heading for most words, so only one that is nearly the query says much.
@@ -53,6 +54,17 @@ func (s *Scorer) addLabels(wanted uint64) {
 			s.signals[titleSignal] = max(s.signals[titleSignal], match)
 		}
 	}
+}
+
+// askedHeading returns the block of a section's heading that is the query and no more, or -1.
+func (s *Scorer) askedHeading(section int) int {
+	wanted := s.typed &^ s.naming
+	for _, l := range s.labels {
+		if l.section == section && l.part == index.Heading && l.has&wanted == wanted && l.matched >= l.words {
+			return int(l.block)
+		}
+	}
+	return -1
 }
 
 func (q *Query) weightOf(clauses uint64) (weight float32) {

@@ -29,7 +29,11 @@ func (s *Scorer) addPairs(mentions [][]Mention, clauses uint64) {
 				weight *= repeatedText
 			}
 			near := s.positions.countNear(mentions[a], -nearWords, nearWords)
-			s.earn(nearSignal, weight, nearCurve.saturate(near*s.textNorm))
+			share := nearCurve.saturate(near * s.textNorm)
+			if (s.inFolder>>a|s.inFolder>>b)&1 != 0 && len(mentions[a]) > 0 {
+				share = max(share, nearFolder)
+			}
+			s.earn(nearSignal, weight, share)
 			if a == row[i-1] && near > 0 {
 				reach := max(int32(second.Position-first.Position), first.Width())
 				next := s.positions.countNear(mentions[a], 1, min(reach, farthestAfter))

@@ -15,16 +15,16 @@ type Scorer struct {
 	positions positionSet
 
 	// For the current page.
-	verdict             Verdict
-	signals             [signalCount]float32
-	gains               []float32 // for each section, over the page's names alone
-	labels              []label   // that have a word of the query, in order
-	defining            int       // the best section that defines what the query names, or -1
-	inTitle, asTyped    uint64    // the clauses that it has so
-	own                 uint64    // those that it has outside its frame and what it repeats or quotes
-	aboutSource         float32   // how far it is about the name of a source, from 0 to 1
-	topicNorm, textNorm float32
-	isIndexPage         bool
+	verdict                    Verdict
+	signals                    [signalCount]float32
+	gains                      []float32 // for each section, over the page's names alone
+	labels                     []label   // that have a word of the query, in order
+	defining                   int       // the best section that defines what the query names, or -1
+	inTitle, inFolder, asTyped uint64    // the clauses that it has so
+	own                        uint64    // those that it has outside its frame and what it repeats or quotes
+	aboutSource                float32   // how far it is about the name of a source, from 0 to 1
+	topicNorm, textNorm        float32
+	isIndexPage                bool
 }
 
 // Score returns a page's full score.
@@ -89,7 +89,7 @@ func (s *Scorer) read(outline []byte) {
 	s.gains = append(s.gains[:0], make([]float32, len(s.outline.Sections))...)
 	s.labels = s.labels[:0]
 	s.defining = -1
-	s.inTitle, s.asTyped, s.own = 0, 0, 0
+	s.inTitle, s.inFolder, s.asTyped, s.own = 0, 0, 0, 0
 	s.aboutSource = 0
 	length := float32(s.outline.Words)
 	s.topicNorm = topicCurve.norm(length, s.usualLength)
@@ -240,7 +240,9 @@ func (s *Scorer) addRun(t *tally, run *index.Run, mentions []Mention) []Mention 
 	case index.LinkText, index.Heading:
 		s.addToLabel(t, run, wholeWords)
 	case index.Folder:
+		s.inFolder |= 1 << t.clause
 		t.early = 1
+		s.addToLabel(t, run, wholeWords)
 	case index.Description:
 		s.verdict.InDescription = true
 		t.early = 1
@@ -297,4 +299,5 @@ func (s *Scorer) chooseSection() {
 	if s.defining >= 0 { // others may mention a name more often, but its reader wants its definition
 		v.bestSection = s.defining
 	}
+	v.askedHeading = s.askedHeading(v.bestSection)
 }

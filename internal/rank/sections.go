@@ -32,6 +32,7 @@ func (s *Scorer) OtherSections(e *Evidence, v Verdict) (others []Verdict) {
 			taken = append(taken, section)
 			other := v
 			other.bestSection = section
+			other.askedHeading = s.askedHeading(section)
 			others = append(others, other)
 		}
 	}

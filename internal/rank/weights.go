@@ -22,7 +22,7 @@ const (
 	nearSignal                  // other words of the query stand within nearWords of it
 	nextSignal                  // the query's next word follows it as closely as in the query
 	titleSignal                 // a name of the page has it, and few words that the query lacks
-	linkSignal                  // likewise, the text of a link to the page
+	linkSignal                  // likewise, the text of a link to the page, or the name of a folder that it is in
 	headingSignal               // likewise, a heading, as far as that has the whole query
 	definedSignal               // a defined term or a table's row begins with it, as far as it is rare
 	signalCount
@@ -76,7 +76,7 @@ var worthIn = [index.Parts]worth{
 	index.Title:       {12, 3, 1},
 	index.Alias:       {12, 3, 1},
 	index.FileName:    {8, 1, 0},
-	index.Folder:      {4, 3, 3},
+	index.Folder:      {12, 3, 3},
 	index.Keyword:     {10, 2, 1},
 	index.LinkText:    {24, 1, 1.5},
 	index.MenuLink:    {1, 0, 0},
@@ -156,6 +156,8 @@ const (
 )
 
 const (
+	// nearFolder is the share of nearSignal that a folder's name earns with any word of a page in it.
+	nearFolder = 0.8
 	// ownHeading is what a section gains on the others of its page if its heading is the whole query.
 	ownHeading = 1
 	// sourceNameLift is how many times as common a word must be in a source as elsewhere to be its name.

@@ -94,6 +94,9 @@ func (w *worker) section(text Text, h *hit, verdict rank.Verdict) Section {
 	number := numberIn(excerpt.Blocks, p.Block)
 	s.Page = int(w.blocks[p.Block].Page)
 	s.Passage = newLocator(w.blocks, p.Block, number, heading)
+	if excerpt.IsAsked {
+		heading = &w.blocks[0]
+	}
 	switch {
 	case h.Type == doc.PDF && s.Page > 0:
 		s.Link += "#page=" + strconv.Itoa(s.Page)

@@ -80,7 +80,8 @@ type Evidence struct {
 type Verdict struct {
 	Score float32
 	Has   uint64 // a bit for each clause
-	// Section is a digest of its best section, which another page that repeats it shares; or 0.
+	// Section is a digest of its best section, which another page that repeats it shares. It is 0
+	// if there is none, or if the query is the page's name.
 	Section       uint32
 	InDescription bool // some clause is
 	TitleHasAll   bool // of the typed words

@@ -5,7 +5,7 @@ import "testing"
 // Signals names each signal for the tests that search a real index, which must be outside this package.
 var Signals = [signalCount]string{
 	sectionSignal: "section", textSignal: "text", topicSignal: "topic", earlySignal: "early", nearSignal: "near",
-	nextSignal: "next", titleSignal: "title", linkSignal: "link", headingSignal: "heading", definedSignal: "defined",
+	nextSignal: "next", titleSignal: "title", nameSignal: "name", linkSignal: "link", headingSignal: "heading", definedSignal: "defined",
 }
 
 // KeepSignals sets the weights of all other signals to zero until a test ends.

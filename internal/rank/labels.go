@@ -40,18 +40,20 @@ func (s *Scorer) addLabels(wanted uint64) {
 	for _, l := range s.labels {
 		filled := min(1, float32(l.matched)/float32(l.words))
 		match := float32(s.weightOf(l.has&wanted) * filled)
-		switch {
-		case match == 0:
-		case l.part == index.LinkText || l.part == index.Folder:
+		if match == 0 {
+			continue
+		}
+		share := match / whole
+		exact := float32(match * share * share) // next to nothing unless the label is nearly the query
+		switch l.part {
+		case index.LinkText, index.Folder:
 			s.signals[linkSignal] = max(s.signals[linkSignal], match)
-		case l.part == index.Heading:
-			// A long page has a heading for most words, so only one that is nearly the query says much.
-			share := match / whole
-			match = float32(match * share * share)
-			s.signals[headingSignal] = max(s.signals[headingSignal], match)
-			s.gains[l.section] += float32(ownHeading * match)
+		case index.Heading: // a long page has one for most words
+			s.signals[headingSignal] = max(s.signals[headingSignal], exact)
+			s.gains[l.section] += float32(ownHeading * exact)
 		default:
 			s.signals[titleSignal] = max(s.signals[titleSignal], match)
+			s.signals[nameSignal] = max(s.signals[nameSignal], exact)
 		}
 	}
 }

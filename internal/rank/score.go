@@ -291,7 +291,8 @@ func (s *Scorer) chooseSection() {
 			best, v.bestSection = gain, i
 		}
 	}
-	if v.bestSection >= 0 {
+	isFoundByName := s.signals[nameSignal] > 0 && s.signals[nameSignal] >= s.weightOf(s.typed&^s.naming)
+	if v.bestSection >= 0 && !isFoundByName {
 		words := s.readSection(v.bestSection)
 		v.Section = uint32(words)<<16 | uint32(s.runs[0].Digest)
 	}

@@ -19,7 +19,8 @@ var signalCases = map[string]struct{ query, better, worse, links string }{
 	"early":   {"heron", "<p>heron {90}", "<p>{90} heron", ""},
 	"near":    {"heron otter", "<p>{10} otter heron {10}", "<p>{2} otter {12} heron {6}", ""},
 	"next":    {"heron otter", "<p>{1} heron otter {9}", "<p>otter heron {10}", ""},
-	"title":   {"heron", "<title>Of the heron</title>{9}", "<title>Grey heron nests</title>{9}", ""},
+	"title":   {"heron", "<title>On the heron and a nest in a tree by a lake</title>{9}", "<title>Tall grey heron nests high above cold still lake water</title>{9}", ""},
+	"name":    {"heron", "<title>Heron</title>{9}", "<title>Grey heron</title><dl><dt>heron<dd>{8}</dl>", ""},
 	"link":    {"heron", "{9}", "{9}", `<a href=z.html>of the heron</a> {50} <a href=a.html>grey heron nests</a>`},
 	"heading": {"heron", "<title>Z</title><h2>Of the heron</h2>{9}", "<title>Y</title><h2>Grey heron nests</h2>{9}", ""},
 	"defined": {"heron", "<dl><dt>heron grey<dd>{9}</dl>", "<dl><dt>grey heron<dd>{9}</dl>", ""},
@@ -80,7 +81,8 @@ func TestAFolderNamesItsFiles(t *testing.T) {
 		"Roofing/2023a.md":    "A quote for slates." + filler("a", 30),
 		"Plumbing/invoice.md": "# Invoice\n\nThis invoice is for a tap. The roofing firm moved the tank." + filler("p", 30),
 		"diary.md":            "# Diary\n\nThe roofing is done." + filler("d", 30) + "No invoice yet.",
-		"Roofing guide.md":    "# Roofing\n\nRoofing keeps the rain out." + filler("g", 30),
+		"a.md":                filler("x", 30), "b.md": filler("y", 30), "c.md": "An invoice." + filler("z", 30), "d.md": "Invoice." + filler("w", 30),
+		"Roofing guide.md": "# Roofing\n\nRoofing keeps the rain out." + filler("g", 30),
 	})
 	l.expectFirst("roofing invoice", "Roofing/2023b.md")
 	l.expectFirst("roofing", "Roofing%20guide.md")
@@ -95,4 +97,12 @@ func TestAHeadingLeadsToItsOwnSection(t *testing.T) {
 			t.Errorf("%s leads to %q", heading, got)
 		}
 	}
+}
+
+func TestAPageThatIsAskedForByNameComesFirst(t *testing.T) {
+	const suite = "\n\n## Keep\n\nPart of keep."
+	newLibrary(t, files{
+		"keep.md":      "# keep\n\nA backup tool." + filler("k", 300) + suite,
+		"keep-copy.md": "# keep-copy\n\nIt copies." + suite,
+	}).expectFirst("keep", "keep.md")
 }

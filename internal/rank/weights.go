@@ -24,6 +24,7 @@ const (
 	titleSignal                 // a name of the page has it, and few words that the query lacks
 	linkSignal                  // likewise, the text of a link to the page, or the name of a folder that it is in
 	headingSignal               // likewise, a heading, as far as that has the whole query
+	nameSignal                  // likewise, a name of the page
 	definedSignal               // a defined term or a table's row begins with it, as far as it is rare
 	signalCount
 )
@@ -37,7 +38,8 @@ var signalWeights = [signalCount]struct{ short, long float32 }{
 	earlySignal:   {0.45, 0.75},
 	nearSignal:    {1.1, 1.1},
 	nextSignal:    {0.3, 0},
-	titleSignal:   {0.9, 0.3},
+	titleSignal:   {0.5, 0.3},
+	nameSignal:    {1.2, 0},
 	linkSignal:    {0.7, 0.2},
 	headingSignal: {0.25, 0},
 	definedSignal: {1.1, 0},

@@ -186,11 +186,12 @@ func readMember(ctx context.Context, m holder.Member, at position) {
 	item := Item{URL: m.URL, Holder: at.path, Mail: at.mail, AttachedTo: at.subject, Date: m.Date, Size: m.Size,
 		Stamp: m.Stamp, Unchanged: m.Unchanged, Repeats: m.Repeats, Target: m.Target, Err: m.Err}
 	yield := at.yield
-	if m.URL != "" {
+	switch {
+	case m.URL != "":
 		at.yield = nil // a crawler would not look inside it either
-	} else if at.path != "" {
+	case at.path != "":
 		item.Path = at.path + "/" + m.Path
-	} else {
+	default:
 		item.Path = m.Path
 	}
 	at.path = item.Path

@@ -54,7 +54,7 @@ func unwrap(data []byte) (message []byte, deleted bool) {
 // colon, programs write ";" or "!".
 func maildirFlags(name string) (flags string, ok bool) {
 	at := strings.LastIndex(name, "2,")
-	if at < 1 || !strings.Contains(":;!", name[at-1:at]) {
+	if at < 1 || !strings.ContainsAny(name[at-1:at], ":;!") {
 		return "", false
 	}
 	flags = strings.TrimSuffix(name[at+len("2,"):], ".gz")

@@ -72,8 +72,8 @@ func keepsTheMeaningOfAPage(t *testing.T, b tab) {
 	b.open(s.URL + "/page" + s.entry("site/a.html"))
 	b.sees(`getComputedStyle($("#diagram .image"), "::before").content.includes("▣") && $("#diagram .image").textContent`, "SELECT · DISTINCT · FROM")
 	b.sees(`$("#film .image").textContent + $("#frame .image").textContent`, "A tour▣")
-	b.sees(`[...document.querySelectorAll("td")].map((cell) => cell.innerText.trim())`, "Plan,Included,Backups,☑,Total,2")
-	b.sees(`getComputedStyle($("td > *")).fontWeight`, "600")
+	b.sees(`[...document.querySelectorAll("th, td")].map((cell) => cell.innerText.trim())`, "Plan,Included,Backups,☑,Total,2")
+	b.sees(`$("th").innerText.trim()`, "Plan")
 	b.sees(`$("#code").innerText`, "if x:\n    y()")
 	b.sees(`getComputedStyle($("article li")).direction`, "rtl")
 }

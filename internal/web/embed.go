@@ -17,6 +17,9 @@ const (
 	mostEmbeddedBlocks = 20000
 )
 
+// lookupDiscount is how many blocks can be looked through, for a part, in the time that one is written.
+const lookupDiscount = 100
+
 // An embeddedNote is one that another shows a part of, as in ![[Compost#Heat]].
 type embeddedNote struct {
 	linker
@@ -62,7 +65,7 @@ func (w *articleWriter) writeEmbeds(n *layout.Node) {
 			if note == nil || w.embedded > mostEmbeddedBlocks {
 				continue
 			}
-			w.embedded++ // looking for a part is work too
+			w.embedded += 1 + len(note.page.Blocks)/lookupDiscount
 			nodes := note.part(target.Fragment)
 			if len(nodes) == 0 {
 				continue

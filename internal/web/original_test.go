@@ -38,6 +38,19 @@ func TestOriginalsAreShownOrSaved(t *testing.T) {
 		has("Content-Disposition", `attachment; filename="Re: A leak in the roof.eml"`)
 }
 
+func TestAttachmentIsSavedFromAnyKindOfMailFile(t *testing.T) {
+	_, message, _ := strings.Cut(mailbox, "10:30:00 2025\n")
+	for _, files := range []map[string]string{
+		{"a.eml": message}, {"Inbox": mailbox, "Inbox.msf": ""}, {"mail.zip": zipOf(t, map[string]string{"All.mbox": mailbox})},
+		{"cur/1741080600.M1.host": message, "new/.keep": "", "tmp/.keep": ""},
+	} {
+		s := newSite(t, Options{}, nil)
+		s.add("mail", "", files)
+		s.get(s.get("/?q=scaffolding").link("Download original")).is(200, "costs 400").lacks("<html", "Subject")
+		s.get(s.get("/?q=flashing").link("Download original")).is(200, "Message-ID: <2@")
+	}
+}
+
 func TestPDFOpensAtItsPageAndComesInRanges(t *testing.T) {
 	survey := pdfOf("The marsh was walked in spring.", "A whimbrel was seen near the dyke.")
 	s := newSite(t, Options{Path: "/search"}, nil)

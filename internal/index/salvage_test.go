@@ -67,7 +67,7 @@ func FuzzSalvage(f *testing.F) {
 	f.Add(record("tea"))
 	f.Add(append(appendHeader(nil, []byte(`{"location":"/a"}`), Class{}), new(trailerWriter).finish(record("tea"))...))
 	f.Add(record(strings.Repeat("green tea ", 50)))
-	f.Fuzz(func(t *testing.T, data []byte) {
+	f.Fuzz(func(_ *testing.T, data []byte) {
 		for d := range (&Remains{data: data}).Documents() {
 			store.Pack(d.Document, "en", func(doc.ID) bool { return false })
 		}

@@ -28,12 +28,14 @@ type Kind interface {
 	explainUnknown(catalog *Catalog, address string) Explanation
 }
 
-// The kinds of source.
-type (
-	Folder    struct{} // or a single file
-	Site      struct{}
-	Bookmarks struct{}
-)
+// Folder is the kind of a folder or a single file.
+type Folder struct{}
+
+// Site is the kind of a site that is crawled.
+type Site struct{}
+
+// Bookmarks is the kind of a file that lists pages to fetch.
+type Bookmarks struct{}
 
 // Kinds lists every kind of source.
 func Kinds() []Kind { return []Kind{Folder{}, Site{}, Bookmarks{}} }

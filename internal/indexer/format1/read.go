@@ -78,7 +78,7 @@ func (s *Source) list(dir string) (*Contents, error) {
 				listed = append(listed, livePages(file, segment.Deleted)...)
 			}
 		}
-		pages = append(listed, slices.DeleteFunc(pages, isGarbled(listed))...)
+		pages = slices.Concat(listed, slices.DeleteFunc(pages, isGarbled(listed)))
 	}
 	slices.SortStableFunc(pages, func(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) })
 	pages = slices.CompactFunc(pages, func(a, b *source.Page) bool { return a.URL == b.URL })

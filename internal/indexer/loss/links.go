@@ -69,6 +69,7 @@ func (r *Refresh) findMoved(ctx context.Context, changes []*change, pages map[st
 		for _, id := range []doc.ID{c.old.Text, c.old.Earlier} {
 			if len(arrivals) > 0 && !present[id.Text()] {
 				own := texts.text(c.old.URL, id).shingles.without(texts.template())
+				own = own.without(texts.text(c.old.URL, c.now.Text).shingles) // what has stayed has not moved
 				samples[id] = slices.Clone(own[:min(len(own), sampleSize)])
 				wanted = append(wanted, samples[id]...)
 			}

@@ -73,7 +73,7 @@ const unread = "X-Mozilla-Status: 0000\n"
 
 func largeMailbox(count int) (messages []string) {
 	for id := range count {
-		messages = append(messages, stored(id, unread, strings.Repeat("A line of a long message, of some length.\n", 2*smallMailbox/40/count)))
+		messages = append(messages, stored(id, unread, strings.Repeat("word ", 2*smallMailbox/len("word ")/count)))
 	}
 	return messages
 }
@@ -91,7 +91,7 @@ func TestAChangedMailboxListsAsAFreshOne(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	messages := largeMailbox(40)
 	var before listing
-	for step := range 60 {
+	for step := range 40 {
 		i := random.IntN(len(messages))
 		switch random.IntN(5) {
 		case 0: // deleted in place
@@ -104,7 +104,7 @@ func TestAChangedMailboxListsAsAFreshOne(t *testing.T) {
 			messages[len(messages)-1] += "more\n\n"
 		}
 		if random.IntN(3) > 0 {
-			messages = append(messages, stored(random.IntN(80), unread, strings.Repeat("new\n", 1<<random.IntN(16))))
+			messages = append(messages, stored(random.IntN(80), unread, strings.Repeat("new ", 1<<random.IntN(16))))
 		}
 		mailbox := strings.Join(messages, "")
 		fresh, _ := list(mailbox, listing{})

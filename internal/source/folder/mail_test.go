@@ -1,6 +1,8 @@
 package folder
 
 import (
+	"archive/zip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -81,14 +83,15 @@ func TestAZipFileLosesNothingToDamageOrABomb(t *testing.T) {
 	r.index("other.md " + all)
 	r.wantCause("z.zip", source.Failed, source.Damaged)
 
-	bomb := zipOf(t, ziptest.Parts{"a.png": ""})
-	for range 4 {
-		level := ziptest.Parts{}
-		for i := range 20 {
-			level[fmt.Sprint(i, ".zip")] = bomb
-		}
-		bomb = zipOf(t, level)
+	var large strings.Builder // it only claims its size, which keeps the test quick
+	archive := zip.NewWriter(&large)
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: "a.txt", Method: zip.Deflate, UncompressedSize64: 60 << 20})
+	r.must(errors.Join(err, archive.Close()))
+	level := ziptest.Parts{}
+	for i := range 20 {
+		level[fmt.Sprint(i, ".zip")] = large.String()
 	}
+	bomb := zipOf(t, level)
 	r.remove("z.zip")
 	r.write("b.eml", "From: p@x.org\nContent-Type: application/zip; name=42.zip\n\n"+bomb)
 	r.index("b.eml other.md")

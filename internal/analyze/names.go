@@ -138,8 +138,8 @@ func (s *Splitter) endsWithSign(at int, sign string) bool {
 func isCode(word string) bool {
 	const shortestNumber, shortestName, mostRuns = 3, 4, 4
 	runs, telling := 0, false
-	for start, end := 0, 1; start < len(word); start = end {
-		for end = start + 1; end < len(word) && isDigit(word[end]) == isDigit(word[start]); {
+	for start, end := 0, 1; start < len(word); start, end = end, end+1 {
+		for end < len(word) && isDigit(word[end]) == isDigit(word[start]) {
 			end++
 		}
 		runs++

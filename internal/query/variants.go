@@ -93,7 +93,7 @@ func transliterations(c *Clause) (variants []Clause) {
 		for _, letter := range d.letters {
 			spelled = strings.ReplaceAll(spelled, string(letter), d.plain)
 		}
-		for at := 0; at < len(c.Term); at++ {
+		for at := range len(c.Term) {
 			if strings.HasPrefix(c.Term[at:], d.plain) {
 				variants = append(variants, Clause{Term: c.Term[:at+1] + c.Term[at+2:], Stemmed: true, Accents: d.letters})
 				all.Term, all.Accents = strings.ReplaceAll(all.Term, d.plain, d.plain[:1]), d.letters

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"websearch/internal/doc"
+	"websearch/internal/query"
 	"websearch/internal/search"
 )
 
@@ -230,4 +231,25 @@ func TestAWordThatOnlyAnotherSourceHas(t *testing.T) {
 	if len(r.Missing) != 3 || !slices.Equal(r.Elsewhere, []string{"heron", "grey heron"}) || r.Searched != "" || r.Absence("heron") == r.Absence("stork") {
 		t.Errorf("got %+v", r)
 	}
+}
+
+func TestALargeIndexIsSampledUntilAWordIsNear(t *testing.T) {
+	backend := New(newLibrary(t, pagesOf("A plumber", "<html lang=de>Ein Klempner, plumper", "<html lang=fr>Un plombier")).dir)
+	defer backend.Close()
+	must(t, backend.Match(t.Context(), &query.Query{}, "", func(m search.Matches) error {
+		p := m.(*plan)
+		large := *p.view
+		large.stats.Pages = 3 * samplePages // so that each language's segment is a sample
+		p.view = &large
+		for typo, want := range map[string]string{"plumber": "plumber", "plumper": "plumper", "klemner": "klempner", "plombie": "plombier", "lumber": "plumber"} {
+			if words, err := p.Near(typo, 1); err != nil || !slices.Equal(words, []search.Word{{Spelling: want, Pages: 1}}) {
+				t.Errorf("near %s: %v, %v", typo, words, err)
+			}
+		}
+		part := &query.Clause{Term: "emp", Prefix: true, Suffix: true}
+		if _, having, err := p.resolveClause(part, 1); err != nil || having.Pages != 1 {
+			t.Errorf("got %+v, %v", having, err)
+		}
+		return nil
+	}))
 }

@@ -173,14 +173,15 @@ func (m *Marker) withoutStrays(matches []match, text string, shift int) []match 
 func (m *Marker) endOf(t *target, term []byte, tokens []analyze.Token) (end int32) {
 	for i := range t.ways {
 		w := &t.ways[i]
-		if m.accepts(w, term) && w.AcceptsSpelling(string(m.splitter.Spelling(tokens[0]))) {
+		switch {
+		case m.accepts(w, term) && w.AcceptsSpelling(string(m.splitter.Spelling(tokens[0]))):
 			end = max(end, tokens[0].End)
-		} else if len(w.Sequence) > 0 && string(term) == w.Sequence[0].Term {
+		case len(w.Sequence) > 0 && string(term) == w.Sequence[0].Term:
 			end = max(end, m.sequenceEnd(w.Sequence, tokens))
 			if m.inTitle && w.name != nil {
 				end = max(end, m.sequenceEnd(w.name, tokens))
 			}
-		} else if w.Split && strings.HasPrefix(w.Term, string(term)) {
+		case w.Split && strings.HasPrefix(w.Term, string(term)):
 			end = max(end, m.splitEnd(w.Clause, tokens))
 		}
 	}

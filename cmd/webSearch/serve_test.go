@@ -3,10 +3,12 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"html"
 	"io"
 	"net"
 	"net/http"
 	"net/http/cookiejar"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -170,6 +172,28 @@ func TestServeIsPrivateByDefault(t *testing.T) {
 	r.must(os.Chmod(file, 0o644)) // others may have read it, so it is replaced
 	r.get(owner, r.start("--listen", first.base).base, http.StatusUnauthorized)
 	isPrivate()
+}
+
+func TestServeGivesOriginalsUntilSigningOut(t *testing.T) {
+	r := newServeRig(t)
+	r.indexHeron()
+	owner, copier := r.newVisitor(), r.newVisitor()
+	first := r.start()
+	link := regexp.MustCompile(`original/[^"]+`).FindString(r.get(owner, first.link+"&q=heron", http.StatusOK))
+	link = html.UnescapeString(link)
+	base, err := url.Parse(first.base)
+	r.must(err)
+	copier.Jar.SetCookies(base, owner.Jar.Cookies(base))
+	if file := r.get(copier, first.base+link, http.StatusOK); !strings.HasPrefix(file, "<title>A &lt;b") {
+		t.Errorf("%s is %q", link, file)
+	}
+
+	response, err := owner.PostForm(first.base+"sign-out", nil)
+	r.must(err)
+	response.Body.Close()
+	first.stop(syscall.SIGTERM)
+	r.get(copier, r.start("--listen", first.base).base+link, http.StatusUnauthorized)
+	r.get(owner, r.start("--public").base+link, http.StatusNotFound)
 }
 
 func TestServeStaysPrivateWithNowhereToKeepAToken(t *testing.T) {

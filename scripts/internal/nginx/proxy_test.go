@@ -104,13 +104,16 @@ func TestServeWorksBelowAPathOfAProxy(t *testing.T) {
 			for ; len(queue) > 0; queue = queue[1:] {
 				body := v.ask(200, "GET", host+queue[0], "")
 				everything += body
+				if strings.Contains(queue[0], "/original/") { // its links are its own
+					continue
+				}
 				for _, found := range addresses.FindAllStringSubmatch(body, -1) {
 					if next := html.UnescapeString(found[1]); !seen[next] {
 						seen[next], queue = true, append(queue, next)
 					}
 				}
 			}
-			for _, want := range []string{"A stickleback.", `"count":1`, `template="` + base + `?q={searchTerms}"`} {
+			for _, want := range []string{"A stickleback.", `href="fish.html"`, `"count":1`, `template="` + base + `?q={searchTerms}"`} {
 				if !strings.Contains(everything, want) {
 					t.Errorf("no page had %s", want)
 				}

@@ -16,7 +16,7 @@ const (
 
 	// For a million pages, doubling would waste a gigabyte. So the heap grows by only this much between
 	// collections, or by this share of itself if that is more.
-	mostGrowth   = 160 << 20
+	mostGrowth   = 112 << 20
 	leastPercent = 10
 )
 

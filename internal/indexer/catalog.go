@@ -165,14 +165,12 @@ func readFrame(version int, frame []byte) (pages []*source.Page, err error) {
 	if *buffer, err = decoder().DecodeAll(frame, (*buffer)[:0]); err != nil {
 		return nil, err
 	}
-	read := readPage
+	read := new(pageReader).read
 	if version == 2 {
 		read = readFormat2Page
 	}
-	page := &source.Page{}
 	for chunk := codec.Cursor(*buffer); len(chunk) > 0; {
-		page = read(&chunk, page)
-		pages = append(pages, page)
+		pages = append(pages, read(&chunk))
 	}
 	return pages, nil
 }

@@ -17,7 +17,7 @@ import (
 
 // readFormat2Page reads a page of a catalog that 0.2.0 saved: its state, its cause, its text's id,
 // two words of 8 bytes, nine strings and its links. Call it under index.Guard.
-func readFormat2Page(c *codec.Cursor, _ *source.Page) *source.Page {
+func readFormat2Page(c *codec.Cursor) *source.Page {
 	const wordSize = 8
 	page := &source.Page{State: source.State(c.Byte()), Cause: source.Cause(c.Byte()), Text: doc.ID(c.Take(len(doc.ID{})))}
 	page.Digest = source.SplitDigest(binary.LittleEndian.Uint64(c.Take(wordSize)))

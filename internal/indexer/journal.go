@@ -72,6 +72,7 @@ func (s *textStore) replay() error {
 		return err
 	}
 	in := bufio.NewReader(s.journal)
+	var pages pageReader
 	for {
 		var head [recordHead]byte
 		_, err := io.ReadFull(in, head[:])
@@ -84,7 +85,7 @@ func (s *textStore) replay() error {
 			break
 		}
 		rest := codec.Cursor(record)
-		page := readPage(&rest, &source.Page{})
+		page := pages.read(&rest)
 		page.Saved = min(page.Saved, info.ModTime().Unix())
 		s.noteRecord(page.Text, recordHead+len(record), store.Packed(rest))
 		if s.Has(page.Text) || page.Text == (doc.ID{}) {

@@ -44,7 +44,7 @@ func FuzzPageRecord(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_ = index.Guard(func() error {
 			in := codec.Cursor(data)
-			for address := range readPage(&in, &source.Page{}).Links.All() {
+			for address := range new(pageReader).read(&in).Links.All() {
 				if len(address) > len(data) {
 					t.Fatalf("a link of %d bytes", len(address))
 				}

@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"slices"
+	"strings"
 
 	"websearch/internal/doc"
 	"websearch/internal/index/codec"
@@ -106,15 +107,39 @@ func shared(value []byte, other string) string {
 	return string(value)
 }
 
-// readPage reads a page. It shares strings with the one before, since neighbours are much alike. Call it under index.Guard.
-func readPage(c *codec.Cursor, before *source.Page) *source.Page {
-	page := &source.Page{}
+// A pageReader reads pages one after another. It allocates them and their URLs in blocks, since the
+// collector is slow to go through a million small objects, and neighbours share their equal strings.
+type pageReader struct {
+	block []source.Page
+	urls  strings.Builder
+}
+
+const pagesInBlock = 128
+
+func (r *pageReader) url(value []byte) string {
+	const usualLength = 100
+	if r.urls.Cap()-r.urls.Len() < len(value) {
+		r.urls = strings.Builder{}
+		r.urls.Grow(pagesInBlock * usualLength)
+	}
+	start := r.urls.Len()
+	r.urls.Write(value)
+	return r.urls.String()[start:]
+}
+
+// read reads the next page. Call it under index.Guard.
+func (r *pageReader) read(c *codec.Cursor) *source.Page {
+	if len(r.block) == cap(r.block) {
+		r.block = make([]source.Page, 0, pagesInBlock)
+	}
+	r.block = r.block[:len(r.block)+1]
+	page, before := &r.block[len(r.block)-1], &r.block[max(0, len(r.block)-2)]
 	for {
 		switch tag, value := c.Field(); tag {
 		case 0:
 			return page
 		case tagURL:
-			page.URL = string(value)
+			page.URL = r.url(value)
 		case tagState:
 			page.State = source.State(value.Int())
 		case tagCause:

@@ -38,7 +38,7 @@ func TestEveryFieldOfAPageIsSavedAndAnUnknownOneIsPassedOver(t *testing.T) {
 	fill(reflect.ValueOf(&page).Elem(), new(int))
 	later := codec.AppendField(nil, 999, "from a later release")
 	record := codec.Cursor(appendPage(later, &page))
-	if got := readPage(&record, &source.Page{}); !reflect.DeepEqual(got, &page) || len(record) > 0 {
+	if got := new(pageReader).read(&record); !reflect.DeepEqual(got, &page) || len(record) > 0 {
 		t.Errorf("got  %+v\nwant %+v", got, &page)
 	}
 }

@@ -174,7 +174,7 @@ func readDamagedCatalog(w *index.Writer, saved index.Source, spec Spec) (*Catalo
 }
 
 func readDamagedFile(version int, in codec.Cursor) (file catalogHead) {
-	read := readPage
+	read := new(pageReader).read
 	if version == 2 {
 		read = readFormat2Page
 	}
@@ -186,7 +186,7 @@ func readDamagedFile(version int, in codec.Cursor) (file catalogHead) {
 			chunk, _ = decoder().DecodeAll(in.Take(min(size, len(in))), nil) // which gives what came before the damage
 			_ = index.Guard(func() error {
 				for len(chunk) > 0 {
-					file.Pages = append(file.Pages, read(&chunk, &source.Page{}))
+					file.Pages = append(file.Pages, read(&chunk))
 				}
 				return nil
 			})

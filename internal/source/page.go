@@ -59,6 +59,7 @@ type Page struct {
 	URL      string // normalized, without credentials
 	State    State
 	Cause    Cause
+	ByName   bool   // it is a file, and is found by its name if it has no text
 	Reason   string // the cause in words, with its details
 	Referrer string // a page that links here
 	Inside   string // the URL of the file that holds it, if that holds several pages
@@ -87,7 +88,6 @@ type Page struct {
 	Date     doc.Date
 	Size     int64  // of a file, in bytes
 	From, To string // of a message, the names and addresses
-	ByName   bool   // it is a file, and is found by its name if it has no text
 
 	// Earlier is the text that it had before it was gone or lost most of it, as seen on LastSeen.
 	Earlier  doc.ID

@@ -77,7 +77,7 @@ func (d *directory) isBlankedBy(own *ignores) bool {
 	}
 	const anyName = "q7zj0x"
 	isBlanket := ignoresAny(anyName+"/", anyName+"."+anyName)
-	if isBlanket && d.parent == nil {
+	if isBlanket && (d.parent == nil || d.has(venvMarker)) { // `python -m venv .` writes one over a whole project
 		return true
 	}
 	return (isBlanket || ignoresAny("Documents/"+anyName, "Desktop/"+anyName, "Pictures/"+anyName)) && d.isHome()

@@ -3,6 +3,7 @@
 package folder
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -15,7 +16,8 @@ func (d *directory) stat(name string) (fileStat, error) {
 	if err != nil {
 		return fileStat{}, err
 	}
-	return fileStat{size: info.Size(), mode: info.Mode(), modified: info.ModTime(), changed: info.ModTime(), inCloud: isInCloud(info)}, nil
+	mode := info.Mode() &^ fs.ModeIrregular // as every file in OneDrive is
+	return fileStat{size: info.Size(), mode: mode, modified: info.ModTime(), changed: info.ModTime(), inCloud: isInCloud(info)}, nil
 }
 
 // identify knows nothing here, so only the root is guarded. Windows mounts a disk as a root of its

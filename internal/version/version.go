@@ -2,4 +2,4 @@
 package version
 
 // Number is the release number. `make dist` overrides it through the linker.
-var Number = "0.2.0"
+var Number = "0.3.0"

@@ -219,11 +219,12 @@ func containerElement(n *layout.Node, first *doc.Block) (tag, attributes string)
 	case doc.NumberedList:
 		return "ol", ""
 	case doc.Item:
-		if n.Implied {
+		switch {
+		case n.Implied:
 			return "li", ` class="bare"`
-		} else if first.Label() != "" && first.Kind == doc.Paragraph {
+		case first.Label() != "" && first.Kind == doc.Paragraph:
 			return "li", ` class="labelled"`
-		} else if n.Numbered {
+		case n.Numbered:
 			return "li", ` value="` + strconv.Itoa(int(n.Number)) + `"`
 		}
 		return "li", ""

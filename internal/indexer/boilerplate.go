@@ -35,8 +35,8 @@ func sampleTexts(pages []*source.Page) (sample []doc.ID) {
 	return sample
 }
 
-// findBoilerplate returns, in order, the texts of the menus, footers and site names that a
-// source repeats without marking them as such.
+// findBoilerplate returns, in order, the texts that a source has on page after page: menus, footers
+// and site names, but also a template's words. The walk tells those apart.
 func findBoilerplate(sample []doc.ID, texts *textStore) ([]walk.Repeat, error) {
 	// Two pages may share a paragraph by chance, so only their outermost ones count.
 	edge, fewestFraming := edgeBlocks, max(5, len(sample)/5)
@@ -53,13 +53,16 @@ func findBoilerplate(sample []doc.ID, texts *textStore) ([]walk.Repeat, error) {
 			return nil, err
 		}
 		count := func(repeat walk.Repeat, framing bool) {
-			if t := tallies[repeat]; t.lastPage != i+1 {
-				t.pages, t.lastPage = t.pages+1, i+1
-				if framing {
-					t.framing++
-				}
-				tallies[repeat] = t
+			t := tallies[repeat]
+			if t.lastPage == i+1 {
+				return
 			}
+			t.lastPage = i + 1
+			t.pages++
+			if framing {
+				t.framing++
+			}
+			tallies[repeat] = t
 		}
 		d := unpacker.Unpack(text)
 		if d.Title != "" && d.Mail == nil { // a thread repeats its subject, which is no site's name

@@ -156,7 +156,7 @@ func bySource(aggregations object) object {
 }
 
 func (b bucket) census() postings.Census {
-	return postings.Census{Pages: b.Pages, Faint: b.Pages - b.Plain.Pages, Repeating: b.Repeating.Pages}
+	return postings.Census{Pages: b.Pages, InFrame: b.Pages - b.Plain.Pages, Repeating: b.Repeating.Pages}
 }
 
 // read runs the requests of one search. If a publish or a busy cluster gets in the way, it runs

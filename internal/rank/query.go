@@ -180,7 +180,7 @@ func Weightless(clauses []query.Clause, stats Stats) uint64 {
 // weigh returns a word's weight: BM25's rarity, and more for a word that pages tend to repeat.
 // They repeat what they are about, and use "available" or "various" once.
 func weigh(pages int, census postings.Census) float32 {
-	having := float64(census.Pages - census.Faint)
+	having := float64(census.Pages - census.InFrame)
 	if having == 0 {
 		having = float64(pages) // it is only in frames
 	}

@@ -203,7 +203,8 @@ func (w *Walker) walkBlock(d *doc.Document, i int) {
 	}
 
 	run := w.lastRun()
-	run.Opens, run.IsHeading, run.FromBlock, run.ToBlock = opens, isHeading, int32(i), int32(i+1)
+	run.Opens, run.IsHeading = opens, isHeading
+	run.FromBlock, run.ToBlock = int32(i), int32(i+1)
 	if !opens && !part.IsLabel() && !isHeading && part == previous.Part && isRepeated == previous.IsRepeated {
 		w.Outline.Runs = w.Outline.Runs[:len(w.Outline.Runs)-1]
 		w.lastRun().End, w.lastRun().ToBlock = run.End, run.ToBlock

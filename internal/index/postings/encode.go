@@ -53,7 +53,7 @@ func (e *encoder) encode(stem string, forms []Form, mentions []uint64) []byte {
 
 func (e *encoder) appendHead(out []byte, stem string, forms []Form) []byte {
 	head := e.census.Pages << flagBits
-	if e.census.Faint > 0 {
+	if e.census.InFrame > 0 {
 		head |= hasFrame
 	}
 	if len(forms) > 1 || forms[0] != (Form{Spelling: stem}) {
@@ -63,7 +63,7 @@ func (e *encoder) appendHead(out []byte, stem string, forms []Form) []byte {
 		head |= hasRepeats
 	}
 	out = codec.AppendNumber(out, head)
-	for _, count := range [...]int{e.census.Faint, e.census.Repeating} {
+	for _, count := range [...]int{e.census.InFrame, e.census.Repeating} {
 		if count > 0 {
 			out = codec.AppendNumber(out, count)
 		}

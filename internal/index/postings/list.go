@@ -27,7 +27,7 @@ func Open(read codec.Section, offset, size int) List {
 	c := codec.Cursor(read(offset, min(size, longestHead)))
 	whole, head, formsSize := len(c), c.Number(), 0
 	if l.Pages = head >> flagBits; head&hasFrame != 0 {
-		l.Faint = c.Number()
+		l.InFrame = c.Number()
 	}
 	if head&hasRepeats != 0 {
 		l.Repeating = c.Number()

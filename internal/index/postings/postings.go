@@ -66,20 +66,20 @@ type Counts [8]uint8
 // IsOwn reports whether any of the mentions is in the page's own words.
 func (c Counts) IsOwn() bool { return c[Body]|c[Title]|c[Heading] != 0 }
 
-// IsFaint reports whether all of the mentions are in the page's frame.
-func (c Counts) IsFaint() bool { return !c.IsOwn() && c[Link] == 0 }
+// IsInFrame reports whether all of the mentions are in the page's frame.
+func (c Counts) IsInFrame() bool { return !c.IsOwn() && c[Link] == 0 }
 
 // A Census counts the pages that have a stem.
 type Census struct {
 	Pages     int
-	Faint     int // of those, how many have it only in their frame
+	InFrame   int // of those, how many have it only in their frame
 	Repeating int // and how many have it more than once in their own words
 }
 
 // Add counts a page, or with -1 takes it out.
 func (c *Census) Add(counts Counts, pages int) {
-	if c.Pages += pages; counts.IsFaint() {
-		c.Faint += pages
+	if c.Pages += pages; counts.IsInFrame() {
+		c.InFrame += pages
 	} else if int(counts[Body])+int(counts[Title])+int(counts[Heading]) > 1 {
 		c.Repeating += pages
 	}
@@ -87,7 +87,7 @@ func (c *Census) Add(counts Counts, pages int) {
 
 // Plus returns the sum of two censuses.
 func (c Census) Plus(other Census) Census {
-	return Census{c.Pages + other.Pages, c.Faint + other.Faint, c.Repeating + other.Repeating}
+	return Census{c.Pages + other.Pages, c.InFrame + other.InFrame, c.Repeating + other.Repeating}
 }
 
 // A Bound is a made-up page. For each page of a block or list, one of its bounds has at least as

@@ -26,8 +26,12 @@ func newMarker(q *rank.Query, lang string) *passage.Marker {
 // roundScore keeps the digits that mean something.
 func roundScore(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
+// resultsWithSections is how many of the first results may name further sections. Each of those takes as
+// long to describe as a result, and as much room in a list.
+const resultsWithSections = 3
+
 // describe inflates only the text of a hit's best section, which its score has found already.
-func (w *worker) describe(m Matches, typed *query.Query, h *hit) (Result, error) {
+func (w *worker) describe(m Matches, typed *query.Query, h *hit, place int) (Result, error) {
 	e, marker := &h.entry, w.marker(h.Lang)
 	result := Result{
 		URL: e.URL, Link: e.URL, Source: h.Source, Type: TypeOf(e), Date: e.Date.String(), Copies: h.copies,
@@ -60,6 +64,9 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit) (Result, error)
 	result.Link, result.Page, result.Passage = best.Link, best.Page, best.Passage
 	result.Section, result.SectionMarks = best.Section, best.SectionMarks
 	result.Snippet, result.Marks = best.Snippet, best.Marks
+	if place >= resultsWithSections {
+		return result, nil
+	}
 	for _, verdict := range w.scorer.OtherSections(h.Evidence, h.verdict) {
 		other := w.section(text, h, verdict)
 		isNamed := func(s Section) bool { return s.Link == other.Link }

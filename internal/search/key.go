@@ -1,7 +1,6 @@
 package search
 
 import (
-	"fmt"
 	"hash/crc32"
 	"strconv"
 	"strings"
@@ -28,7 +27,7 @@ const neighbours = 3
 
 // newLocator takes one of some blocks in a row, its number in the page, and the heading above it, if any.
 func newLocator(blocks []doc.Block, i, number int, heading *doc.Block) Locator {
-	return Locator(fmt.Sprintf("%s.%d.%s", PassageKey(blocks[i].Text), number, strings.Join(surroundings(blocks, i, heading), "")))
+	return Locator(PassageKey(blocks[i].Text) + "." + strconv.Itoa(number) + "." + strings.Join(surroundings(blocks, i, heading), ""))
 }
 
 const unknown = "__"
@@ -42,7 +41,7 @@ func surroundings(blocks []doc.Block, i int, heading *doc.Block) []string {
 		sum, base := crc32.ChecksumIEEE([]byte(block.Text)), uint32(len(letters))
 		return string([]byte{letters[sum%base], letters[sum/base%base]})
 	}
-	around := []string{digest(heading)}
+	around := append(make([]string, 0, 1+2*neighbours), digest(heading))
 	for j := i - neighbours; j <= i+neighbours; j++ {
 		if j < 0 || j >= len(blocks) {
 			around = append(around, unknown)

@@ -53,7 +53,7 @@ func (e engine) list(ctx context.Context, q *query.Query, request Request, start
 		}
 		l.results = make([]Result, len(shown))
 		err := eachHit(ctx, m.Query(), len(shown), func(w *worker, i int) (err error) {
-			l.results[i], err = w.describe(m, q, shown[i])
+			l.results[i], err = w.describe(m, q, shown[i], start+i)
 			return err
 		})
 		for i := 0; i < len(rankings) && request.Count && err == nil; i++ {

@@ -104,13 +104,27 @@ func Find(blocks []doc.Block, fragment string) int {
 
 // squeezed drops all in which a browser's text may differ from ours: case, spaces, and the signs
 // of raised and lowered text.
-func squeezed(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '^' || r == '_' {
-			return -1
+func squeezed(text string) string { return string(appendSqueezed(make([]byte, 0, len(text)), text)) }
+
+func appendSqueezed(out []byte, text string) []byte {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c >= 'a' && c < utf8.RuneSelf:
+			out = append(out, c)
+		case c <= ' ' || c == '^' || c == '_':
+		case c >= 'A' && c <= 'Z':
+			out = append(out, c+'a'-'A')
+		case c < utf8.RuneSelf:
+			out = append(out, c)
+		default:
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if !unicode.IsSpace(r) {
+				out = utf8.AppendRune(out, unicode.ToLower(r))
+			}
+			i += size - 1
 		}
-		return unicode.ToLower(r)
-	}, text)
+	}
+	return out
 }
 
 // containsWords reports whether words stand in a text with no letter or digit on either side.

@@ -27,6 +27,13 @@ func isShownAsTyped(t doc.Type) bool { return t == doc.Text || t == doc.Markdown
 // textFragment quotes the whole words around a match. A browser follows that in the types of file that
 // it shows, and `webSearch show` in all.
 func textFragment(block *doc.Block, f Mark, fileType doc.Type) string {
+	if q := quotationAt(block, f, fileType); q.text != "" {
+		return q.String()
+	}
+	return ""
+}
+
+func quotationAt(block *doc.Block, f Mark, fileType doc.Type) quotation {
 	seams := seamsOf(block, isShownAsTyped(fileType))
 	// run returns the text between a seam and the one before it.
 	run := func(next int) Mark { return Mark{seams[next-1].End, max(seams[next-1].End, seams[next].Start)} }
@@ -38,7 +45,7 @@ func textFragment(block *doc.Block, f Mark, fileType doc.Type) string {
 		}
 	}
 	if next == 0 {
-		return ""
+		return quotation{}
 	}
 	own := run(next)
 	text := block.Text[:own.End]
@@ -47,7 +54,7 @@ func textFragment(block *doc.Block, f Mark, fileType doc.Type) string {
 	start = max(own.Start, edgeBefore(text, min(start, end-quoteSize)))
 	q := quotation{text: quote(block, Mark{start, end})}
 	if q.text == "" {
-		return ""
+		return quotation{}
 	}
 	if start == own.Start && seams[next-1].loose {
 		q.before = quote(block, run(next-1))
@@ -55,7 +62,7 @@ func textFragment(block *doc.Block, f Mark, fileType doc.Type) string {
 	if end == own.End && seams[next].loose {
 		q.after = quote(block, run(next+1))
 	}
-	return q.String()
+	return q
 }
 
 // seamsOf returns a block's seams in order, with one at each end. A browser shows a plain file as

@@ -1,6 +1,8 @@
 package passage
 
 import (
+	"bytes"
+	"iter"
 	"strings"
 
 	"websearch/internal/doc"
@@ -13,6 +15,8 @@ const (
 	mostNeighbours = 12
 	// mostTried bounds the places of one block that are tried, since each is sought in all that comes before.
 	mostTried = 12
+	// shortestStride is about two words, in bytes.
+	shortestStride = 12
 )
 
 // Quotes reports whether a passage's fragment is a quotation, which leads to the first place that has its words.
@@ -20,9 +24,11 @@ func (p *Passage) Quotes() bool { return strings.HasPrefix(p.Fragment, textDirec
 
 // StandsIn reports whether any of some blocks has the words that the passage's fragment quotes.
 func (p *Passage) StandsIn(blocks []doc.Block) bool {
-	words := parseQuotation(p.Fragment).inContext()
+	words := []byte(parseQuotation(p.Fragment).inContext())
+	var text []byte
 	for i := range blocks {
-		if len(blocks[i].Text) >= len(words) && strings.Contains(squeezed(blocks[i].Text), words) {
+		text = appendSqueezed(text[:0], blocks[i].Text)
+		if bytes.Contains(text, words) {
 			return true
 		}
 	}
@@ -35,21 +41,23 @@ func (p *Passage) StandsIn(blocks []doc.Block) bool {
 // It quotes other words of that block if it can, then adds the words around the block, and then turns
 // to the nearest blocks of the same section, such as the date in a table's row.
 func (p *Passage) UniqueFragment(blocks []doc.Block, own int, fileType doc.Type) string {
-	var all strings.Builder
-	starts := make([]int, len(blocks))
+	size := 0
 	for i := range blocks {
-		starts[i] = all.Len()
-		all.WriteString(squeezed(blocks[i].Text))
+		size += len(blocks[i].Text)
 	}
-	text := all.String()
+	text, starts := make([]byte, 0, size), make([]int, len(blocks))
+	for i := range blocks {
+		starts[i] = len(text)
+		text = appendSqueezed(text, blocks[i].Text)
+	}
 	for _, i := range outwardFrom(blocks, own) {
 		first := Mark{}
 		if i == own {
 			first = p.match
 		}
-		for _, q := range quotationsOf(blocks, i, first, fileType) {
-			at := strings.Index(text, q.inContext())
-			if at >= 0 && at+len(squeezed(q.before)) >= starts[i] {
+		for q := range quotationsOf(blocks, i, first, fileType) {
+			at := bytes.Index(text, []byte(q.inContext()))
+			if q.text != "" && at >= 0 && at+len(squeezed(q.before)) >= starts[i] {
 				return q.String()
 			}
 		}
@@ -95,38 +103,34 @@ func opensRow(block *doc.Block) bool {
 	return false
 }
 
-// quotationsOf lists ways to quote a block, the best first.
-func quotationsOf(blocks []doc.Block, i int, first Mark, fileType doc.Type) (quotations []quotation) {
+// quotationsOf yields ways to quote a block, the best first. Some may be empty.
+func quotationsOf(blocks []doc.Block, i int, first Mark, fileType doc.Type) iter.Seq[quotation] {
 	block := &blocks[i]
-	if block.Text == "" || block.Hidden {
-		return nil
-	}
-	quoteAt := func(m Mark) quotation { return parseQuotation(textFragment(block, m, fileType)) }
-	quotations = append(quotations, quoteAt(first))
-	stride := max(len(block.Text)/mostTried, len("word"))
-	for offset := stride; offset < len(block.Text); offset += stride {
-		at := edgeBefore(block.Text, (first.Start+offset)%len(block.Text))
-		quotations = append(quotations, quoteAt(Mark{at, at + 1}))
-	}
-	before, after := wordsBefore(blocks, i, fileType), wordsAfter(blocks, i, fileType)
-	opening, closing := quoteAt(Mark{}), quoteAt(Mark{len(block.Text) - 1, len(block.Text)})
-	whole := squeezed(block.Text)
-	if strings.HasSuffix(whole, closing.inContext()) && closing.after == "" {
-		closing.after = after
-	}
-	if strings.HasPrefix(whole, opening.inContext()) && opening.before == "" {
-		if opening.before = before; squeezed(opening.text) == whole {
-			closing.before = before
+	quoteAt := func(m Mark) quotation { return quotationAt(block, m, fileType) }
+	return func(yield func(quotation) bool) {
+		if block.Text == "" || block.Hidden || !yield(quoteAt(first)) {
+			return
 		}
-	}
-	quotations = append(quotations, opening, closing)
-	kept := quotations[:0]
-	for _, q := range quotations {
-		if q.text != "" && (len(kept) == 0 || q != kept[len(kept)-1]) {
-			kept = append(kept, q)
+		stride := max(len(block.Text)/mostTried, shortestStride)
+		for offset := stride; offset < len(block.Text); offset += stride {
+			at := edgeBefore(block.Text, (first.Start+offset)%len(block.Text))
+			if !yield(quoteAt(Mark{at, at + 1})) {
+				return
+			}
 		}
+		opening, closing := quoteAt(Mark{}), quoteAt(Mark{len(block.Text) - 1, len(block.Text)})
+		whole := squeezed(block.Text)
+		if strings.HasSuffix(whole, closing.inContext()) && closing.after == "" {
+			closing.after = wordsAfter(blocks, i, fileType)
+		}
+		if strings.HasPrefix(whole, opening.inContext()) && opening.before == "" {
+			opening.before = wordsBefore(blocks, i, fileType)
+		}
+		if squeezed(opening.text) == whole {
+			closing.before = opening.before
+		}
+		_ = yield(opening) && yield(closing)
 	}
-	return kept
 }
 
 // wordsBefore returns the last words of the block before one, if a browser shows nothing between the two.

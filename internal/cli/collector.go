@@ -14,10 +14,11 @@ const (
 	// all the time. Memory that is held and never touched puts that off, and costs nothing itself.
 	headroomSize = 48 << 20
 
-	// For a million pages, doubling would waste a gigabyte. So the heap grows by only this much between
-	// collections, or by this share of itself if that is more.
-	mostGrowth   = 112 << 20
-	leastPercent = 10
+	// For a million pages, doubling would waste a gigabyte. So the heap doubles only up to this size, and
+	// beyond that grows between collections by this much or by this share, whichever is more.
+	largestDoubled = 720 << 20
+	leastGrowth    = 80 << 20
+	leastPercent   = 10
 )
 
 // paceCollector has the collector suit indexing from now on, unless the user has set its pace.
@@ -31,7 +32,8 @@ var paceCollector = sync.OnceFunc(func() {
 func setPace(headroom []byte) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	percent := mostGrowth * 100 / max(live[0].Value.Uint64(), mostGrowth)
-	debug.SetGCPercent(int(max(percent, leastPercent)))
+	size := max(int64(live[0].Value.Uint64()), headroomSize)
+	growth := min(size, max(largestDoubled-size, leastGrowth))
+	debug.SetGCPercent(int(max(growth*100/size, leastPercent)))
 	runtime.AddCleanup(new(*byte), setPace, headroom)
 }

@@ -99,7 +99,7 @@ func dateAt(t []token) time.Time {
 	case year >= 0 && b >= 0:
 		isSpan := b == (year+1)%100 // as the tax year 2011-12 is
 		isWhole := third.text == "" || third.gap != "" && !isDigit(third.text[0])
-		if second.gap == "年" || len(second.text) == 2 && strings.Contains("-_.", second.gap) && isWhole && !isSpan {
+		if second.gap == "年" || len(second.text) == 2 && slices.Contains([]string{"-", "_", "."}, second.gap) && isWhole && !isSpan {
 			return validDate(year, b, 1)
 		}
 	case year >= 0:

@@ -27,10 +27,15 @@ func (b *bench) files() error {
 		return cost{took: time.Since(start)}, err
 	}
 	refreshing := func() (cost, error) { return measureMemory(b.indexCommand(ours(tree), tree)) }
-	if _, err := listing(); err != nil { // which brings the tree into the system's cache
-		return err
+	afterListing := func(timed job) job { // which brings the tree into the system's cache
+		return func() (cost, error) {
+			if c, err := listing(); err != nil {
+				return c, err
+			}
+			return timed()
+		}
 	}
-	c, err := inTurns(b.runs, listing, b.building(tree), refreshing)
+	c, err := inTurns(b.runs, afterListing(listing), afterListing(b.building(tree)), afterListing(refreshing))
 	if err != nil {
 		return err
 	}

@@ -40,10 +40,16 @@ func (t *text) sharesTitle(other *text) bool { return t.title != "" && t.title =
 type comparer struct {
 	load     func(doc.ID) *doc.Document
 	template func() set
+	showing  map[uint64]int // how many pages had each wording, by its digest
 }
 
 func newComparer(before []*source.Page, load func(doc.ID) *doc.Document) *comparer {
-	c := &comparer{load: load}
+	c := &comparer{load: load, showing: map[uint64]int{}}
+	for _, page := range before {
+		if page.HasText() && !page.Digest.IsZero() {
+			c.showing[page.Digest.Wording]++
+		}
+	}
 	c.template = sync.OnceValue(func() set { return c.findTemplate(before) })
 	return c
 }
@@ -77,8 +83,23 @@ func (c *comparer) findTemplate(before []*source.Page) (template set) {
 	return asSet(template)
 }
 
+// isOwn reports whether a title has a word that is not the template's.
+func (c *comparer) isOwn(title string) bool {
+	return len(runs(source.AppendWords(nil, title), 1).without(c.template())) > 0
+}
+
 // retained returns the share of a text that another still has, from 0 to 1.
 func (c *comparer) retained(was, is *text) float64 {
+	share := c.retainedWording(was, is)
+	// Numbers may change without loss, but they may not go.
+	had, has := len(was.literal.without(c.template())), len(is.literal.without(c.template()))
+	if had-has > paragraph {
+		return min(share, float64(has)/float64(had))
+	}
+	return share
+}
+
+func (c *comparer) retainedWording(was, is *text) float64 {
 	whole := was.wording.shareIn(is.wording)
 	own := was.wording.without(c.template())
 	isSmallEdit := len(was.wording.without(is.wording)) <= smallEdit && (whole >= unrelatedBelow || was.sharesTitle(is))

@@ -35,7 +35,7 @@ func (r *Refresh) keepOrphans(pages map[string]*source.Page, orphans []*source.P
 			continue
 		}
 		c := change{old: old, now: now}
-		c.compare(texts, copyOf(destination(pages, now)))
+		r.compare(&c, texts, copyOf(destination(pages, now)))
 		if id, _ := r.earlier(&c); id != (doc.ID{}) {
 			kept = append(kept, children[address]...)
 		}
@@ -92,7 +92,7 @@ func (r *Refresh) findMoved(ctx context.Context, changes []*change, pages map[st
 		}
 	}
 	hasMoved := func(id doc.ID) bool {
-		return present[id.Text()] || len(samples[id]) > 0 && samples[id].shareIn(found) >= editedFrom
+		return present[id.Text()] || len(samples[id]) > 0 && samples[id].shareIn(found) >= movedFrom
 	}
 	for _, c := range changes {
 		if hasMoved(c.old.Text) {

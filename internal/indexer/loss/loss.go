@@ -17,11 +17,12 @@ import (
 
 const (
 	// Shares of a text that are retained.
-	editedFrom     = 0.6
+	editedFrom     = 0.75
+	movedFrom      = 0.6 // of what it has lost
 	unrelatedBelow = 1.0 / 3
 
 	// Sizes of a text, in shingles of its own.
-	stubBelow, substantial, long = 12, 40, 100
+	stubBelow, substantial, long = 25, 40, 100
 
 	longestChain = 20 // of redirects, which may form a loop
 )
@@ -106,7 +107,7 @@ func (r *Refresh) Settle(ctx context.Context, result source.Result) ([]*source.P
 		changes = append(changes, &change{old: old, now: cmp.Or(now, unlinked(old))})
 	}
 	err := parallel.Each(ctx, len(changes), func(i int) error {
-		changes[i].compare(texts, copyOf(destination(pages, changes[i].now)))
+		r.compare(changes[i], texts, copyOf(destination(pages, changes[i].now)))
 		return nil
 	})
 	if err == nil && !r.Bookmarks { // each bookmark keeps its own copy, since the other may be deleted
@@ -127,7 +128,7 @@ func destination(pages map[string]*source.Page, page *source.Page) *source.Page 
 }
 
 // compare weighs a page's old texts against the one that its address now leads to.
-func (c *change) compare(texts *comparer, id doc.ID) {
+func (r *Refresh) compare(c *change, texts *comparer, id doc.ID) {
 	address := c.old.URL
 	c.retained = 1
 	if id == copyOf(c.old) {
@@ -142,13 +143,22 @@ func (c *change) compare(texts *comparer, id doc.ID) {
 	back := texts.retained(earlier, is)
 	c.isBack = id == c.old.Earlier || back >= editedFrom && back > texts.retained(earlier, was)
 
-	// Only one text can stay. That is the first, since notices may be of any length, unless it was
-	// a stub or the page was written anew under the same title.
-	size := len(earlier.shingles.without(texts.template()))
+	own := earlier.shingles.without(texts.template())
+	lost := len(own.without(was.shingles))
 	added := len(was.shingles.without(texts.template()).without(earlier.shingles))
-	wasRewritten := was.sharesTitle(earlier) && added >= max(substantial, size/2)
-	c.isBetter = size < stubBelow && added >= long || wasRewritten && !c.isBack
 	c.isSlight = added < substantial
+
+	// Only one text can stay. That is the first, unless the second was a new version of the page.
+	switch {
+	case c.isSlight, 3*added < 2*lost, texts.showing[c.old.Digest.Wording] > 1:
+	case len(own) < stubBelow && added >= long:
+		c.isBetter = true
+	case c.isBack:
+	case was.sharesTitle(earlier) && texts.isOwn(was.title):
+		c.isBetter = true
+	case !r.Bookmarks: // a bookmark's address may have passed to a stranger
+		c.isBetter = long <= added && added <= 2*lost
+	}
 }
 
 // earlier returns the copy that a page is to keep, and when that was last seen.

@@ -47,6 +47,7 @@ func (s *site) serve(pages map[string]*source.Page, count int, pattern string) {
 			page.State, page.Cause = source.Failed, source.Unreachable
 		default:
 			page.Text, _ = store.Pack(d, "en", func(doc.ID) bool { return true })
+			page.Digest = source.DigestOf(page.URL, d)
 			s.texts[page.Text] = d
 		}
 		pages[page.URL] = page
@@ -77,6 +78,10 @@ func prose(name string, words int) (text string) {
 func TestEditsAreToldFromLosses(t *testing.T) {
 	const edit, kept, refused = "an edit", "kept", "refused"
 	template := " and the words that every page has" + strings.ReplaceAll(prose("t", 100), "OWN", "")
+	readings := ""
+	for n := range 100 {
+		readings += fmt.Sprint(" N00", n)
+	}
 	for _, c := range []struct{ was, is, want string }{
 		{"Page N|version 1", "Page N|version 2", edit},
 		{"Page N|walrus", "Page N|narwhal, now with a long banner about our conference", edit},
@@ -84,9 +89,11 @@ func TestEditsAreToldFromLosses(t *testing.T) {
 		{"Page N|walrus OWN", "Page N|narwhal OWN", edit},
 		{"Page N|OWNa" + template, "Page N|OWNb" + template, edit},
 		{"|旧版本HAN说明HAN的方法", "|新版本HAN说明HAN的方法", edit},
-		{"|" + prose("a", 60), "|" + prose("a", 45) + prose("b", 15), edit},
+		{"|" + prose("a", 60), "|" + prose("a", 48) + prose("b", 12), edit},
 		{"|" + prose("a", 20) + template, "|A new design" + prose("a", 20), edit},
 		{"|" + prose("a", 60) + template, "|" + prose("a", 30) + " subscribe" + template, kept},
+		{"|" + prose("a", 60), "|" + prose("a", 40), kept},
+		{"Sensor|Readings of the day" + readings, "Sensor|Readings of the day: none", refused},
 		{"OWNa OWNb OWNc OWNd|OWNe OWNf OWNg OWNh", "OWNa OWNb OWNc OWNd|The database is down", kept},
 		{"|OWNa is how our widgets work in detail" + template, "|OWNb OWNc OWNd" + template, refused},
 		{"|Sum due by the day: N07, N11 and N13" + template, "|Unavailable" + template, refused},
@@ -109,22 +116,29 @@ func TestEditsAreToldFromLosses(t *testing.T) {
 }
 
 func TestWhichTextIsKept(t *testing.T) {
-	original, rewritten := "Herons|"+prose("a", 60), "Herons|"+prose("b", 60)
+	original, rewritten := "OWN|"+prose("a", 60), "OWN|"+prose("b", 60)
 	const notice = "Sorry|We will be back soon"
 	advert := "For sale|" + prose("c", 300)
+	article, retitled := "Herons|"+prose("a", 150), "Wading birds|"+prose("b", 150)
+	placeholder := "Soon|" + prose("p", 20)
 	for name, c := range map[string]struct {
 		texts    []string
 		kept     int // its number in texts, or -1
 		lastSeen doc.Date
 	}{
-		"a run of notices":            {[]string{original, notice, advert, "404", "500", notice}, 0, 1},
-		"a paywall and then a notice": {[]string{original, "Herons|" + prose("a", 20) + " subscribe", notice}, 0, 1},
-		"failures before it went":     {[]string{original, original, "500", "500", "404"}, 0, 2},
-		"a rewritten page that goes":  {[]string{original, rewritten, "404"}, 1, 2},
-		"a stub, the text, the stub":  {[]string{notice, advert, notice}, 1, 2},
-		"it comes back":               {[]string{original, advert, original}, -1, 0},
-		"it comes back edited":        {[]string{original, "404", original + " and more"}, -1, 0},
-		"it comes back from a draft":  {[]string{original, rewritten, original}, -1, 0},
+		"a run of notices":             {[]string{original, notice, advert, "404", "500", notice}, 0, 1},
+		"a paywall and then a notice":  {[]string{original, "OWN|" + prose("a", 20) + " subscribe", notice}, 0, 1},
+		"failures before it went":      {[]string{original, original, "500", "500", "404"}, 0, 2},
+		"a rewritten page that goes":   {[]string{original, rewritten, "404"}, 1, 2},
+		"a stub, the text, the stub":   {[]string{notice, advert, notice}, 1, 2},
+		"a new title, then a notice":   {[]string{article, retitled, notice, advert, "404"}, 1, 2},
+		"a placeholder, the text, 404": {[]string{placeholder, article, "404"}, 1, 2},
+		"a large edit, then 404":       {[]string{"OWN|" + prose("a", 150), "OWN|" + prose("a", 100) + prose("b", 50), "404"}, 1, 2},
+		"it dwindles":                  {[]string{article, "Herons|" + prose("a", 100), "Herons|" + prose("a", 70), "Herons|" + prose("a", 45)}, 0, 1},
+		"two thirds come back":         {[]string{article, "404", "Herons|" + prose("a", 100)}, 0, 1},
+		"it comes back":                {[]string{original, advert, original}, -1, 0},
+		"it comes back edited":         {[]string{original, "404", original + " and more"}, -1, 0},
+		"it comes back from a draft":   {[]string{original, rewritten, original}, -1, 0},
 	} {
 		s := newSite(c.texts[0])
 		ids := []doc.ID{{}, s.pages[first].Text}
@@ -136,6 +150,27 @@ func TestWhichTextIsKept(t *testing.T) {
 		}
 		if page := s.pages[first]; page.Earlier != ids[c.kept+1] || page.LastSeen != c.lastSeen {
 			t.Errorf("%s: text %d is kept, last seen on day %d", name, slices.Index(ids, page.Earlier)-1, page.LastSeen)
+		}
+	}
+}
+
+func TestTextThatOtherPagesShowNeverPushesOutACopy(t *testing.T) {
+	s := newSite("Acme|" + prose("a", 150))
+	original := s.pages[first].Text
+	wall := "Acme|Request N7" + strings.ReplaceAll(prose("wall", 150), "OWN", "")
+	for _, text := range []string{wall, "404"} {
+		if err := s.refresh(t, 2, text); err != nil || s.pages[first].Earlier != original {
+			t.Errorf("%+v: %v", s.pages[first], err)
+		}
+	}
+}
+
+func TestNoticeUnderTheTitleOfEveryPageNeverPushesOutACopy(t *testing.T) {
+	s := newSite("Acme|" + prose("a", 80))
+	original := s.pages[first].Text
+	for _, text := range []string{"Acme|" + prose("b", 50), "Acme|Not found"} {
+		if err := s.refresh(t, 1, text); err != nil || s.pages[first].Earlier != original {
+			t.Errorf("%+v: %v", s.pages[first], err)
 		}
 	}
 }

@@ -65,6 +65,19 @@ func TestEarlierCopyGoesByTheUsersAct(t *testing.T) {
 	}
 }
 
+func TestEraseNeedsNoSource(t *testing.T) {
+	c, site := newCrawler(t), newFickleSite(t, 20, 20)
+	c.run(true, "21 pages", "index", site.url)
+	site.breakPages(0, 2, notFound)
+	c.run(true, "2 earlier copies", "index")
+	site.breakPages(-1, 20, notFound)
+	c.run(false, "its earlier copies and old versions were erased", "index", "--erase")
+	c.wantFound("genuine", 19)
+	if c.holdsWord("Page 1\x00") {
+		t.Error("the copy is still in the index's files")
+	}
+}
+
 func TestOrdinaryEditAndFailureLeaveNoEarlierCopy(t *testing.T) {
 	c, site := newCrawler(t), newFickleSite(t, 10, 10)
 	c.run(true, "11 pages", "index", site.url)

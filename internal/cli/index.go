@@ -166,7 +166,10 @@ func (r *indexRun) all(ctx context.Context, writer *index.Writer, jobs []indexer
 
 func (r *indexRun) printFailure(location string, report *indexer.Report, err error) {
 	outcome := "nothing was changed"
-	if report.Repair != nil {
+	switch {
+	case report.Erased:
+		outcome = "it was not refreshed, but its earlier copies and old versions were erased"
+	case report.Repair != nil:
 		outcome = "it was repaired, but not refreshed"
 	}
 	fmt.Fprintf(r.Err, "webSearch: %s\n", printable.String(fmt.Sprintf("%s: %s; %s", location, strings.ReplaceAll(err.Error(), "\n", "; "), outcome)))

@@ -45,17 +45,3 @@ func (l *textLoader) load(id doc.ID) *doc.Document {
 	}
 	return d
 }
-
-// dropEarlier takes the earlier copies from some pages, and drops the pages that were nothing else.
-func dropEarlier(pages []*source.Page) []*source.Page {
-	kept := pages[:0]
-	for _, page := range pages {
-		switch {
-		case !page.HasEarlier():
-			kept = append(kept, page)
-		case page.Cause != source.Unlinked:
-			kept = append(kept, page.WithoutEarlier())
-		}
-	}
-	return kept
-}

@@ -60,7 +60,7 @@ var ErrNeedsCredentials = errors.New("it was added with credentials, which are n
 	"to refresh it, name it again with its --header or its user and password (or remove it first, if it needs none now)")
 
 // Run repairs a source if it is damaged, then gathers it and commits it. After an error the index
-// is as it was, apart from the repair, which is all that the report then has.
+// is as it was, apart from the repair and the erasing, which are all that the report then has.
 func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err error) {
 	report = &Report{}
 	if job.Erase {
@@ -74,11 +74,17 @@ func Run(ctx context.Context, w *index.Writer, job Job) (report *Report, err err
 			return &Report{}, err
 		}
 	}
-	if job.Private && len(job.Header) == 0 {
-		return report, ErrNeedsCredentials
+	err = ErrNeedsCredentials
+	if !job.Private || len(job.Header) > 0 {
+		job.Private = len(job.Header) > 0
+		err = refresh(ctx, w, job, report)
 	}
-	job.Private = len(job.Header) > 0
-	return report, refresh(ctx, w, job, report)
+	if saved, known := w.Source(job.Location); known && job.Erase && err != nil && ctx.Err() == nil {
+		failure := eraseStored(ctx, w, saved, job.Progress)
+		report.Erased = failure == nil
+		err = errors.Join(err, failure)
+	}
+	return report, err
 }
 
 func restoreAndCommit(ctx context.Context, w *index.Writer, saved index.Source, progress Progress) (*Repair, error) {

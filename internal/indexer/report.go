@@ -15,6 +15,7 @@ type Report struct {
 	Pages                   int // that can now be found
 	Added, Changed, Removed int
 	Unerased                bool // the index still holds words of a removed page, until a job erases them
+	Erased                  bool // the source could not be refreshed, but Job.Erase was carried out
 	Notes                   []string
 	Repair                  *Repair // nil unless the source was damaged
 }

@@ -82,10 +82,10 @@ func (e Excerpt) around(block int) Excerpt {
 	if e.Blocks[block].Kind == doc.Heading {
 		return e.narrowed(block, e.endOfHeading(block))
 	}
-	if from, to, ok := e.entry(block); ok {
-		return e.narrowed(from, e.withRemarks(from, to))
-	}
 	from, to := e.stretch(block, func(b *doc.Block) bool { return b.Kind == doc.Heading })
+	if first, end, ok := e.entry(block, e.sizeOfAll(from, to) > AnswerSize); ok {
+		return e.narrowed(first, e.withRemarks(first, end))
+	}
 	return e.narrowed(max(from-1, 0), to)
 }
 
@@ -137,21 +137,25 @@ func (e Excerpt) endOfHeading(heading int) int {
 }
 
 // entry returns the innermost terms and definition around a block that one can link to, such as
-// those of a function or an option.
-func (e Excerpt) entry(block int) (from, to int, ok bool) {
+// those of a function or an option. In a long section, the outermost will do if none has an anchor.
+func (e Excerpt) entry(block int, inLongSection bool) (from, to int, ok bool) {
 	for _, list := range slices.Backward(e.pathTo(block)) {
 		if !list.Is(doc.DefinitionList) {
 			continue
 		}
 		for _, entry := range entries(list) {
-			from, to = entry[0].First, entry[len(entry)-1].End
+			first, end := entry[0].First, entry[len(entry)-1].End
+			if block < first || block >= end {
+				continue
+			}
+			from, to, ok = first, end, inLongSection
 			hasAnchor := func(n *layout.Node) bool { return n.IsBlock() && len(e.Blocks[n.First].Anchors) > 0 }
-			if from <= block && block < to && slices.ContainsFunc(entry, hasAnchor) {
+			if slices.ContainsFunc(entry, hasAnchor) {
 				return from, to, true
 			}
 		}
 	}
-	return 0, 0, false
+	return from, to, ok
 }
 
 // entries groups the children of a definition list: some terms, and then their definitions.

@@ -37,7 +37,7 @@ func (s *Scorer) Score(e *Evidence) Verdict {
 		case ownSource>>n&1 != 0:
 			s.addSourceName(n)
 		case len(mentions) > 0 && s.Clauses[n].Weight > 0:
-			s.addClause(n, mentions)
+			s.addClause(n, mentions, s.isWholeQuery(&s.Clauses[n]) || s.isRestOfQuery(n, e))
 		}
 	}
 	s.addPairs(e.Mentions, s.inRow&^ownSource)
@@ -120,8 +120,9 @@ type tally struct {
 	isDefined bool
 }
 
-// addClause adds what a clause earns alone, and what it adds to each section and label.
-func (s *Scorer) addClause(n int, mentions []Mention) {
+// addClause adds what a clause earns alone, and what it adds to each section and label. If it is the
+// name that the query looks up, the section that defines it is noted.
+func (s *Scorer) addClause(n int, mentions []Mention, isLookedUp bool) {
 	c := &s.Clauses[n]
 	t := tally{clause: n, section: -1}
 	mentions = s.addRuns(&t, s.outline.Names, mentions)
@@ -132,7 +133,7 @@ func (s *Scorer) addClause(n int, mentions []Mention) {
 			continue
 		}
 		words := s.readSection(i)
-		isDefinition := s.isWholeQuery(c) && defines(s.runs, mentions)
+		isDefinition := isLookedUp && defines(s.runs, mentions)
 		t.section, t.frequency.section = i, 0
 		mentions = s.addRuns(&t, s.runs, mentions)
 		own := float32(t.frequency.section * sectionCurve.norm(float32(words), usualSection))
@@ -178,6 +179,22 @@ func (s *Scorer) isWholeQuery(c *Clause) bool {
 		return c.Start == s.Clauses[0].Start && c.End >= s.Clauses[len(s.Clauses)-1].End
 	}
 	return s.words == 1 && s.signed == 0 && s.naming == 0
+}
+
+// isRestOfQuery reports whether a short query's other words are all in the page's title, as in "open O_APPEND".
+func (s *Scorer) isRestOfQuery(n int, e *Evidence) bool {
+	inTitle := func(i int) bool { return len(e.Mentions[i]) > 0 && e.Mentions[i][0].Position() < s.outline.TitleEnd }
+	if s.words > shortQuery || s.typed>>n&1 == 0 || inTitle(n) {
+		return false
+	}
+	own, others := &s.Clauses[n], s.typed&^s.sourceNames[e.Source]
+	for i := range s.Clauses {
+		isApart := s.Clauses[i].Start < own.Start || s.Clauses[i].End > own.End // a flag's words are not
+		if others>>i&1 != 0 && isApart && !inTitle(i) {
+			return false
+		}
+	}
+	return true
 }
 
 // defines reports whether some runs have a term that is a mention as typed, perhaps after a word such
@@ -297,7 +314,8 @@ func (s *Scorer) chooseSection() {
 		v.Section = uint32(words)<<16 | uint32(s.runs[0].Digest)
 	}
 	v.hasRival = s.hasRival(v.bestSection)
-	if s.defining >= 0 { // others may mention a name more often, but its reader wants its definition
+	isHeading := s.words > 1 && s.askedHeading(v.bestSection) >= 0
+	if s.defining >= 0 && !isHeading { // others may mention a name more often, but its reader wants its definition
 		v.bestSection = s.defining
 	}
 	v.askedHeading = s.askedHeading(v.bestSection)

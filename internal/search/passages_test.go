@@ -112,3 +112,28 @@ func TestAPageGivesJustTheSectionsThatAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestAPagesNameAndOneOfItsTermsLeadToJustThatDefinition(t *testing.T) {
+	text := ".TH OPEN 2\n.SH NAME\nopen \\- make a descriptor\n.SH FLAGS\n"
+	for i := range 12 {
+		text += fmt.Sprintf(".TP\n.B O_FLAG%c\n%s\n", 'A'+i, prose(i, 120))
+	}
+	text += ".SH ERRORS\nWith O_FLAGF, open fails. Without O_FLAGF, open may work. Open again with O_FLAGF.\n"
+	h := newHome(t, map[string]string{"open.2": text, "other.md": prose(1, 50)})
+	result := h.search("open O_FLAGF", 0, 1).Results[0]
+	excerpt, err := export.Open(t.Context(), h.engine, result.Link)
+	must(t, err)
+	if got := excerpt.Markdown(); result.Section != "FLAGS" || strings.Count(got, "FLAG") != 1 || !strings.Contains(got, "FLAGF") {
+		t.Errorf("%s, in %s, gives %.300q", result.Link, result.Section, got)
+	}
+}
+
+func TestALinkToARepeatedSentenceOpensCloseToIt(t *testing.T) {
+	const repeated = ". The gasket seal leaks."
+	last := prose(2, 400)
+	h := newHome(t, map[string]string{"log.md": "## May\n\n" + prose(1, 400) + repeated + "\n\n## June\n\n" + last + repeated})
+	link := h.search("gasket", 0, 1).Results[0].Sections[0].Link
+	if !slices.ContainsFunc(strings.Fields(last)[390:], func(word string) bool { return strings.Contains(link, word) }) {
+		t.Errorf("%s quotes none of the words before the sentence", link)
+	}
+}

@@ -111,9 +111,8 @@ func quotationsOf(blocks []doc.Block, i int, first Mark, fileType doc.Type) iter
 		if block.Text == "" || block.Hidden || !yield(quoteAt(first)) {
 			return
 		}
-		stride := max(len(block.Text)/mostTried, shortestStride)
-		for offset := stride; offset < len(block.Text); offset += stride {
-			at := edgeBefore(block.Text, (first.Start+offset)%len(block.Text))
+		for _, place := range placesAround(first.Start, len(block.Text)) {
+			at := edgeBefore(block.Text, place)
 			if !yield(quoteAt(Mark{at, at + 1})) {
 				return
 			}
@@ -131,6 +130,20 @@ func quotationsOf(blocks []doc.Block, i int, first Mark, fileType doc.Type) iter
 		}
 		_ = yield(opening) && yield(closing)
 	}
+}
+
+// placesAround returns places all over a text of some size, those nearest to one of them first. The strides
+// are short near it, so that a link opens within sight of its passage.
+func placesAround(middle, size int) (places []int) {
+	longestStride := max(size/mostTried, shortestStride)
+	for distance := shortestStride; distance < size; distance += min(distance, longestStride) {
+		for _, place := range []int{middle + distance, middle - distance} {
+			if place >= 0 && place < size {
+				places = append(places, place)
+			}
+		}
+	}
+	return places
 }
 
 // wordsBefore returns the last words of the block before one, if a browser shows nothing between the two.

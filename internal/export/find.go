@@ -64,15 +64,10 @@ func find(ctx context.Context, engine search.Engine, address string, request sea
 			return page, strings.TrimPrefix(address[end:], "#"), err
 		}
 	}
-	if _, err := os.Lstat(name); err == nil || name == "" || len(name) > longestName || strings.Contains(name, "://") {
+	if _, err := os.Lstat(name); err == nil || len(address) > longestName || strings.Contains(name, "://") {
 		return nil, "", search.ErrNoPage // another page of that name is not the one that was meant
 	}
-	url, err := urlOfName(ctx, engine, name)
-	if err != nil {
-		return nil, "", err
-	}
-	page, err = first(ctx, engine, []string{url}, request)
-	return page, fragment, err
+	return findNamed(ctx, engine, strings.TrimSpace(address), request)
 }
 
 // urlSpellings returns the URLs that a typed one may be stored under.

@@ -7,7 +7,9 @@ import (
 
 	"websearch/internal/doc"
 	"websearch/internal/doc/layout"
+	"websearch/internal/index"
 	"websearch/internal/printable"
+	"websearch/internal/search"
 )
 
 // largestItemNumber has the nine digits that Markdown allows.
@@ -72,6 +74,9 @@ func (w *writer) title() {
 	}
 	if w.Mail != nil {
 		w.mailHeader()
+	}
+	if w.Tier == index.NameOnly {
+		w.paragraph(escape(search.AboutFile(&w.Entry), false) + ". Only its name is in the index.")
 	}
 	for _, field := range [][2]string{
 		{"Description", w.Description},

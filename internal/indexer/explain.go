@@ -91,7 +91,7 @@ func explain(catalog *Catalog, address string) Explanation {
 			e.Detail += ", and " + explain(catalog, pages[target].URL).Detail
 		}
 	case original >= 0 && int(original) != i:
-		e.Found, e.Detail = true, "it is identical to "+pages[original].URL+", which stands for both"
+		e.Found, e.Detail = true, "it is identical to "+pages[original].URL+", so one result names both"
 	case original >= 0 && page.Reader == source.TitleOnly:
 		e.Found, e.Detail = true, "only its bookmark's title is: "+page.Reason
 	case original >= 0 && page.Cause == source.PartlyRead:

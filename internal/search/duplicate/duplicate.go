@@ -108,9 +108,14 @@ func eachHasOwnWords(a, b *Profile) bool {
 }
 
 // isSourceOf reports whether a file is where Sphinx keeps the source of a page: _sources/lib/x.rst.txt
-// for lib/x.html.
+// for lib/x.html. The page lib/index.html has the name of lib/lib.html, but not its source.
 func isSourceOf(source, page string) bool {
-	return strings.Contains(source, "/_sources/") && areBeside(source, page)
+	return strings.Contains(source, "/_sources/") && areBeside(source, page) && isIndex(source) == isIndex(page)
+}
+
+func isIndex(address string) bool {
+	name := doc.FileName(address)
+	return name == "" || strings.HasPrefix(name, "index.")
 }
 
 // areBeside reports whether two files are in one folder, but for folders that only say what type of

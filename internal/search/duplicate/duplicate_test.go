@@ -58,6 +58,7 @@ func TestOnlyOneDocumentIsGrouped(t *testing.T) {
 			{"v1/install.html", first, "v2/install.html", second, true},
 			{"1.9/install.html", first, "latest/install.html", longer, true},
 
+			{"lib/index.html", form, "_sources/lib/lib.rst.txt", prose(200+seed, 400), false},
 			{"lease 4.md", first, "lease 9.md", second, false},
 			{"four/lease.md", first, "nine/lease.md", second, false},
 			{"four/lease.docx", first, "nine/lease.pdf", second, false},

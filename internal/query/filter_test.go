@@ -62,12 +62,13 @@ func TestPeriodsThatEndToday(t *testing.T) {
 func TestAMonthAmongOtherWordsIsKnown(t *testing.T) {
 	for text, want := range map[string]string{
 		"invoice March 2025": "2025-03-01", "Rechnung März 2025": "2025-03-01", "2024 dec. rent": "2024-12-01", "invoice 2025-03": "2025-03-01",
-		"March 2025": "", `invoice "March 2025"`: "", "invoice 2025": "", "long march": "", "invoice March 2025 sort:date": "",
+		"March 2025": "", `invoice "March 2025"`: "", "invoice 2025": "", "long march": "",
+		"invoice 03/2025": "2025-03-01", "type:jpg March 2025": "2025-03-01",
 	} {
 		q, _ := Parse(text)
 		got := ""
 		if narrow := q.InMonth(); narrow != nil {
-			got = narrow.Filters[0].Period.Start.String()
+			got = narrow.Filters[len(q.Filters)].Period.Start.String()
 		}
 		if got != want {
 			t.Errorf("%s: %q, want %q", text, got, want)

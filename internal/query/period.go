@@ -76,10 +76,12 @@ october oct oktober octobre octubre ottobre outubro
 november nov novembre noviembre novembro
 december dec dezember decembre diciembre dicembre dezembro`
 
-// monthAt reads "March 2025" or "2025-03" at the start of some fields, and says how many it took.
+// monthAt reads "March 2025", "2025-03" or "03/2025" at the start of some fields, and says how many it took.
 func monthAt(fields []string) (month Period, used int) {
-	if start, err := time.Parse("2006-01", fields[0]); err == nil {
-		return periodFrom(start, 0, 1, 0), 1
+	for _, layout := range []string{"2006-01", "01/2006"} {
+		if start, err := time.Parse(layout, fields[0]); err == nil {
+			return periodFrom(start, 0, 1, 0), 1
+		}
 	}
 	if len(fields) < 2 {
 		return month, 0
@@ -100,9 +102,9 @@ func monthAt(fields []string) (month Period, used int) {
 }
 
 // InMonth returns, for a query such as "invoice March 2025", the one that finds that month's entries
-// which have all of its other words. It returns nil if the query names no month, or nothing else.
+// which have all of its other words. It returns nil if the query names no month, or no other word or filter.
 func (q *Query) InMonth() *Query {
-	if q.ByDate || !strings.ContainsAny(q.Text, "12") {
+	if !strings.ContainsAny(q.Text, "12") {
 		return nil
 	}
 	var fields []string
@@ -138,8 +140,11 @@ func (q *Query) within(month Period, start, end int) *Query {
 		}
 		others = others || c.Role == Wanted || c.Role == Required
 	}
-	if !named || !others {
+	if !named || !others && len(q.Filters) == 0 {
 		return nil
+	}
+	if !others { // "type:image March 2025" lists them all
+		narrow.Clauses = slices.DeleteFunc(narrow.Clauses, func(c Clause) bool { return c.Role != Excluded })
 	}
 	return &narrow
 }

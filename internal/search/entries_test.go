@@ -144,6 +144,9 @@ func TestDatesFilterSortAndComeFirst(t *testing.T) {
 		"invoice date:2025-03":     "b.md",
 		"coal after:2025":          "c.md",
 		"invoice March 2025":       "b.md, a.md, c.md",
+		"invoice 03/2025":          "b.md, a.md, c.md",
+		"type:image Feb 2025":      "d.jpg",
+		"sort:date coal Dec 2024":  "e.md",
 		"rent March 2025":          "rent copy.md, rent.md",
 	})
 	if r := h.search("invoice March 2025", 1, 1); len(r.Missing) > 0 || r.Count != 3 || !r.More || r.Results[0].Date != "2025-01-10" {

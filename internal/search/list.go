@@ -103,8 +103,13 @@ func interleave(texts, names []*hit, r *ranking) (hits []*hit) {
 }
 
 // listMonthFirst is list for a query that names a month. That month's entries with all of the other words
-// come first, and then the rest of the query's results.
+// come first, and then the rest of the query's results. By date, they stand in only if there are no others.
 func (e engine) listMonthFirst(ctx context.Context, q, inMonth *query.Query, request Request, start, end int) (listing, error) {
+	if q.ByDate {
+		if l, err := e.list(ctx, q, request, start, end); l.found || err != nil {
+			return l, err
+		}
+	}
 	first, err := e.list(ctx, inMonth, request, 0, end)
 	if err != nil {
 		return listing{}, err

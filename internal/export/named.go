@@ -42,7 +42,7 @@ func findNamed(ctx context.Context, engine search.Engine, text string, request s
 	return page, fragment, err
 }
 
-// urlOfName returns the URL of the one document that has a name, or else whose name begins so.
+// urlOfName returns the URL of the one document that has a name, or else that alias, or else a name that begins so.
 func urlOfName(ctx context.Context, engine search.Engine, name string) (string, error) {
 	const mostCompared, mostListed = 50, 10
 	name = folded(name)
@@ -53,7 +53,7 @@ func urlOfName(ctx context.Context, engine search.Engine, name string) (string, 
 		return r
 	}, name)
 	folders := strings.Count(name, "/")
-	var whole, begun []string
+	var whole, aliased, begun []string
 	for _, request := range []search.Request{{Query: words}, {Query: words + "*", Typing: true}} {
 		request.Top = mostCompared
 		response, err := engine.Search(ctx, request)
@@ -62,8 +62,14 @@ func urlOfName(ctx context.Context, engine search.Engine, name string) (string, 
 		}
 		for _, result := range response.Results {
 			whole = appendNamed(whole, &result, folders, func(own string) bool { return own == name })
+			if hasAlias(&result, name) && !slices.Contains(aliased, result.URL) {
+				aliased = append(aliased, result.URL)
+			}
 			begun = appendNamed(begun, &result, folders, func(own string) bool { return strings.HasPrefix(own, name) })
 		}
+	}
+	if whole == nil {
+		whole = aliased
 	}
 	if whole == nil {
 		whole = begun
@@ -97,6 +103,14 @@ func appendNamed(urls []string, result *search.Result, folders int, isWanted fun
 		}
 	}
 	return urls
+}
+
+// hasAlias also takes a manual page's alias with its section, as in "openat(2)".
+func hasAlias(result *search.Result, name string) bool {
+	if i := strings.LastIndexByte(result.Title, '('); i > 0 && result.Type == doc.Man {
+		name = strings.TrimSuffix(name, folded(result.Title[i:]))
+	}
+	return slices.ContainsFunc(result.Aliases, func(alias string) bool { return folded(alias) == name })
 }
 
 func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }

@@ -51,7 +51,7 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit, place int) (Res
 		return Result{}, err
 	}
 	text.Fields.Name = doc.NameOf(e.URL)
-	result.Title = text.Fields.Heading()
+	result.Title, result.Aliases = text.Fields.Heading(), text.Fields.Aliases
 	result.TitleMarks = marker.TitleMarks(result.Title)
 
 	best := w.section(text, h, h.verdict)

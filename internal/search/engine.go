@@ -84,6 +84,7 @@ type Result struct {
 	Sections []Section `json:"sections,omitempty"` // others that answer nearly as well
 
 	Folders      []string `json:"-"` // that it is in, below its source
+	Aliases      []string `json:"-"` // that its text gives itself
 	Marks        []Mark   `json:"-"` // the matches in Snippet
 	TitleMarks   []Mark   `json:"-"`
 	SectionMarks []Mark   `json:"-"`

@@ -54,13 +54,13 @@ func TestACopysLinksLeadFromItsOwnAddress(t *testing.T) {
 }
 
 func TestAMovedFolderIsShownWhereItIs(t *testing.T) {
-	h := newHome(t, map[string]string{"bird.md": "A heron."})
-	old := h.url("bird.md")
+	h := newHome(t, map[string]string{"bird.md": "A heron.", "egret.jpg": picture})
+	old, oldPicture := h.url("bird.md"), h.url("egret.jpg")
 	moved := filepath.Join(filepath.Dir(h.folder), "with a longer name")
 	must(t, os.Rename(h.folder, moved))
 	h.folder = moved
 	h.index()
-	h.expect(map[string]string{"heron": "bird.md+" + old})
+	h.expect(map[string]string{"heron": "bird.md+" + old, "egret": "egret.jpg, " + oldPicture})
 }
 
 func TestAListingShowsWebPagesAndNamesTheirSources(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"websearch/internal/doc"
+	"websearch/internal/index"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search/duplicate"
@@ -142,8 +143,21 @@ func isGone(c choice) bool {
 	if path == "" && !isSite(c.Source) {
 		path = c.Source
 	}
+	return path != "" && !exists(path)
+}
+
+// compareMoved puts a file whose source is still there before one whose source is not. It is for those that
+// have no text, which are never grouped with their old selves.
+func compareMoved(a, b *Candidate) int {
+	if a.Tier != index.NameOnly || a.Source == b.Source {
+		return 0
+	}
+	return falseFirst(!exists(a.Source), !exists(b.Source))
+}
+
+func exists(path string) bool {
 	_, err := os.Lstat(path)
-	return path != "" && err != nil
+	return err == nil
 }
 
 // comparePreference orders duplicates without regard to the query: the canonical page, then a web page

@@ -121,7 +121,7 @@ func (r *ranking) scoreInFull(hits []*hit) error {
 		if a.score != b.score {
 			return cmp.Compare(b.score, a.score)
 		}
-		return strings.Compare(a.URL, b.URL)
+		return cmp.Or(compareMoved(a.Candidate, b.Candidate), strings.Compare(a.URL, b.URL))
 	})
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"websearch/internal/index/codec"
+	"websearch/internal/index/postings"
 	"websearch/internal/index/terms"
 )
 
@@ -38,6 +39,16 @@ func (s *Segment) withStems(stems, words iter.Seq2[[]byte, terms.Value]) iter.Se
 			if !yield(word, stem) {
 				return
 			}
+		}
+	}
+}
+
+// Lists yields every stem, in order, with its list.
+func (s *Segment) Lists(yield func(string, *postings.List) bool) {
+	for stem, value := range s.stems.WithPrefix("") {
+		list := postings.Open(s.stems.values, value.Offset, value.Size)
+		if !yield(string(stem), &list) {
+			return
 		}
 	}
 }

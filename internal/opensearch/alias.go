@@ -61,7 +61,7 @@ func (c *Cluster) list(ctx context.Context, publisher string) (*listing, error) 
 		case made.Publisher == publisher:
 			l.unfinished = append(l.unfinished, name)
 		case live:
-			if l.others = append(l.others, c.safe(made.Publisher)); made.Format != format {
+			if l.others = append(l.others, c.safe(made.Publisher)); !made.isCurrent() {
 				l.outdated = append(l.outdated, c.safe(made.Publisher))
 			}
 		}

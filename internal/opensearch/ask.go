@@ -2,18 +2,15 @@ package opensearch
 
 import (
 	"context"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"time"
 
-	"websearch/internal/doc"
 	"websearch/internal/index"
-	"websearch/internal/index/postings"
 	"websearch/internal/rank"
+	"websearch/internal/walk"
 )
 
 const (
@@ -24,12 +21,16 @@ const (
 
 	// mostHits is how many hits one request asks for; the server allows 10,000 unless told otherwise.
 	mostHits = 1000
+	// mostWeighedSources keeps a census within the server's limit on the buckets of a reply.
+	mostWeighedSources = 100
 
 	failedOnShards = "search_phase_execution_exception"
 )
 
 // errPartial is also what a search meets when a publish deletes the old index under it.
 var errPartial = errors.New("the cluster searched only some of the pages")
+
+var errReplaced = fmt.Errorf("%w: they were replaced during the search", errPartial)
 
 // An answer is the reply to a search.
 type answer struct {
@@ -46,21 +47,6 @@ type answer struct {
 	Suggest      map[string][]struct{ Options []struct{ Text string } }
 }
 
-type hit struct {
-	ID     string                `json:"_id"`
-	Score  float32               `json:"_score"`
-	Source struct{ Page stored } `json:"_source"`
-	Fields map[string][]string
-	Sort   json.RawMessage
-}
-
-func (h *hit) field(name string) string { return strings.Join(h.Fields[name], "") }
-
-func (h *hit) entries() []doc.Entry {
-	data, _ := hex.DecodeString(h.field("entries"))
-	return index.ReadEntries(nil, data, h.field("url"), doc.Type(h.field("type")))
-}
-
 // A bucket is the answer to an aggregation, or one group of pages in it.
 type bucket struct {
 	Key     string
@@ -69,20 +55,14 @@ type bucket struct {
 	Buckets []bucket
 
 	// The aggregations within it that have these names.
-	Plain, Repeating struct {
-		Pages int `json:"doc_count"`
-	}
-	Updated        struct{ Value float64 }
-	Words          struct{ Value float64 }
+	Updated, Words struct{ Value float64 }
 	Bases, Sources struct{ Buckets []bucket }
 }
 
 // ask sends one search to the alias, and accepts only a whole answer.
 func (c *Cluster) ask(ctx context.Context, request object) (*answer, error) {
-	a, path := &answer{}, "/"+c.alias+"/_search?allow_partial_search_results=false&timeout="+shardTimeout
-	if request["track_scores"] == true {
-		path += "&search_type=dfs_query_then_fetch" // or each shard would judge a word's rarity by itself
-	}
+	a := &answer{}
+	path := "/" + c.alias + "/_search?allow_partial_search_results=false&timeout=" + shardTimeout
 	if err := c.call(ctx, http.MethodPost, path, request, a); err != nil {
 		return nil, err
 	}
@@ -99,83 +79,99 @@ func (c *Cluster) ask(ctx context.Context, request object) (*answer, error) {
 	return a, nil
 }
 
-// scan passes yield the pages that a query finds, without their texts, until it returns false.
-func (c *Cluster) scan(ctx context.Context, q object, batch int, yield func(*hit) bool) error {
-	request := object{"query": q, "size": batch, "sort": []string{"_score", "url", "source", "id"}, "track_scores": true, "track_total_hits": false,
-		// Any stored field, even _id, would make the server inflate each page.
-		"stored_fields": "_none_", "docvalue_fields": []string{"id", "url", "source", "lang", "type", "face", "keys", "entries"}}
-	for {
-		a, err := c.ask(ctx, request)
-		if err != nil {
-			return err
-		}
-		for _, h := range a.Hits.Hits {
-			if request["search_after"] = h.Sort; !yield(&h) {
-				return nil
-			}
-		}
-		if len(a.Hits.Hits) < batch {
-			return nil
-		}
-	}
+// A survey describes all that is published. Indexes never change, so it holds while the alias has the
+// same ones. One page of each names it in the field "edition", which makes that cheap to check.
+type survey struct {
+	rank.Stats
+	languages []string
+	edition   string
 }
 
-// survey is asked before every search. Published indexes never change, so their shards answer
-// it from their caches.
-func (c *Cluster) survey(ctx context.Context) (stats rank.Stats, err error) {
+var editions = groupedBy("edition", mostHits)
+
+// edition names the indexes that gave an answer with the aggregation editions. Those of older releases
+// count only by their shards.
+func (a *answer) edition() string {
+	return fmt.Sprint(a.Shards.Total, a.Aggregations["editions"].Buckets)
+}
+
+func groupedBy(field string, most int) object {
+	return object{"terms": object{"field": field, "size": most}}
+}
+
+func (c *Cluster) takeSurvey(ctx context.Context) (*survey, error) {
+	sources := groupedBy("source", mostWeighedSources)
+	sources["aggs"] = object{"words": object{"sum": object{"field": "length"}}}
 	a, err := c.ask(ctx, object{"size": 0, "track_total_hits": true, "aggs": object{
-		"readable":  object{"filter": terms("format", format)},
-		"languages": object{"terms": object{"field": "lang", "size": mostHits}},
-		"words":     object{"sum": object{"field": "length"}},
-		"sources":   bySource(object{"words": object{"sum": object{"field": "length"}}}),
+		"readable": object{"filter": terms("format", format)},
+		"analyses": groupedBy("analysis", mostHits),
+		"words":    object{"sum": object{"field": "length"}},
+		"sources":  sources, "editions": editions,
 	}})
+	outdated := fmt.Errorf("%s holds documents that were not published by this release of webSearch; "+
+		"check the name, or have each of its publishers publish again with `webSearch publish %[1]s`", c)
 	switch r := refused(err); {
 	case isMissingIndex(err) && r.Index == c.alias, err == nil && a.Hits.Total.Value == 0:
-		return stats, fmt.Errorf("%w at %s yet; make one with `webSearch publish %[2]s`", index.ErrNoIndex, c)
+		return nil, fmt.Errorf("%w at %s yet; make one with `webSearch publish %[2]s`", index.ErrNoIndex, c)
 	case r.Type == failedOnShards && r.status == http.StatusBadRequest, // our fields have other types there
 		err == nil && a.Aggregations["readable"].Pages != a.Hits.Total.Value:
-		return stats, fmt.Errorf("%s holds documents that were not published by this release of webSearch; "+
-			"check the name, or have each of its publishers publish again with `webSearch publish %[1]s`", c)
+		return nil, outdated
 	case err != nil:
-		return stats, err
+		return nil, err
 	}
-	stats = rank.Stats{Pages: a.Hits.Total.Value, Words: a.Aggregations["words"].Value, Languages: map[string]int{}, Sources: map[string]rank.Size{}}
-	for _, b := range a.Aggregations["languages"].Buckets {
-		stats.Languages[b.Key] = b.Pages
+	s := &survey{edition: a.edition()}
+	s.Stats = rank.Stats{Pages: a.Hits.Total.Value, Words: a.Aggregations["words"].Value, Languages: map[string]int{}, Sources: map[string]rank.Size{}}
+	for _, b := range a.Aggregations["analyses"].Buckets {
+		lang, analysis, _ := strings.Cut(b.Key, " ")
+		if analysis != walk.Analysis(lang) {
+			return nil, outdated
+		}
+		s.Languages[lang] = b.Pages
+		s.languages = append(s.languages, lang)
 	}
 	for _, b := range a.Aggregations["sources"].Buckets {
-		stats.Sources[b.Key] = rank.Size{Pages: b.Pages, Words: b.Words.Value}
+		s.Sources[b.Key] = rank.Size{Pages: b.Pages, Words: b.Words.Value}
 	}
-	return stats, nil
+	return s, nil
 }
 
-// bySource works out some aggregations for each of the largest sources. A cluster limits the buckets of a request.
-func bySource(aggregations object) object {
-	const most = 100
-	return object{"terms": object{"field": "source", "size": most}, "aggs": aggregations}
-}
-
-func (b bucket) census() postings.Census {
-	return postings.Census{Pages: b.Pages, InFrame: b.Pages - b.Plain.Pages, Repeating: b.Repeating.Pages}
-}
-
-// read runs the requests of one search. If a publish or a busy cluster gets in the way, it runs
-// them all again.
-func (c *Cluster) read(ctx context.Context, run func(context.Context, rank.Stats) error) error {
+// read surveys the alias and runs the requests of one search. If a publish or a busy cluster gets in
+// the way, it does it all again.
+func (c *Cluster) read(ctx context.Context, run func(context.Context, *survey) error) error {
 	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
-	passing := func(err error) bool {
-		r := refused(err)
-		return isBusy(err) || isMissingIndex(err) || errors.Is(err, errPartial) || r.Type == failedOnShards && r.status != http.StatusBadRequest
-	}
-	return c.retry(ctx, searchAttempts, passing, func() error {
-		stats, err := c.survey(ctx)
+	return c.retry(ctx, searchAttempts, isPassing, func() error {
+		s, err := c.takeSurvey(ctx)
+		c.surveyed.Store(s)
 		if err == nil {
-			err = index.Guard(func() error { return run(ctx, stats) })
+			err = index.Guard(func() error { return run(ctx, s) })
 		}
-		if _, damaged := errors.AsType[*index.DamageError](err); damaged {
+		if isDamage(err) {
 			return fmt.Errorf("a page at %s is damaged; publish it again", c)
 		}
 		return err
 	})
+}
+
+// reread is read for requests that check the edition, and so can try the latest survey first.
+func (c *Cluster) reread(ctx context.Context, run func(context.Context, *survey) error) error {
+	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
+	defer cancel()
+	if s := c.surveyed.Load(); s != nil {
+		err := index.Guard(func() error { return run(ctx, s) })
+		if !isPassing(err) && !isDamage(err) && refused(err).status == 0 {
+			return err
+		}
+	}
+	return c.read(ctx, run)
+}
+
+func isPassing(err error) bool {
+	r := refused(err)
+	return isBusy(err) || isMissingIndex(err) || errors.Is(err, errPartial) || r.Type == failedOnShards && r.status != http.StatusBadRequest
+}
+
+func isDamage(err error) bool {
+	_, damaged := errors.AsType[*index.DamageError](err)
+	return damaged
 }

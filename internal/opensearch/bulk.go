@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 
-	"websearch/internal/indexer"
+	"websearch/internal/index"
+	"websearch/internal/parallel"
 	"websearch/internal/printable"
+	"websearch/internal/rank"
 )
 
 // batchSize is the most bytes in a bulk request, unless one page alone is larger. It is below the
@@ -80,32 +83,92 @@ func (c *Cluster) sendOnce(ctx context.Context, alias string, items []item) ([]i
 	return left, busy
 }
 
-// eachBatch encodes the job's pages, and calls send with at most batchSize of them at a time.
-func eachBatch(job Job, send func([]item) error) error {
-	var batch []item
-	size := 0
+// A window is some pages of a segment, which are encoded together.
+type window struct {
+	publisher string
+	weights   *rank.Query // that give a stem its fit
+	source    *index.OpenSource
+	segment   *index.Segment
+	from, to  int
+}
+
+// windows shares out a job's pages. Earlier copies, and files that are known only by name, are the owner's alone.
+func windows(job Job) (all []window, err error) {
+	// Each window goes through all of its segment's stems, so a large segment has larger windows.
+	const leastBytes, mostWindows = 1 << 20, 32
+	var stats rank.Stats
 	for i := range job.Sources {
 		source := &job.Sources[i]
-		err := indexer.Pages(source, func(page indexer.Indexed) error {
-			// With an id, a page that is sent twice is kept once. This one is unique under the alias.
-			id := digest(job.Publisher, source.Location, page.URL, string(page.ID[:]))
-			body, err := json.Marshal(document(id, source, page))
+		if source.Damage != nil {
+			return nil, source.Damage
+		}
+		for _, segment := range source.Open {
+			if segment.Tier != index.Current {
+				continue
+			}
+			stats.Pages += segment.Live
+			stats.Words += segment.Length
+			from, size := 0, 0
+			for page := range segment.Pages {
+				size += segment.PackedSize(page)
+				if page+1 == segment.Pages || size >= leastBytes && page-from >= segment.Pages/mostWindows {
+					all = append(all, window{publisher: job.Publisher, source: source, segment: segment, from: from, to: page + 1})
+					from, size = page+1, 0
+				}
+			}
+		}
+	}
+	weights := rank.NewQuery(nil, nil, stats)
+	for i := range all {
+		all[i].weights = weights
+	}
+	return all, nil
+}
+
+// eachBatch encodes the job's pages on all cores, and each calls send with at most batchSize of them
+// at a time. One of the pages names the edition.
+func eachBatch(ctx context.Context, job Job, edition string, send func([]item) error) error {
+	var all []window
+	err := index.Guard(func() (err error) {
+		all, err = windows(job)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var isNamed atomic.Bool
+	encode := func(w *window) error {
+		var batch []item
+		size := 0
+		for i, words := range invert(w.segment, w.from, w.to) {
+			if w.segment.IsDeleted(w.from + i) {
+				continue
+			}
+			page, d := w.document(w.from+i, &words)
+			if !isNamed.Swap(true) {
+				d["edition"] = edition
+			}
+			body, err := json.Marshal(d)
 			if err != nil {
 				return err
 			}
-			lines := fmt.Appendf(nil, "{\"index\":{\"_id\":%q}}\n%s\n", id, body)
+			// With an id, a page that is sent twice is kept once.
+			lines := fmt.Appendf(nil, "{\"index\":{\"_id\":%q}}\n%s\n", digest(page.id), body)
 			if size+len(lines) > batchSize && size > 0 {
 				if err := send(batch); err != nil {
 					return err
 				}
 				batch, size = nil, 0
 			}
-			batch, size = append(batch, item{page.URL, lines}), size+len(lines)
-			return nil
-		})
-		if err != nil {
-			return err
+			batch = append(batch, item{page.URL, lines})
+			size += len(lines)
 		}
+		if batch == nil {
+			return nil
+		}
+		return send(batch)
 	}
-	return send(batch)
+	return parallel.Each(ctx, len(all), func(i int) error {
+		return index.Guard(func() error { return encode(&all[i]) })
+	})
 }

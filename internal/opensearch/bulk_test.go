@@ -152,7 +152,7 @@ func TestALongPageIsSentAsLessThanTwiceItsText(t *testing.T) {
 	for range 200_000 {
 		fmt.Fprintf(&text, "w%04d ", words.Uint64())
 	}
-	must(t, eachBatch(newLibrary(t).put(orchard, map[string]string{"book.txt": text.String()}).job(), func(batch []item) error {
+	must(t, eachBatch(t.Context(), newLibrary(t).put(orchard, map[string]string{"book.txt": text.String()}).job(), "new", func(batch []item) error {
 		if size := len(batch[0].lines); size > 2*text.Len() {
 			t.Errorf("%d bytes of text are sent as %d", text.Len(), size)
 		}
@@ -162,7 +162,10 @@ func TestALongPageIsSentAsLessThanTwiceItsText(t *testing.T) {
 
 func TestBatchesAreBoundedByBytes(t *testing.T) {
 	pages, batches, sent := wordyPages(), 0, 0
-	must(t, eachBatch(newLibrary(t).put("http://h.test/", pages).job(), func(batch []item) error {
+	var mu sync.Mutex
+	must(t, eachBatch(t.Context(), newLibrary(t).put("http://h.test/", pages).job(), "new", func(batch []item) error {
+		mu.Lock()
+		defer mu.Unlock()
 		size := 0
 		for _, it := range batch {
 			size += len(it.lines)
@@ -172,7 +175,7 @@ func TestBatchesAreBoundedByBytes(t *testing.T) {
 		}
 		return nil
 	}))
-	if batches != 2 || sent != len(pages) {
+	if batches < 2 || sent != len(pages) {
 		t.Errorf("%d pages in %d batches", sent, batches)
 	}
 }

@@ -1,7 +1,7 @@
 // Package opensearch publishes an index to an OpenSearch cluster, and searches it there.
 //
-// The cluster only stores pages and finds candidates. Their words come from the walk that the
-// local index uses, and package search ranks them, so the two back ends give the same answers.
+// The cluster only stores pages and finds candidates. Their words and outlines are those of the
+// local index's segments, and package search ranks them, so the two back ends give the same answers.
 package opensearch
 
 import (
@@ -21,6 +21,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"websearch/internal/decode"
@@ -56,6 +57,8 @@ type Cluster struct {
 	transport          *http.Transport
 	username, password string
 	firstPause         time.Duration // after a refusal; each one after it is twice as long
+
+	surveyed atomic.Pointer[survey] // the latest
 }
 
 // New returns the Cluster at http(s)://host:port/NAME, without connecting to it. Credentials and

@@ -196,28 +196,28 @@ func TestClusterLeavesOtherIndexesAlone(t *testing.T) {
 
 	// One has a name like ours, one is a backup with our stamp, and one is ours for another alias.
 	ask(t, c, http.MethodPut, "/"+c.indexName(), object{})
-	ask(t, c, http.MethodPut, "/"+c.indexName()+"-backup", definition(stamp{c.alias, job.Publisher, format}, 1))
+	ask(t, c, http.MethodPut, "/"+c.indexName()+"-backup", definition(stamp{c.alias, job.Publisher, format, nil}, 1))
 	l.publish(connect(t, c.String()+indexInfix+"2", os.Getenv))
 	l.publish(c)
 	l.publish(c)
 	expect(t, c, "apple", 5)
 }
 
-// publishAsFirstRelease makes an index with what 0.1.0's have that later releases look at.
-func publishAsFirstRelease(t *testing.T, c *Cluster, publisher string) {
+// publishAsOldRelease makes an index with what those of 0.1.0 and 0.2.0 have that later releases look at.
+func publishAsOldRelease(t *testing.T, c *Cluster, publisher string, format int) {
 	name, keyword := c.indexName(), object{"type": "keyword"}
 	ask(t, c, http.MethodPut, "/"+name, object{"aliases": object{c.alias: object{}}, "mappings": object{
-		"_meta":      object{"websearch": object{"alias": c.alias, "publisher": publisher}},
-		"properties": object{"format": object{"type": "integer"}, "url": keyword, "lang": keyword, "source": keyword},
+		"_meta":      object{"websearch": stamp{Alias: c.alias, Publisher: publisher, Format: format}},
+		"properties": object{"format": object{"type": "integer"}, "length": object{"type": "float"}, "url": keyword, "lang": keyword, "source": keyword},
 	}})
-	ask(t, c, http.MethodPut, "/"+name+"/_doc/1?refresh=true", object{"format": 101, "url": orchard + "old.txt", "lang": "en", "source": orchard})
+	ask(t, c, http.MethodPut, "/"+name+"/_doc/1?refresh=true", object{"format": format, "url": orchard + "old.txt", "lang": "en", "source": orchard})
 }
 
-func TestClusterPublishingOverTheFirstRelease(t *testing.T) {
+func TestClusterPublishingOverOldReleases(t *testing.T) {
 	c := realCluster(t)
 	first, second := newLibrary(t).put(orchard, fruit("apple")), newLibrary(t).put(market, fruit("lime"))
-	for _, publisher := range []string{first.job().Publisher, second.job().Publisher, "gone"} {
-		publishAsFirstRelease(t, c, publisher)
+	for publisher, format := range map[string]int{first.job().Publisher: 101, second.job().Publisher: 202, "gone": 202} {
+		publishAsOldRelease(t, c, publisher, format)
 	}
 	wantError(t, searchError(t, c), "publish again")
 	if report := first.publish(c); !report.Replaced || len(report.Outdated) != 2 {
@@ -229,5 +229,29 @@ func TestClusterPublishingOverTheFirstRelease(t *testing.T) {
 	}
 	_, err := c.Publish(t.Context(), Job{Publisher: "gone"})
 	must(t, err)
+	expect(t, c, "apple lime", 2)
+}
+
+// The alias has been searched before, so its survey is known.
+func TestClusterNoticesAnOutdatedPublisherThatJoins(t *testing.T) {
+	c := realCluster(t)
+	newLibrary(t).put(orchard, fruit("apple")).publish(c)
+	expect(t, c, "apple", 1)
+	publishAsOldRelease(t, c, "old", 202)
+	wantError(t, searchError(t, c), "publish again")
+}
+
+func TestClusterAnotherAnalysisSaysToPublishAgain(t *testing.T) {
+	c := realCluster(t)
+	l := newLibrary(t).put(orchard, fruit("apple"))
+	job := l.job()
+	job.Sources[0].Open[0].Analysis += " of another release"
+	_, err := c.Publish(t.Context(), job)
+	must(t, err)
+	wantError(t, searchError(t, c), "publish again")
+	if report := newLibrary(t).put(market, fruit("lime")).publish(c); !slices.Equal(report.Outdated, []string{job.Publisher}) {
+		t.Errorf("the outdated publishers are %q", report.Outdated)
+	}
+	l.publish(c)
 	expect(t, c, "apple lime", 2)
 }

@@ -140,8 +140,8 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 		}
 		// Only words that pages have take much of the cluster's limit.
 		text := "NOT fox"
-		for i := range 200 {
-			text += fmt.Sprintf(" NOT z%d*", i)
+		for i := range 330 {
+			text += fmt.Sprintf(" NOT z%d", i)
 		}
 		for _, word := range strings.Fields("installation getelementbyid copyright logging journal changes command flushed chevaux") {
 			for end := range len(word) - 1 {
@@ -231,7 +231,7 @@ func TestClusterDamagedPageIsAnError(t *testing.T) {
 	damaged := connect(t, gateway(t, c, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 		reply := httptest.NewRecorder()
 		server.ServeHTTP(reply, r)
-		fmt.Fprint(w, regexp.MustCompile(`"Record":"[^"]*"`).ReplaceAllString(reply.Body.String(), `"Record":"f39/"`))
+		fmt.Fprint(w, regexp.MustCompile(`"92RvY[^"]*"`).ReplaceAllString(reply.Body.String(), `"f39/"`))
 	}), os.Getenv)
 	_, err := search.New(damaged).Search(t.Context(), search.Request{Query: "fruit", Top: 1})
 	wantError(t, err, "damaged; publish it again")

@@ -4,111 +4,210 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"strings"
+	"math"
+	"strconv"
 
-	"websearch/internal/doc"
+	"websearch/internal/analyze"
 	"websearch/internal/index"
+	"websearch/internal/index/codec"
 	"websearch/internal/index/postings"
 	"websearch/internal/index/store"
-	"websearch/internal/indexer"
-	"websearch/internal/query"
+	"websearch/internal/rank"
 	"websearch/internal/search/duplicate"
 	"websearch/internal/walk"
 )
 
-// mostCounted is how many times a field lists a stem. More would add little to its BM25, and
-// would double the size of a long page.
-const mostCounted = 16
+// inverted is what a segment's lists say of one page.
+type inverted struct {
+	forms []form
+	stems []counted
+}
 
-// document returns a page as it is published; see definition.
-func document(id string, source *index.OpenSource, page indexer.Indexed) object {
-	w := walkPage(page.Walker, page.Page)
-	var spellings, keys []string
-	for _, f := range w.forms {
-		spellings = append(spellings, f.word+" "+f.spelling)
+type counted struct {
+	stem   string
+	counts postings.Counts
+	forms  []form
+}
+
+// invert reads all the lists of a segment, for its pages from one number up to another.
+func invert(segment *index.Segment, from, to int) []inverted {
+	pages := make([]inverted, to-from)
+	var cursor postings.Cursor
+	var spelled []postings.Form
+	var mentions []postings.Mention
+	for stem, list := range segment.Lists {
+		cursor.Reset(list)
+		spelled = spelled[:0]
+		for block := 0; block < cursor.Blocks() && (block == 0 || cursor.LastPage(block-1) < to); block++ {
+			if cursor.LastPage(block) < from {
+				continue
+			}
+			cursor.Load(block)
+			for i, page := range cursor.Pages {
+				if int(page) < from || int(page) >= to {
+					continue
+				}
+				if len(spelled) == 0 {
+					spelled = list.AppendForms(spelled, stem)
+				}
+				mentions = cursor.AppendMentions(mentions[:0], i, postings.AllMentions)
+				pages[int(page)-from].add(stem, cursor.Counts[i], spelled, mentions)
+			}
+		}
 	}
-	for _, key := range index.DocumentKeys(page.Document) {
+	return pages
+}
+
+// add takes the mentions of a stem, and overwrites them.
+func (p *inverted) add(stem string, counts postings.Counts, spelled []postings.Form, mentions []postings.Mention) {
+	first := len(p.forms)
+	for len(mentions) > 0 {
+		number := mentions[0].Form
+		own := spelled[min(int(number), len(spelled)-1)]
+		f := form{stem: stem, word: analyze.Fold(own.Spelling), spelling: own.Spelling, part: own.Part}
+		others, previous := mentions[:0], int32(0)
+		for _, m := range mentions {
+			if m.Form != number {
+				others = append(others, m)
+				continue
+			}
+			f.gaps = codec.AppendNumber(f.gaps, m.Position-previous)
+			previous = m.Position
+		}
+		p.forms, mentions = append(p.forms, f), others
+	}
+	p.stems = append(p.stems, counted{stem, counts, p.forms[first:]})
+}
+
+// document returns a page as it is published; see definition. Call it under index.Guard.
+func (w *window) document(number int, words *inverted) (*page, object) {
+	segment, record := w.segment, w.segment.Record(number)
+	p := &page{source: w.source.Location, lang: segment.Lang, title: string(segment.Title(number)), entries: segment.Entries(nil, number)}
+	p.Profile = duplicate.Profile{URL: segment.URL(number), Type: segment.Type(number), Fingerprint: segment.Fingerprint(number)}
+	p.ID, _ = segment.Identity(number)
+	p.id = p.URL + " " + p.source + " " + digest(w.publisher, string(p.ID[:]))
+	p.keys = index.DocumentKeys(record.Fields)
+	p.untitled = record.Fields.Title == ""
+
+	var keys, spellings []string
+	var entries []object
+	for key := range p.eachKey {
 		keys = append(keys, digest(key))
 	}
-	for i := range page.Entries {
-		for _, key := range index.EntryKeys(&page.Entries[i]) {
-			keys = append(keys, digest(key))
+	for i := range p.entries {
+		entries = append(entries, entryDocument(&p.entries[i]))
+	}
+	for _, f := range words.forms {
+		if f.spelling != f.word {
+			spellings = append(spellings, stemTerm(anyMark, p.lang, f.stem)+" "+f.word+" "+f.spelling)
 		}
 	}
-	profile := duplicate.Profile{ID: page.ID, Fingerprint: w.Fingerprint}
-	var addresses []string
-	for _, e := range page.Entries {
-		host, path := query.SplitURL(e.URL)
-		addresses = append(addresses, host+" "+path)
-	}
+	length := postings.Length(segment.Lengths()[number])
 	d := object{
-		"format": format, "length": postings.NewLength(float32(w.Outline.Words)).Words(), "updated": source.Updated.UnixMilli(),
-		"id": id, "url": page.URL, "source": source.Location, "base_url": source.BaseURL, "lang": w.Lang, "type": page.Type,
-		"face": hex.EncodeToString(w.Fingerprint.Append(page.ID[:])), "keys": keys, "digests": profile.Digests(),
-		"entries": hex.EncodeToString(index.AppendEntries(nil, page.Entries)), "address": addresses,
-		"titled": w.field(func(m mention) bool { return m.position < w.Outline.TitleEnd }), "repeated": w.repeated(), "spellings": spellings,
-		"page": stored{store.AppendRecord(nil, page.Packed), w.Lang, page.Entries, page.LinkTexts, repeatsIn(page.Document, w.Boilerplate)},
+		"format": format, "analysis": p.lang + " " + segment.Analysis, "length": length.Words(),
+		"id": p.id, "source": p.source, "base_url": w.source.BaseURL, "updated": w.source.Updated.UnixMilli(), "lang": p.lang,
+		"keys": keys, "digests": p.Digests(), "entries": entries, "shared": len(entries) > 1, "untitled": p.untitled, "spellings": spellings,
+		"page": p.encode(), "outline": segment.Outline(number), "forward": encodeForward(words.forms), "record": store.AppendRecord(nil, record.Packed()),
 	}
-	for field, name := range fieldNames {
-		d[name] = w.field(func(m mention) bool { return m.field == postings.Field(field) })
-	}
-	return d
+	var outline index.Outline
+	outline.Read(segment.Outline(number))
+	isOwn := p.addWords(d, words.forms, &outline)
+	d["stems"] = p.stemsField(words.stems, isOwn, w.weights, length)
+	return p, d
 }
 
-// field writes some of the mentions as a field of words.
-func (w *walked) field(has func(mention) bool) string {
-	var text strings.Builder
-	previous, counts := int32(-1), map[string]int{}
-	for _, m := range w.mentions {
-		switch {
-		case !has(m):
-			continue
-		case m.position == previous:
-			text.WriteString(stacked + m.word)
-		case m.position == previous+1:
-			text.WriteString(" " + m.word)
-		default:
-			text.WriteString(" " + gap + " " + m.word)
-		}
-		if counts[m.stem]++; counts[m.stem] <= mostCounted {
-			text.WriteString(stacked + stemTerm(w.Lang, m.stem))
-		}
-		previous = m.position
-	}
-	return text.String()
+// A wordField is a field of words that is being written.
+type wordField struct {
+	text []byte
+	next int32 // the position that follows its last word
 }
 
-func (w *walked) repeated() (terms []string) {
-	counts := map[string]int{}
-	for _, m := range w.mentions {
-		if m.field == postings.Link || m.field == postings.Frame {
-			continue
+func (f *wordField) add(word string, position int32) {
+	switch {
+	case position < f.next:
+		f.text = append(f.text, stacked...)
+	case position == f.next:
+		f.text = append(f.text, ' ')
+	default:
+		f.text = append(f.text, " "+gap+" "...)
+	}
+	f.text = append(f.text, word...)
+	f.next = position + 1
+}
+
+// addWords adds the fields of words to a document, and returns which positions NOT looks at. Of a
+// page with several entries those are not their names, since a name leaves out only its own entry.
+func (p *page) addWords(d object, forms []form, outline *index.Outline) (isOwn []bool) {
+	type link struct{ form, next int32 }
+	end := outline.Runs[len(outline.Runs)-1].End
+	first, links := make([]int32, end), make([]link, 1, end+end/4+1) // a list of forms for each position
+	for i := range forms {
+		for position := range forms[i].positions {
+			links = append(links, link{int32(i), first[position]})
+			first[position] = int32(len(links) - 1)
 		}
-		for _, term := range []string{m.word, stemTerm(w.Lang, m.stem)} {
-			if counts[term]++; counts[term] == 2 {
-				terms = append(terms, term)
+	}
+	var own, other, labels, title wordField
+	isOwn = make([]bool, end)
+	for _, run := range outline.Runs {
+		field := &other
+		if walk.IsOwn(outline, run.Start) && (len(p.entries) == 1 || !walk.IsName(outline, run.Start, p.untitled)) {
+			field = &own
+		}
+		isLabel := run.Part.IsLabel() && !run.IsRepeated && run.Part != index.RowLabel
+		for position := run.Start; position < run.End; position++ {
+			isOwn[position] = field == &own
+			for at := first[position]; at > 0; at = links[at].next {
+				f := &forms[links[at].form]
+				field.add(f.word, position)
+				if isLabel {
+					labels.add(f.word, position)
+				}
+				if position < outline.TitleEnd {
+					title.add(f.word+stacked+stemTerm(anyMark, p.lang, f.stem), position)
+				}
 			}
 		}
 	}
-	return terms
+	d["own"], d["other"], d["labels"], d["title"] = string(own.text), string(other.text), string(labels.text), string(title.text)
+	return isOwn
 }
 
-// repeatsIn returns the part of a source's boilerplate that the walk of one document looks at.
-func repeatsIn(d *doc.Document, all walk.Boilerplate) (found []walk.Repeat) {
-	try := func(place walk.Place, texts ...string) {
-		for _, text := range texts {
-			if repeat := (walk.Repeat{Place: place, Text: text}); all[repeat] {
-				found = append(found, repeat)
+// stemsField lists each stem once with its fit, and again for each mark that it has.
+func (p *page) stemsField(stems []counted, isOwn []bool, weights *rank.Query, length postings.Length) string {
+	var text []byte
+	add := func(mark, stem string) {
+		text = append(text, ' ')
+		text = append(text, stemTerm(mark, p.lang, stem)...)
+	}
+	for _, s := range stems {
+		add(anyMark, s.stem)
+		fit := math.Ceil(fitScale * float64(weights.Fit(s.counts, length)))
+		text = strconv.AppendInt(append(text, stacked...), int64(fit), 10)
+		var census postings.Census
+		census.Add(s.counts, 1)
+		if census.Faint > 0 {
+			add(faintMark, s.stem)
+		}
+		if census.Repeating > 0 {
+			add(repeatedMark, s.stem)
+		}
+		if !anyAt(s.forms, isOwn) {
+			add(otherMark, s.stem)
+		}
+	}
+	return string(text)
+}
+
+func anyAt(forms []form, wanted []bool) bool {
+	for i := range forms {
+		for position := range forms[i].positions {
+			if wanted[position] {
+				return true
 			}
 		}
 	}
-	try(walk.InTitle, walk.TitleParts(d.Title)...)
-	try(walk.InDescription, d.Description)
-	for _, block := range d.Blocks {
-		try(walk.Place(block.Kind), block.Text)
-		try(walk.InMenuLine, walk.MenuItems(&block)...)
-	}
-	return found
+	return false
 }
 
 // digest names texts of any length, which need not be UTF-8, in a way that JSON and the server keep.

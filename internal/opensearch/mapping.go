@@ -4,78 +4,102 @@ import (
 	"math"
 
 	"websearch/internal/index"
-	"websearch/internal/index/postings"
+	"websearch/internal/walk"
 )
 
 // format changes whenever published pages and queries would disagree: with the local format, as
-// the terms and stored documents are the same, and with this package's fields.
-const format = 100*index.FormatVersion + 2
+// the outlines and stored documents are the same, and with this package's fields.
+const format = 100*index.FormatVersion + 3
 
-// A field of words has them in order, each with its stem up to mostCounted times. A gap
-// stands between blocks:
+// A field of words has them in order, with a gap between blocks. The field of stems has each with
+// its fit, and again under each other mark that applies:
 //
-//	flushesXSen:flush G writerXSen:writerXwriter.flushXSen:writer.flush flushXSen:flush
+//	flushes G writerXwriter.flush flush
+//	Sen:flushX412 Ren:flush Sen:writerX260 Sen:writer.flushX260
 //
-// Terms are folded, so these capitals are the only characters that none of them can hold.
+// Terms are folded, so capitals are the only characters that none of them can hold.
 const (
-	stacked  = "X" // joins the terms at one position
-	stemMark = "S" // begins a stem, so that no word or prefix matches one
-	gap      = "G"
+	stacked = "X" // joins the terms at one position
+	gap     = "G"
+
+	anyMark      = "S"
+	faintMark    = "F" // the page has the stem only in its frame
+	otherMark    = "O" // only where NOT does not look
+	repeatedMark = "R" // more than once in its own words
+
+	// fitScale makes a whole number of a rank.Query's Fit, which the server takes for a term's frequency.
+	fitScale = 1000
 )
 
-func stemTerm(lang, stem string) string { return stemMark + lang + ":" + stem }
-
-// fieldNames has the field that holds the words of each postings.Field.
-var fieldNames = [...]string{
-	postings.Body: "body", postings.Title: "title", postings.Heading: "heading", postings.Link: "link", postings.Frame: "frame",
-}
+func stemTerm(mark, lang, stem string) string { return mark + lang + ":" + stem }
 
 // A stamp, in an index's mapping, says who made it and for which alias.
 type stamp struct {
-	Alias     string `json:"alias"`
-	Publisher string `json:"publisher"`
-	Format    int    `json:"format,omitempty"`
+	Alias     string            `json:"alias"`
+	Publisher string            `json:"publisher"`
+	Format    int               `json:"format,omitempty"`
+	Analyses  map[string]string `json:"analyses,omitempty"` // by language
+}
+
+func (s stamp) isCurrent() bool {
+	for lang, analysis := range s.Analyses {
+		if analysis != walk.Analysis(lang) {
+			return false
+		}
+	}
+	return s.Format == format
 }
 
 // definition returns the settings and mapping of a new index. With no shards, the cluster decides.
 func definition(made stamp, shards int) object {
 	const longestText = 1 << 20 // the most that the server allows for the terms at one position
-	settings := object{"max_regex_length": longestText, "max_terms_count": math.MaxInt32, "analysis": object{
-		"tokenizer": object{"spaces": object{"type": "whitespace", "max_token_length": longestText}},
-		"filter": object{
-			"gaps":   object{"type": "stop", "stopwords": []string{gap}},
-			"stacks": object{"type": "pattern_capture", "patterns": []string{"([^" + stacked + "]+)"}, "preserve_original": false},
+	settings := object{
+		"max_regex_length": longestText, "max_terms_count": math.MaxInt32, "mapping.nested_objects.limit": math.MaxInt32,
+		"refresh_interval": -1, // it is refreshed once, when it is full
+		"similarity":       object{"fit": object{"type": "scripted", "script": object{"source": "return query.boost * doc.freq;"}}},
+		"analysis": object{
+			"tokenizer": object{"spaces": object{"type": "whitespace", "max_token_length": longestText}},
+			"filter": object{
+				"gaps":   object{"type": "stop", "stopwords": []string{gap}},
+				"stacks": object{"type": "pattern_capture", "patterns": []string{"([^" + stacked + "]+)"}, "preserve_original": false},
+				"fits":   object{"type": "delimited_term_freq", "delimiter": stacked},
+			},
+			"analyzer": object{
+				"default": object{"tokenizer": "spaces", "filter": []string{"gaps", "stacks"}},
+				"stems":   object{"tokenizer": "spaces", "filter": []string{"fits"}},
+			},
 		},
-		"analyzer": object{"default": object{"tokenizer": "spaces", "filter": []string{"gaps", "stacks"}}},
-	}}
+	}
 	if shards > 0 {
 		settings["number_of_shards"] = shards
 	}
-	keyword := object{"type": "keyword"}
-	copiedTo := func(fields ...string) object { return object{"type": "text", "index": false, "copy_to": fields} }
+	keyword, unlisted := object{"type": "keyword"}, object{"type": "keyword", "doc_values": false}
+	words, binary := object{"type": "text", "norms": false}, object{"type": "binary", "doc_values": true}
 	return object{"settings": settings, "mappings": object{
 		"_meta":   object{"websearch": made},
 		"dynamic": "strict",
-		"_source": object{"includes": []string{"page"}},
+		"_source": object{"enabled": false},
 		"properties": object{
 			"format": object{"type": "integer"}, "length": object{"type": "float"}, "updated": object{"type": "date", "format": "epoch_millis"},
-			"id": keyword, "url": keyword, "source": keyword, "base_url": keyword, "lang": keyword, "type": keyword, "face": keyword,
-			"entries": object{"type": "keyword", "index": false}, "digests": object{"type": "long"},
+			"id": keyword, "source": keyword, "base_url": keyword, "lang": keyword, "analysis": keyword,
 
-			"page":      object{"type": "object", "enabled": false}, // see stored
-			"keys":      keyword,                                    // the digest of each key that search.Backend's Find may ask for
-			"address":   keyword,                                    // for site:, the host, a space and the path
-			"spellings": keyword,                                    // each word, a space, and a way that the page spells it
+			"edition":   keyword,                   // see survey
+			"keys":      unlisted,                  // the digest of each key that search.Backend's Find may ask for
+			"digests":   object{"type": "long"},    // that its duplicates share
+			"shared":    object{"type": "boolean"}, // it has several entries
+			"untitled":  object{"type": "boolean"},
+			"spellings": keyword, // for each that is not its folded word: the stem, the word and the spelling
+			"entries": object{"type": "nested", "properties": object{ // see entryDocument
+				"address": unlisted, "facets": unlisted, "date": object{"type": "long"},
+			}},
 
-			// Each word is sent once, and the server copies it to the fields that are searched.
-			"body": copiedTo("text", "own"), "title": copiedTo("text", "own", "labels"), "heading": copiedTo("text", "own", "labels"),
-			"link": copiedTo("text", "labels"), "frame": copiedTo("text"),
+			"stems":  object{"type": "text", "analyzer": "stems", "index_options": "freqs", "norms": false, "similarity": "fit"},
+			"own":    words, // those that NOT looks at
+			"other":  words, // the rest
+			"labels": words, // again, those that name the page or its parts
+			"title":  words, // again, those that title: looks at, with their stems
 
-			"text":     object{"type": "text"},                          // all of its words
-			"own":      object{"type": "text"},                          // those that NOT looks at
-			"labels":   object{"type": "text"},                          // those that name it or its parts
-			"titled":   object{"type": "text", "copy_to": "text"},       // those that title: looks at
-			"repeated": object{"type": "text", "index_options": "docs"}, // the words and stems that its own words have more than once
+			"page": binary, "outline": binary, "forward": binary, "record": binary, // see partsScript
 		},
 	}}
 }

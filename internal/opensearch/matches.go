@@ -1,49 +1,48 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
-	"encoding/hex"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/index/store"
-	dictionary "websearch/internal/index/terms"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
 	"websearch/internal/search/duplicate"
+	"websearch/internal/walk"
 )
 
-// mostTexts is how many stored pages one request asks for.
-const mostTexts = 25
+// mostRecords is how many stored texts one request asks for.
+const mostRecords = 25
 
 // matches implements search.Matches.
 type matches struct {
 	*Cluster
-	ctx      context.Context
-	stats    rank.Stats
-	inSource object
-	notes    []string
+	*survey
+	ctx    context.Context
+	typed  *query.Query
+	source string
+	notes  []string
 
-	query   *rank.Query
-	typed   *query.Query
-	request object
-	entries [][]doc.Entry            // of the candidates, by their Ref
-	ids     []string                 // of the candidates, by their Ref
-	texts   map[string]*doc.Document // of those that have been examined, by id
+	// The plan.
+	query                  *rank.Query
+	admitting              []*query.Clause            // a match has all of these if they are required, and otherwise any
+	filter, request, order object                     // the request is the filter with scores
+	rows                   map[string][]*query.Clause // by term; see ways
+	keys                   []uint32                   // see parts
+
+	pages   []*page           // of the candidates, by their Ref
+	records map[string][]byte // by id
 }
 
 // Match implements search.Backend.
 func (c *Cluster) Match(ctx context.Context, q *query.Query, source string, use func(search.Matches) error) error {
-	return c.read(ctx, func(ctx context.Context, stats rank.Stats) error {
-		m := &matches{Cluster: c, ctx: ctx, typed: q, stats: stats, inSource: object{"match_all": object{}}, texts: map[string]*doc.Document{}}
-		if source != "" {
-			m.inSource = terms("source", source)
-		}
+	return c.reread(ctx, func(ctx context.Context, s *survey) error {
+		m := &matches{Cluster: c, survey: s, ctx: ctx, typed: q, source: source, records: map[string][]byte{}}
 		// The cluster's limit on a query's size is its own, and a word takes more of it with each
 		// language. What decides which pages may be shown is never dropped.
 		for shorter, words := *q, query.MaxClauses/2; ; words /= 2 {
@@ -71,25 +70,68 @@ func (c *Cluster) Match(ctx context.Context, q *query.Query, source string, use 
 func (m *matches) Query() *rank.Query { return m.query }
 func (m *matches) Notes() []string    { return m.notes }
 
-// each passes yield the matches, the likeliest first, until it returns false.
-func (m *matches) each(request object, batch int, yield func(*search.Candidate) bool) error {
-	return m.scan(m.ctx, request, batch, func(h *hit) bool {
-		face := make([]byte, len(doc.ID{})+index.FingerprintSize)
-		decoded, _ := hex.DecodeString(h.field("face"))
-		copy(face, decoded)
-		entries := h.entries()
-		if !slices.ContainsFunc(entries, func(e doc.Entry) bool { return m.typed.Allows(&e) }) {
+// Names returns nil, since a file that is known only by name is never published.
+func (m *matches) Names() search.Matches { return nil }
+
+// each passes yield the matches of a request, the likeliest first, until it returns false.
+func (m *matches) each(request object, wanted parts, batch int, yield func(*search.Candidate) bool) error {
+	rough := slices.ContainsFunc(m.admitting, m.isRough)
+	wanted.Keys, wanted.Shared = m.keys, len(m.admitting) > 0
+	wanted.Words = wanted.Words || rough
+	return m.scan(m.ctx, request, m.order, wanted, batch, func(p *page) bool {
+		m.keep(p)
+		p.entries = slices.DeleteFunc(m.named(p, rough), func(e doc.Entry) bool { return !m.typed.Allows(&e) })
+		if len(p.entries) == 0 {
 			return true
 		}
-		m.ids = append(m.ids, h.field("id"))
-		m.entries = append(m.entries, entries)
-		return yield(&search.Candidate{Source: h.field("source"), Lang: h.field("lang"), Fit: h.Score, Ref: len(m.ids) - 1,
-			Profile: duplicate.Profile{URL: h.field("url"), ID: doc.ID(face), Type: doc.Type(h.field("type")), Fingerprint: index.ReadFingerprint(face[len(doc.ID{}):])}})
+		c := &search.Candidate{Profile: p.Profile, Source: p.source, Lang: p.lang, Fit: p.score, Ref: len(m.pages)}
+		if m.typed.ByDate {
+			c.Date = index.Newest(p.entries)
+		}
+		m.pages = append(m.pages, p)
+		return yield(c)
 	})
 }
 
+func (m *matches) keep(p *page) {
+	if len(p.record) > 0 {
+		m.records[p.id] = p.record
+	}
+}
+
+// named returns the entries of a page that have the query's words. The page has the words of all their
+// names, but an entry is not found, or left out, for what another is called.
+func (m *matches) named(p *page, rough bool) []doc.Entry {
+	isShared := len(p.entries) > 1
+	if !isShared && !rough {
+		return p.entries
+	}
+	var byName []*query.Clause // the clauses that only a name can meet
+	admitted := len(m.admitting) == 0
+	if !admitted {
+		var outline index.Outline
+		outline.Read(p.outline)
+		forms := readForms(p.forms)
+		inText := func(at rank.Mention) bool { return !isShared || !walk.IsName(&outline, at.Position(), p.untitled) }
+		for _, c := range m.admitting {
+			if slices.ContainsFunc(rank.InScope(forms.mentions(m.ways(c), p.lang), &outline, c), inText) {
+				admitted = true
+			} else {
+				byName = append(byName, c)
+			}
+		}
+	}
+	for i := range m.typed.Clauses {
+		if c := &m.typed.Clauses[i]; isShared && c.Role == query.Excluded && (!c.Title || p.untitled) {
+			byName = append(byName, c)
+		}
+	}
+	return query.KeepNamed(p.entries, p.lang, byName, admitted)
+}
+
+// Best brings the words of as many pages as are scored in full, which spares Examine a request.
 func (m *matches) Best(n int) (best []*search.Candidate, err error) {
-	err = m.each(m.request, min(n, mostHits), func(c *search.Candidate) bool {
+	err = m.each(m.request, parts{Words: n == rank.Depth}, min(n, mostHits), func(c *search.Candidate) bool {
 		best = append(best, c)
 		return len(best) < n
 	})
@@ -97,12 +139,10 @@ func (m *matches) Best(n int) (best []*search.Candidate, err error) {
 }
 
 func (m *matches) Each(yield func(*duplicate.Profile) bool) error {
-	return m.each(m.request, mostHits, func(c *search.Candidate) bool { return yield(&c.Profile) })
+	return m.each(m.filter, parts{}, mostHits, func(c *search.Candidate) bool { return yield(&c.Profile) })
 }
 
-// Names returns nil, since a file that is known only by name is never published.
-func (m *matches) Names() search.Matches { return nil }
-
+// Duplicates is asked about the results that are to be shown, so it brings their texts too.
 func (m *matches) Duplicates(of []*search.Candidate, wanted func(*duplicate.Profile) bool) (found []*search.Candidate, err error) {
 	var digests []uint32
 	for _, c := range of {
@@ -110,7 +150,7 @@ func (m *matches) Duplicates(of []*search.Candidate, wanted func(*duplicate.Prof
 		digests = append(digests, own[:]...)
 	}
 	request := object{"bool": object{"must": m.request, "filter": terms("digests", digests...)}}
-	err = m.each(request, mostHits, func(c *search.Candidate) bool {
+	err = m.each(request, parts{Records: m.ids(of[:min(len(of), mostRecords)])}, mostHits, func(c *search.Candidate) bool {
 		if wanted(&c.Profile) {
 			found = append(found, c)
 		}
@@ -119,76 +159,73 @@ func (m *matches) Duplicates(of []*search.Candidate, wanted func(*duplicate.Prof
 	return found, err
 }
 
-func (m *matches) Entries(c *search.Candidate) []doc.Entry {
-	return slices.DeleteFunc(slices.Clone(m.entries[c.Ref]), func(e doc.Entry) bool { return !m.typed.Allows(&e) })
+func (m *matches) Entries(c *search.Candidate) []doc.Entry { return m.pages[c.Ref].entries }
+
+func (m *matches) ids(candidates []*search.Candidate) (ids []string) {
+	for _, c := range candidates {
+		ids = append(ids, m.pages[c.Ref].id)
+	}
+	return ids
+}
+
+// get passes use more parts of some pages.
+func (m *matches) get(ids []string, wanted parts, use func(*page)) error {
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	left := len(ids)
+	if left == 0 {
+		return nil
+	}
+	err := m.scan(m.ctx, terms("id", ids...), nil, wanted, min(left, mostHits), func(p *page) bool {
+		use(p)
+		left--
+		return left > 0
+	})
+	if err == nil && left > 0 {
+		return errReplaced
+	}
+	return err
 }
 
 func (m *matches) Examine(candidates []*search.Candidate) error {
-	for batch := range slices.Chunk(candidates, mostTexts) {
-		var ids []string
-		for _, c := range batch {
-			ids = append(ids, m.ids[c.Ref])
-		}
-		a, err := m.ask(m.ctx, object{"query": terms("id", ids...), "size": len(ids)})
-		if err != nil {
-			return err
-		}
-		for i, c := range batch {
-			n := slices.IndexFunc(a.Hits.Hits, func(h hit) bool { return h.ID == ids[i] })
-			if n < 0 {
-				return fmt.Errorf("%w: they were replaced during the search", errPartial)
+	lacking := slices.DeleteFunc(slices.Clone(candidates), func(c *search.Candidate) bool { return len(m.pages[c.Ref].outline) > 0 })
+	got := map[string]*page{}
+	if err := m.get(m.ids(lacking), parts{Words: true, Keys: m.keys}, func(p *page) { got[p.id] = p }); err != nil {
+		return err
+	}
+	var outline index.Outline
+	for _, c := range candidates {
+		p := cmp.Or(got[m.pages[c.Ref].id], m.pages[c.Ref])
+		c.Evidence = &rank.Evidence{Outline: p.outline, Mentions: make([][]rank.Mention, len(m.query.Clauses)), Secondary: c.Secondary}
+		forms := readForms(p.forms)
+		for n := range m.query.Clauses {
+			clause := &m.query.Clauses[n]
+			if clause.Weight == 0 {
+				continue
 			}
-			d, w := a.Hits.Hits[n].Source.Page.open()
-			m.texts[ids[i]] = d
-			c.Evidence = &rank.Evidence{Outline: w.Outline.Append(nil), Mentions: make([][]rank.Mention, len(m.query.Clauses)), Secondary: c.Secondary}
-			for n, clause := range m.query.Clauses {
-				if clause.Weight > 0 {
-					c.Evidence.Mentions[n] = w.find(&clause.Clause)
-				}
+			if clause.Title {
+				outline.Read(p.outline)
 			}
+			c.Evidence.Mentions[n] = rank.InScope(rank.FirstMentions(forms.mentions(m.ways(&clause.Clause), p.lang)), &outline, &clause.Clause)
 		}
 	}
 	return nil
 }
 
-// Open needs no request, as a candidate is examined before it is shown.
-func (m *matches) Open(c *search.Candidate, _ *store.BlockReader) (search.Text, error) {
-	d := m.texts[m.ids[c.Ref]]
-	return search.Text{Fields: d, Blocks: func(from, to int) []doc.Block { return d.Blocks[from:to] }}, nil
-}
-
-func (m *matches) HasWord(wildcard *query.Clause) (bool, error) {
-	a, err := m.ask(m.ctx, object{"size": 0, "track_total_hits": 1, "query": allOf(m.inSource, m.has(*wildcard, "text"))})
-	return err == nil && a.Hits.Total.Value > 0, err
-}
-
-// Near asks for the words that are close to a typo, and then how the source spells them.
-func (m *matches) Near(typo string, edits int) (words []search.Word, err error) {
-	const mostWords = 200
-	a, err := m.ask(m.ctx, object{"size": 0, "query": object{"match_none": object{}}, "suggest": object{"near": object{"text": typo, "term": object{
-		"field": "text", "suggest_mode": "always", "size": mostWords, "accuracy": 0, "prefix_length": 0, "min_word_length": 1,
-	}}}})
-	if err != nil {
-		return nil, err
-	}
-	first, _ := utf8.DecodeRuneInString(typo)
-	near, automaton := []string{typo}, dictionary.NewLevenshtein(typo, edits) // the server never suggests the word itself
-	for _, entry := range a.Suggest["near"] {
-		for _, option := range entry.Options {
-			if _, ok := automaton.Distance([]byte(option.Text)); ok && (edits == 1 || strings.HasPrefix(option.Text, string(first))) {
-				near = append(near, option.Text)
-			}
+func (m *matches) Fetch(candidates []*search.Candidate) error {
+	lacking := slices.DeleteFunc(m.ids(candidates), func(id string) bool { return m.records[id] != nil })
+	for ids := range slices.Chunk(lacking, mostRecords) {
+		if err := m.get(ids, parts{Records: ids}, m.keep); err != nil {
+			return err
 		}
 	}
-	a, err = m.ask(m.ctx, object{"size": 0, "query": allOf(m.inSource, terms("text", near...)), "aggs": object{"spellings": object{
-		"terms": object{"field": "spellings", "size": mostWords, "include": `("` + strings.Join(near, `"|"`) + `") .*`},
-	}}})
-	if err != nil {
-		return nil, err
-	}
-	for _, b := range a.Aggregations["spellings"].Buckets {
-		_, spelling, _ := strings.Cut(b.Key, " ")
-		words = append(words, search.Word{Spelling: spelling, Pages: b.Pages})
-	}
-	return words, nil
+	return nil
+}
+
+func (m *matches) Open(c *search.Candidate, reader *store.BlockReader) (search.Text, error) {
+	p := m.pages[c.Ref]
+	record := openRecord(m.records[p.id])
+	record.Fields.Title = cmp.Or(p.title, record.Fields.Title)
+	reader.Reset(record)
+	return search.Text{Fields: record.Fields, Blocks: reader.Blocks}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"websearch/internal/index"
@@ -82,16 +83,26 @@ func (c *Cluster) Publish(ctx context.Context, job Job) (*Report, error) {
 
 // fill makes an index and returns when all of the job's pages can be found in it.
 func (c *Cluster) fill(ctx context.Context, name string, job Job, total int) error {
-	create := definition(stamp{c.alias, job.Publisher, format}, job.Shards)
+	made := stamp{c.alias, job.Publisher, format, map[string]string{}}
+	for _, source := range job.Sources {
+		for _, segment := range source.Open {
+			made.Analyses[segment.Lang] = segment.Analysis
+		}
+	}
+	create := definition(made, job.Shards)
 	create["aliases"] = object{fillingAlias(name): object{}}
 	if err := c.insist(ctx, http.MethodPut, "/"+name, create, &object{}); err != nil {
 		return err
 	}
 
+	var counting sync.Mutex
 	done := 0
-	err := eachBatch(job, func(batch []item) error {
+	err := eachBatch(ctx, job, name, func(batch []item) error {
 		err := c.send(ctx, fillingAlias(name), batch)
-		if done += len(batch); job.Progress != nil {
+		counting.Lock()
+		defer counting.Unlock()
+		done += len(batch)
+		if job.Progress != nil {
 			job.Progress(done, total)
 		}
 		return err

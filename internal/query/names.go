@@ -44,6 +44,25 @@ func (n Names) Have(c *Clause) bool {
 	return false
 }
 
+// KeepNamed keeps the entries of one text whose own names settle some clauses in their favour. Unless
+// the text is admitted by its words, they must have one of the clauses. It overwrites the list.
+func KeepNamed(entries []doc.Entry, lang string, clauses []*Clause, admitted bool) []doc.Entry {
+	if len(clauses) == 0 {
+		return entries
+	}
+	return slices.DeleteFunc(entries, func(e doc.Entry) bool {
+		names, found := NamesOf(&e, lang), admitted
+		for _, c := range clauses {
+			has := names.Have(c)
+			if has && c.Role == Excluded || !has && c.Role == Required {
+				return true
+			}
+			found = found || has
+		}
+		return !found
+	})
+}
+
 // at returns the word at a position, or "".
 func (n Names) at(position int32) string {
 	if i := slices.IndexFunc(n.words, func(word Slot) bool { return word.Offset == position }); i >= 0 {

@@ -114,11 +114,3 @@ func (q *Query) FindWeightIn(source string, n int) float32 {
 
 // NamedSources returns the locations of the sources that the query names, or nil.
 func (q *Query) NamedSources() []string { return slices.Sorted(maps.Keys(q.sourceNames)) }
-
-// Boost returns what a clause's score is multiplied by, for a back end that has a BM25 of its own.
-func (q *Query) Boost(n int) float32 {
-	if q.naming>>n&1 != 0 {
-		return sourceName
-	}
-	return float32(q.Clauses[n].Count)
-}

@@ -46,7 +46,9 @@ type Matches interface {
 	Entries(c *Candidate) []doc.Entry
 	// Examine fills in the Evidence of candidates.
 	Examine(candidates []*Candidate) error
-	// Open returns the text of a candidate that has been examined, which is valid while the reader
+	// Fetch gets ready to Open some candidates.
+	Fetch(candidates []*Candidate) error
+	// Open returns the text of a candidate that has been fetched, which is valid while the reader
 	// is put to no other use. Unlike the other methods it may be called concurrently.
 	Open(c *Candidate, reader *store.BlockReader) (Text, error)
 	// Near returns the words of the source, or of the index, that a terms.Levenshtein accepts for a

@@ -34,10 +34,12 @@ func (r *ranking) chooseEntries(hits []*hit) error {
 		return err
 	}
 	scorer := rank.Scorer{Query: r.Query()}
+	shown := scored[:0]
 	for _, h := range hits {
 		r.chooseEntry(h, &scorer)
+		shown = append(shown, h.Candidate)
 	}
-	return nil
+	return r.Fetch(shown)
 }
 
 // addDistantMembers completes the hits' groups with the duplicates that rank too low to have been fetched.

@@ -42,6 +42,7 @@ var parts = []part{
 	{"scale-watch", (*bench).scaleWatch, nil},
 	{"files", (*bench).files, []string{"plocate", "updatedb"}},
 	{"refresh", (*bench).refresh, []string{"wget2"}},
+	{"cluster", (*bench).cluster, nil},
 	{"others", (*bench).others, []string{"pagefind", "sqlite3"}},
 	{"relevance", (*bench).relevance, []string{"omindex", "pagefind", "sqlite3"}},
 }

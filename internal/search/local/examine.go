@@ -62,6 +62,9 @@ func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Claus
 	}
 }
 
+// Fetch implements search.Matches. Every text is at hand.
+func (p *plan) Fetch([]*search.Candidate) error { return nil }
+
 // Open implements search.Matches.
 func (p *plan) Open(c *search.Candidate, reader *store.BlockReader) (search.Text, error) {
 	seg := p.segments[segmentOf(c)]

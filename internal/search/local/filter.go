@@ -117,18 +117,5 @@ func (p *plan) keepNamed(w *workspace, i, page int, entries []doc.Entry) []doc.E
 			byName = append(byName, c)
 		}
 	}
-	if len(byName) == 0 {
-		return entries
-	}
-	return slices.DeleteFunc(entries, func(e doc.Entry) bool {
-		names, found := query.NamesOf(&e, seg.Lang), admitted
-		for _, c := range byName {
-			has := names.Have(c)
-			if has && c.Role == query.Excluded || !has && c.Role == query.Required {
-				return true
-			}
-			found = found || has
-		}
-		return !found
-	})
+	return query.KeepNamed(entries, seg.Lang, byName, admitted)
 }

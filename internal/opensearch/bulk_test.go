@@ -150,7 +150,8 @@ func TestALongPageIsSentAsLessThanTwiceItsText(t *testing.T) {
 	var text strings.Builder
 	words := rand.NewZipf(rand.New(rand.NewPCG(5, 6)), 1.2, 1, 2000)
 	for range 200_000 {
-		fmt.Fprintf(&text, "w%04d ", words.Uint64())
+		n := words.Uint64()
+		fmt.Fprintf(&text, "wo%c%c%c ", 'a'+n/26/26, 'a'+n/26%26, 'a'+n%26)
 	}
 	must(t, eachBatch(t.Context(), newLibrary(t).put(orchard, map[string]string{"book.txt": text.String()}).job(), "new", func(batch []item) error {
 		if size := len(batch[0].lines); size > 2*text.Len() {

@@ -140,8 +140,8 @@ func TestClusterAnswersAsTheLocalIndexDoes(t *testing.T) {
 		}
 		// Only words that pages have take much of the cluster's limit.
 		text := "NOT fox"
-		for i := range 330 {
-			text += fmt.Sprintf(" NOT z%d", i)
+		for i := range 320 {
+			text += fmt.Sprintf(" NOT z%d*", i)
 		}
 		for _, word := range strings.Fields("installation getelementbyid copyright logging journal changes command flushed chevaux") {
 			for end := range len(word) - 1 {

@@ -150,12 +150,12 @@ func (m *matches) count(clauses []query.Clause, having []rank.Having, marked uin
 		all, plain, repeating := p.replies[rarest], p.replies[rarest+1], p.replies[rarest+2]
 		h := &having[n]
 		h.StemOnly = h.StemOnly && all.Pages == h.Pages
-		h.Census = postings.Census{Pages: all.Pages, Faint: all.Pages - plain.Pages, Repeating: repeating.Pages}
+		h.Census = postings.Census{Pages: all.Pages, InFrame: all.Pages - plain.Pages, Repeating: repeating.Pages}
 		h.Found = p.replies[at.found].Pages > 0
 		h.BySource = map[string]postings.Census{}
 		for i := 0; i < len(all.Sources.Buckets) && !isPhrase(&clauses[n]); i++ { // a phrase's words are weighed over the whole alias
 			b := all.Sources.Buckets[i]
-			h.BySource[b.Key] = postings.Census{Pages: b.Pages, Faint: b.Pages - plain.pagesOf(b.Key), Repeating: repeating.pagesOf(b.Key)}
+			h.BySource[b.Key] = postings.Census{Pages: b.Pages, InFrame: b.Pages - plain.pagesOf(b.Key), Repeating: repeating.pagesOf(b.Key)}
 		}
 		if h.Found && p.replies[at.asTyped].Pages == 0 {
 			doubtful |= 1 << n

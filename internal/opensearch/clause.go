@@ -65,7 +65,7 @@ type scope struct {
 var (
 	anywhere   = scope{fields: []string{"own", "other"}}
 	ownWords   = scope{[]string{"own"}, otherMark}
-	pastFrames = scope{[]string{"own", "labels"}, faintMark}
+	pastFrames = scope{[]string{"own", "labels"}, frameMark}
 )
 
 // stems returns a word's stem in each language, under a mark.

@@ -186,8 +186,8 @@ func (p *page) stemsField(stems []counted, isOwn []bool, weights *rank.Query, le
 		text = strconv.AppendInt(append(text, stacked...), int64(fit), 10)
 		var census postings.Census
 		census.Add(s.counts, 1)
-		if census.Faint > 0 {
-			add(faintMark, s.stem)
+		if census.InFrame > 0 {
+			add(frameMark, s.stem)
 		}
 		if census.Repeating > 0 {
 			add(repeatedMark, s.stem)

@@ -23,7 +23,7 @@ const (
 	gap     = "G"
 
 	anyMark      = "S"
-	faintMark    = "F" // the page has the stem only in its frame
+	frameMark    = "F" // the page has the stem only in its frame
 	otherMark    = "O" // only where NOT does not look
 	repeatedMark = "R" // more than once in its own words
 

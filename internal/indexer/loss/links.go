@@ -105,7 +105,7 @@ func (r *Refresh) findMoved(ctx context.Context, changes []*change, pages map[st
 
 // dropDetours keeps track of the pages that are known only through one with an earlier copy, as a
 // sign-in form is. When that has its text back and they are gone, they leave no copy.
-func (r *Refresh) dropDetours(pages map[string]*source.Page, gone []*source.Page) {
+func (r *Refresh) dropDetours(pages map[string]*source.Page, gone []*source.Page, texts *comparer) {
 	redirected := map[string]string{}
 	for _, page := range pages {
 		if end := destination(pages, page); page.HasEarlier() && end != nil && end != page {
@@ -128,7 +128,12 @@ func (r *Refresh) dropDetours(pages map[string]*source.Page, gone []*source.Page
 		return ""
 	}
 	for address, page := range pages {
-		if via := viaOf(page, 0); via != page.Via {
+		via := viaOf(page, 0)
+		isNewlyLinked := via != redirected[address] && r.Previous[address] == nil
+		if isNewlyLinked && len(texts.text(address, page.Text).shingles.without(texts.template())) >= long {
+			via = redirected[address] // a page that says so much is worth keeping, whatever links to it
+		}
+		if via != page.Via {
 			marked := *page
 			marked.Via, pages[address] = via, &marked
 		}

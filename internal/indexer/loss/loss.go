@@ -116,7 +116,7 @@ func (r *Refresh) Settle(ctx context.Context, result source.Result) ([]*source.P
 	if err = cmp.Or(err, r.guard(changes)); err != nil {
 		return nil, err
 	}
-	return r.commit(changes, pages), nil
+	return r.commit(changes, pages, texts), nil
 }
 
 // destination returns the page at the end of a page's redirects, or nil.
@@ -173,7 +173,7 @@ func (r *Refresh) earlier(c *change) (doc.ID, doc.Date) {
 }
 
 // commit gives each page its earlier copy. It changes none of the pages that it is given.
-func (r *Refresh) commit(changes []*change, pages map[string]*source.Page) []*source.Page {
+func (r *Refresh) commit(changes []*change, pages map[string]*source.Page, texts *comparer) []*source.Page {
 	for address, page := range pages {
 		answered := doc.Date(0)
 		if old := r.Previous[address]; old != nil && page.State == source.Failed && copyOf(page) != (doc.ID{}) {
@@ -199,6 +199,6 @@ func (r *Refresh) commit(changes []*change, pages map[string]*source.Page) []*so
 		}
 		pages[page.URL] = &page
 	}
-	r.dropDetours(pages, gone)
+	r.dropDetours(pages, gone, texts)
 	return slices.Collect(maps.Values(pages))
 }

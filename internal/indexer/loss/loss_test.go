@@ -58,9 +58,16 @@ func (s *site) serve(pages map[string]*source.Page, count int, pattern string) {
 func (s *site) refresh(t *testing.T, count int, pattern string) error {
 	pages := maps.Clone(s.pages)
 	s.serve(pages, count, pattern)
+	return s.settle(t, pages)
+}
+
+func (s *site) settle(t *testing.T, pages map[string]*source.Page) error {
 	s.day++
 	r := &Refresh{Previous: s.pages, Updated: s.day, Load: func(id doc.ID) *doc.Document { return s.texts[id] }}
 	settled, err := r.Settle(t.Context(), source.Result{Pages: slices.Collect(maps.Values(pages))})
+	if err == nil {
+		clear(s.pages)
+	}
 	for _, page := range settled {
 		s.pages[page.URL] = page
 	}
@@ -171,6 +178,49 @@ func TestNoticeUnderTheTitleOfEveryPageNeverPushesOutACopy(t *testing.T) {
 	for _, text := range []string{"Acme|" + prose("b", 50), "Acme|Not found"} {
 		if err := s.refresh(t, 1, text); err != nil || s.pages[first].Earlier != original {
 			t.Errorf("%+v: %v", s.pages[first], err)
+		}
+	}
+}
+
+// branchOut has the first page lose its text, and link to so many new pages of a pattern.
+func (s *site) branchOut(t *testing.T, count int, pattern string) (added []string) {
+	all := map[string]*source.Page{}
+	s.serve(all, sitePages+count, pattern)
+	pages := maps.Clone(s.pages)
+	s.serve(pages, 1, "News|"+prose("news", 60))
+	var links []source.Link
+	for address, page := range all {
+		if pages[address] == nil {
+			page.Referrer, pages[address] = first, page
+			links, added = append(links, source.Link{URL: address}), append(added, address)
+		}
+	}
+	pages[first].Links = source.PackLinks(links)
+	if err := s.settle(t, pages); err != nil {
+		t.Fatal(err)
+	}
+	return added
+}
+
+func TestPagesBehindARewrittenOneAreGuarded(t *testing.T) {
+	s := newSite("|" + prose("a", 60))
+	added := s.branchOut(t, sitePages, "|"+prose("b", 60))
+	pages := maps.Clone(s.pages)
+	for _, address := range added {
+		pages[address] = &source.Page{URL: address, State: source.Failed, Cause: source.Gone}
+	}
+	if _, isRefusal := errors.AsType[*Error](s.settle(t, pages)); !isRefusal {
+		t.Error("half of the site was let go")
+	}
+}
+
+func TestOnlyAShortPageGoesWithTheNoticeThatLedToIt(t *testing.T) {
+	for words, wantsCopy := range map[int]bool{20: false, 200: true} {
+		s := newSite("|" + prose("a", 60))
+		whole := maps.Clone(s.pages)
+		added := s.branchOut(t, 1, "|"+prose("b", words))
+		if err := s.settle(t, whole); err != nil || s.pages[added[0]].HasEarlier() != wantsCopy {
+			t.Errorf("%d words: %+v: %v", words, s.pages[added[0]], err)
 		}
 	}
 }

@@ -53,7 +53,8 @@ after Ctrl-C, 2 on an error.`,
 			if err != nil {
 				return err
 			}
-			jobs, err := flags.jobs(cmd.Flags(), withSourcesNamed(dir, args))
+			mayBeGone := func(job indexer.Job) bool { return run.erase && areIndexed(dir, []indexer.Job{job}) }
+			jobs, err := flags.jobs(cmd.Flags(), withSourcesNamed(dir, args), mayBeGone)
 			if err := cmp.Or(err, watching.check(cmd.Flags())); err != nil {
 				return err
 			}

@@ -47,7 +47,7 @@ func (f *sourceFlags) add(flags *pflag.FlagSet) {
 }
 
 // jobs checks the arguments and flags, before the index is touched, and returns a job for each source.
-func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]indexer.Job, error) {
+func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string, mayBeGone func(indexer.Job) bool) ([]indexer.Job, error) {
 	header, err := f.check()
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]indexer.Job, 
 	var jobs []indexer.Job
 	var origins []string
 	for i, arg := range slices.Concat(args, f.bookmarks) {
-		job, err := newJob(arg, header, i >= len(args))
+		job, err := newJob(arg, header, i >= len(args), mayBeGone)
 		if err != nil {
 			return nil, err
 		}
@@ -80,7 +80,7 @@ func (f *sourceFlags) jobs(flags *pflag.FlagSet, args []string) ([]indexer.Job, 
 	return jobs, err
 }
 
-func newJob(arg string, header http.Header, bookmarks bool) (indexer.Job, error) {
+func newJob(arg string, header http.Header, bookmarks bool, mayBeGone func(indexer.Job) bool) (indexer.Job, error) {
 	location, authorization, err := parseSource(arg)
 	job := indexer.Job{Spec: indexer.Spec{Location: location, Options: source.Options{Bookmarks: bookmarks}}}
 	switch {
@@ -97,7 +97,7 @@ func newJob(arg string, header http.Header, bookmarks bool) (indexer.Job, error)
 		return job, fmt.Errorf("%s: this path is not UTF-8, so it cannot be saved; index a folder above it, or a link to it", printable.String(location))
 	}
 	switch _, err := os.Stat(location); {
-	case !errors.Is(err, os.ErrNotExist):
+	case !errors.Is(err, os.ErrNotExist), mayBeGone(job):
 		return job, nil
 	case bookmarks:
 		return job, fmt.Errorf("%s: no such file; nothing was changed", withoutCredentials(arg))

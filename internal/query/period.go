@@ -63,6 +63,8 @@ func parsePeriod(text string, now time.Time) (Period, bool) {
 }
 
 // monthNames has a line for each month, in English, German, French, Spanish, Italian, Portuguese and Dutch, as folded.
+//
+//nolint:misspell // most are not English
 const monthNames = `january jan januar janvier enero gennaio janeiro januari
 february feb februar fevrier febrero febbraio fevereiro februari
 march mar marz mars marzo marco maart

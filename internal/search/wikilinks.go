@@ -23,7 +23,7 @@ func nameIn(page *Page, href Href) string {
 	if href.Style == doc.NameLink {
 		return address
 	}
-	isInNote := page.Document.Type == doc.Markdown && strings.HasPrefix(page.URL, "file:") && !strings.Contains(address, ":")
+	isInNote := page.Type == doc.Markdown && strings.HasPrefix(page.URL, "file:") && !strings.Contains(address, ":")
 	if isInNote && (href.Style == doc.Image || strings.HasSuffix(address, ".md") && !strings.Contains(address, "/")) {
 		return weburl.Unescape(address)
 	}

@@ -125,6 +125,15 @@ func TestAFragmentGivesItsSection(t *testing.T) {
 	}
 }
 
+func TestPathOfHeadingsSaysWhichIsMeant(t *testing.T) {
+	page := read(t, `<title>Name</title><h2>A</h2><h3>Spring</h3><p>First<h2>B</h2><h3>Spring</h3><p>Second<h2>C# notes</h2><p>Third`)
+	for fragment, want := range map[string]string{"Spring": "First", "B#Spring": "Second", "b%23spring": "Second", "Renamed#Spring": "First", "C# notes": "Third"} {
+		if e := Section(page, fragment); !strings.Contains(e.Markdown(), want) || e.Lost {
+			t.Errorf("#%s: got %q, want %q", fragment, e.Markdown(), want)
+		}
+	}
+}
+
 func TestEachPartOfALongPageStandsAlone(t *testing.T) {
 	var source strings.Builder
 	source.WriteString("<table><tr><th>Key<th>Value")

@@ -29,7 +29,7 @@ func Section(page *search.Page, fragment string) Excerpt {
 		e.focus = from
 		return e.narrowed(from, to)
 	}
-	if block := findHeading(page.Blocks, name); block >= 0 {
+	if block := layout.FindHeading(page.Blocks, weburl.Unescape(name)); block >= 0 {
 		return e.around(block)
 	}
 	e.Lost = fragment != "" && !strings.EqualFold(fragment, "top")
@@ -41,19 +41,6 @@ func findAnchor(blocks []doc.Block, name string) int {
 	return slices.IndexFunc(blocks, func(b doc.Block) bool {
 		return name != "" && (slices.Contains(b.Anchors, plain) || slices.Contains(b.Anchors, name))
 	})
-}
-
-// findHeading finds a heading by its words. In [[Note#Part#Heading]] the last one counts.
-func findHeading(blocks []doc.Block, name string) int {
-	name = weburl.Unescape(name)
-	for _, words := range []string{name, name[strings.LastIndexByte(name, '#')+1:]} {
-		key := layout.HeadingKey(words)
-		i := slices.IndexFunc(blocks, func(b doc.Block) bool { return b.Kind == doc.Heading && layout.HeadingKey(b.Text) == key })
-		if key != "" && i >= 0 {
-			return i
-		}
-	}
-	return -1
 }
 
 // findPage returns the blocks of the page, slide or sheet that "page=3" or "page=3&zoom=50" names.
@@ -80,7 +67,7 @@ func (e Excerpt) around(block int) Excerpt {
 		return e.narrowed(e.stretch(block, func(b *doc.Block) bool { return !b.Role.IsFrame() }))
 	}
 	if e.Blocks[block].Kind == doc.Heading {
-		return e.narrowed(block, e.endOfHeading(block))
+		return e.narrowed(block, layout.SectionEnd(e.Blocks, block))
 	}
 	from, to := e.stretch(block, func(b *doc.Block) bool { return b.Kind == doc.Heading })
 	if first, end, ok := e.entry(block, e.sizeOfAll(from, to) > AnswerSize); ok {
@@ -113,27 +100,6 @@ func (e Excerpt) stretch(block int, isEdge func(*doc.Block) bool) (from, to int)
 		to++
 	}
 	return from, to
-}
-
-// endOfHeading returns where the next heading of the same or a higher rank is. One that is
-// quoted, or in a note, ends nothing outside it.
-func (e Excerpt) endOfHeading(heading int) int {
-	var open []doc.Container
-	depth := 0 // of the containers that are still those around the heading
-	for i := range e.Blocks {
-		block := &e.Blocks[i]
-		open = append(open[:block.Depth], block.Opens...)
-		if i <= heading {
-			depth = len(open)
-			continue
-		}
-		depth = min(depth, int(block.Depth))
-		setApart := slices.ContainsFunc(open[depth:], func(c doc.Container) bool { return c.Shape == doc.Quote || c.Shape == doc.Aside })
-		if block.Kind == doc.Heading && !block.Continued && block.Level <= e.Blocks[heading].Level && !setApart {
-			return i
-		}
-	}
-	return len(e.Blocks)
 }
 
 // entry returns the innermost terms and definition around a block that one can link to, such as

@@ -30,10 +30,11 @@ type article struct {
 // template is run for each.
 type articleWriter struct {
 	*search.Page
-	links    linker
-	headings layout.Headings
-	passage  *doc.Block // that a result leads to, or nil
-	heading  *doc.Block // that a link leads to, or nil
+	links     linker
+	headings  layout.Headings
+	passage   *doc.Block // that a result leads to, or nil
+	heading   *doc.Block // that a link leads to, or nil
+	headingID string     // by which it does
 
 	notes      map[string]*embeddedNote
 	embedded   int  // blocks written of those
@@ -60,8 +61,8 @@ func newArticle(links linker, at opening, notes map[string]*embeddedNote) *artic
 	if i := at.passage.Find(page.Blocks); i >= 0 {
 		w.passage = &page.Blocks[i]
 	}
-	if i := findHeading(page.Blocks, at.heading); i >= 0 {
-		w.heading = &page.Blocks[i]
+	if i := layout.FindHeading(page.Blocks, at.heading); i >= 0 {
+		w.heading, w.headingID = &page.Blocks[i], pathID(at.heading)
 	}
 	root := layout.NewTree(page.Blocks)
 	text, frame := root.Children, []*layout.Node(nil)

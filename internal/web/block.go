@@ -100,7 +100,10 @@ func (w *articleWriter) newIDs(block *doc.Block) (ids []string) {
 		add(anchorID(anchor))
 	}
 	// Of the blocks that share a text, the id goes to the one that was asked for, or else to the first.
-	if block.Kind == doc.Heading && (w.heading == nil || w.heading == block || headingID(w.heading.Text) != headingID(block.Text)) {
+	if block == w.heading {
+		add(w.headingID)
+	}
+	if block.Kind == doc.Heading && headingID(block.Text) != w.headingID {
 		add(headingID(block.Text))
 	}
 	if isRival := w.passage != nil && w.passage != block && w.passage.Text == block.Text; block.Text != "" && !isRival {

@@ -89,11 +89,11 @@ func (e *embeddedNote) part(fragment string) []*layout.Node {
 		at := slices.IndexFunc(blocks, func(b doc.Block) bool { return slices.Contains(b.Anchors, fragment) })
 		return outermostAt(e.tree, at)
 	}
-	start := findHeading(blocks, fragment)
+	start := layout.FindHeading(blocks, fragment)
 	if start < 0 {
 		return nil
 	}
-	end := sectionEnd(blocks, start)
+	end := layout.SectionEnd(blocks, start)
 	return slices.DeleteFunc(slices.Clone(e.tree.Children), func(n *layout.Node) bool { return n.End <= start || n.First >= end })
 }
 
@@ -117,31 +117,4 @@ func outermostAt(parent *layout.Node, block int) []*layout.Node {
 		}
 	}
 	return nil
-}
-
-// findHeading returns the block that a path such as "Beds#Spring" names, or -1. Each heading in it
-// is below the one before.
-func findHeading(blocks []doc.Block, path string) int {
-	names := strings.FieldsFunc(path, func(r rune) bool { return r == '#' })
-	var level uint8
-	for i := 0; i < len(blocks) && len(names) > 0; i++ {
-		block := &blocks[i]
-		if block.Kind != doc.Heading || block.Level <= level || layout.HeadingKey(block.Text) != layout.HeadingKey(names[0]) {
-			continue
-		}
-		if len(names) == 1 {
-			return i
-		}
-		names, level = names[1:], block.Level
-	}
-	return -1
-}
-
-func sectionEnd(blocks []doc.Block, heading int) int {
-	for i := heading + 1; i < len(blocks); i++ {
-		if blocks[i].Kind == doc.Heading && !blocks[i].Continued && blocks[i].Level <= blocks[heading].Level {
-			return i
-		}
-	}
-	return len(blocks)
 }

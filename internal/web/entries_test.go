@@ -138,6 +138,27 @@ func TestFolderChoicesGoOneLevelDown(t *testing.T) {
 	}
 }
 
+func TestFolderChoicesTakeAnyName(t *testing.T) {
+	for _, name := range []string{"50%", "My%20Docs", "“new”", `the "old" ones`, "„50%“", `a\b`, "#1?", "été"} {
+		s := newSite(t, Options{}, nil)
+		s.add("home", "", map[string]string{name + "/a.md": "A linnet sang.", "other/b.md": "One linnet flew."})
+		inside := s.get(s.get("/?q=linnet").link(name)).is(200, "sang").lacks("flew")
+		if back := inside.link(name); back != "/?q=linnet" {
+			t.Errorf("undoing %s leads to %q", name, back)
+		}
+	}
+}
+
+func TestHeadingMeansWhatItDoesInTheTerminal(t *testing.T) {
+	s := newSite(t, Options{}, nil)
+	s.add("notes", "", map[string]string{
+		"Other.md": "Opening.\n\n## C# notes\n\n> ## Quoted\n\nAfterwards.\n\n## Rest\n\nApples.\n", "part.md": "![[Other#C# notes|the notes]]",
+	})
+	part := s.get("/page"+s.entry("notes/part.md")).is(200, "Afterwards").lacks("Opening", "Apples")
+	_, id, _ := strings.Cut(part.link("the notes"), "#")
+	s.get(part.link("the notes")).is(200, `id="`+id+`"`)
+}
+
 func TestEmbedsShowTheirPartOnce(t *testing.T) {
 	s := newSite(t, Options{}, nil)
 	s.add("notes", "", map[string]string{

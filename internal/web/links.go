@@ -24,6 +24,9 @@ func passageID(key string) string { return "~" + key }
 
 func headingID(text string) string { return "~-" + layout.HeadingKey(text) }
 
+// pathID is the id of the last heading in a path such as "Beds#Spring".
+func pathID(path string) string { return headingID(path[strings.LastIndexByte(path, '#')+1:]) }
+
 func anchorID(anchor string) string {
 	anchor = strings.ReplaceAll(anchor, " ", "-") // an id has no spaces
 	if strings.HasPrefix(anchor, "~") || anchor == "q" || anchor == "search" || anchor == "status" {
@@ -106,7 +109,7 @@ func (l linker) idOf(style doc.Style, target search.Target, isOwn bool) (id stri
 		isHeading = style == doc.NameLink || doc.Extension(target.URL) == "md" && strings.Contains(name, " ")
 	}
 	if isHeading {
-		id = headingID(name[strings.LastIndexByte(name, '#')+1:])
+		id = pathID(name)
 	}
 	return id, isHeading
 }

@@ -4,9 +4,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"websearch/internal/query"
 	"websearch/internal/search"
+	"websearch/internal/weburl"
 )
 
 const (
@@ -69,16 +71,21 @@ func (n narrower) folders() []link {
 			continue
 		}
 		for _, path := range n.worthOffering(paths) {
-			filter := "in:" + path
-			if len(strings.Fields(filter+"/")) > 1 {
-				filter = `in:"` + path + `"`
-			}
-			if q, err := query.Parse(filter); err == nil && len(q.Filters) == 1 && len(q.Clauses) == 0 { // a name may have quotes
-				links = append(links, n.choice(path[strings.LastIndexByte(path, '/')+1:], filter, rest))
-			}
+			links = append(links, n.choice(path[strings.LastIndexByte(path, '/')+1:], folderFilter(path), rest))
 		}
 		return links
 	}
+}
+
+// folderFilter writes a path as an address, which in: also takes, if it would otherwise be misread.
+func folderFilter(path string) string {
+	switch {
+	case strings.ContainsAny(path, `"“”„\`) || weburl.Unescape(path) != path:
+		return "in:" + weburl.EscapePath(path)
+	case strings.ContainsFunc(path, unicode.IsSpace):
+		return `in:"` + path + `"`
+	}
+	return "in:" + path
 }
 
 // foldersOf leaves out the file that holds a result, and the folders in that.
@@ -152,7 +159,7 @@ func (n narrower) filters(fields ...query.Field) []query.Filter {
 
 func (n narrower) chosen(fields ...query.Field) (links []link) {
 	for _, f := range n.filters(fields...) {
-		name := f.Operand
+		name := readable(f.Operand)
 		if f.Field == query.AfterField || f.Field == query.BeforeField {
 			name = string(f.Field) + " " + name
 		}

@@ -57,3 +57,55 @@ func HeadingKey(text string) string {
 		return -1
 	}, text)
 }
+
+// FindHeading returns the block that a path such as "Beds#Spring" names, or -1. If no headings
+// follow that path, it is one heading's words, such as "C# notes", or else its last name counts.
+func FindHeading(blocks []doc.Block, path string) int {
+	names := strings.FieldsFunc(path, func(r rune) bool { return r == '#' })
+	if i := followHeadings(blocks, names...); i >= 0 || len(names) < 2 {
+		return i
+	}
+	if i := followHeadings(blocks, path); i >= 0 {
+		return i
+	}
+	return followHeadings(blocks, names[len(names)-1])
+}
+
+// followHeadings returns the last of some headings, each later and deeper than the one before, or -1.
+func followHeadings(blocks []doc.Block, names ...string) int {
+	at, level := -1, uint8(0)
+	for _, name := range names {
+		key := HeadingKey(name)
+		next := slices.IndexFunc(blocks[at+1:], func(b doc.Block) bool {
+			// A heading of signs alone has no key.
+			return b.Kind == doc.Heading && b.Level > level && HeadingKey(b.Text) == key && (key != "" || b.Text == name)
+		})
+		if next < 0 {
+			return -1
+		}
+		at += 1 + next
+		level = blocks[at].Level
+	}
+	return at
+}
+
+// SectionEnd returns where the next heading of the same or a higher rank is. One that is
+// quoted, or in a note, ends nothing outside it.
+func SectionEnd(blocks []doc.Block, heading int) int {
+	var open []doc.Container
+	depth := 0 // of the containers that are still those around the heading
+	for i := range blocks {
+		block := &blocks[i]
+		open = append(open[:block.Depth], block.Opens...)
+		if i <= heading {
+			depth = len(open)
+			continue
+		}
+		depth = min(depth, int(block.Depth))
+		setApart := slices.ContainsFunc(open[depth:], func(c doc.Container) bool { return c.Shape == doc.Quote || c.Shape == doc.Aside })
+		if block.Kind == doc.Heading && !block.Continued && block.Level <= blocks[heading].Level && !setApart {
+			return i
+		}
+	}
+	return len(blocks)
+}

@@ -54,7 +54,8 @@ type Source struct {
 	Location    string          `json:"location"`           // an absolute path, or a URL without credentials
 	BaseURL     string          `json:"base_url,omitempty"` // what a folder's addresses begin with, if not file://
 	FollowLinks bool            `json:"follow_links,omitempty"`
-	Spec        json.RawMessage `json:"spec"` // how it is refreshed, which is not the index's concern
+	RealPath    string          `json:"real_path,omitempty"` // where Location led when it was read, if through a symbolic link
+	Spec        json.RawMessage `json:"spec"`                // how it is refreshed, which is not the index's concern
 	Updated     time.Time       `json:"updated"`
 	Sequence    int             `json:"sequence"` // counts the times that its files have changed
 	Catalogs    []File          `json:"catalogs"`

@@ -135,6 +135,9 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 		return nothingToIndex(after)
 	}
 	saved.Updated = time.Now().UTC().Truncate(time.Second)
+	if job.Paths == nil {
+		saved.RealPath = job.realPath()
+	}
 	r := newRevision(job, before, after)
 	if !job.Kind().IsRemote() && !job.AcceptLosses && slices.ContainsFunc(r.changes, change.losesText) {
 		if err := loss.GuardFiles(job.Location, before.Pages, after.Pages); err != nil {

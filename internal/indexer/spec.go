@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 
 	"websearch/internal/index"
 	"websearch/internal/source"
@@ -55,4 +56,13 @@ func (s Spec) applyTo(saved index.Source) index.Source {
 	saved.Location, saved.BaseURL, saved.Spec = s.Location, s.Options.BaseURL, s.encode()
 	saved.FollowLinks = s.Options.FollowLinks
 	return saved
+}
+
+// realPath returns where the location leads, or "" if it goes through no symbolic link.
+func (s Spec) realPath() string {
+	resolved, err := filepath.EvalSymlinks(s.Location)
+	if err != nil || resolved == s.Location {
+		return ""
+	}
+	return resolved
 }

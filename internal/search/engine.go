@@ -148,6 +148,7 @@ type Source struct {
 	Location    string
 	BaseURL     string // of a folder, what its pages' URLs begin with in place of its path, if anything
 	FollowLinks bool   // a folder includes what its symbolic links lead to
+	RealPath    string // where Location led when it was read, if through a symbolic link
 	Pages       int
 	Updated     time.Time
 	Damaged     bool // some of its pages cannot be searched until it is indexed again

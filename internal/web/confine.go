@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"websearch/internal/index"
 	"websearch/internal/search"
 	"websearch/internal/weburl"
 )
@@ -17,7 +19,7 @@ var (
 	errFileGone = &refusal{http.StatusNotFound, "The original is gone.",
 		"It has been moved or deleted since it was indexed. Run `webSearch index` to find it again."}
 	errLeadsOut = &refusal{http.StatusForbidden, "The original is not opened.",
-		"Its path now goes through a link to something that is not in its source."}
+		"Its path now goes through a link to something that is not in its source. If you moved it, run `webSearch index`."}
 	errNotAllowed = &refusal{http.StatusForbidden, "The original cannot be read.", "The server's user has no permission to read it."}
 )
 
@@ -37,8 +39,7 @@ func (h *handler) openInSource(ctx context.Context, from source, o original) (*o
 }
 
 func (h *handler) openConfined(ctx context.Context, from source, path string) (*os.File, error) {
-	folder := from.Location
-	info, err := os.Stat(folder)
+	info, err := os.Stat(from.Location)
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +47,9 @@ func (h *handler) openConfined(ctx context.Context, from source, path string) (*
 		if filepath.Base(path) != filepath.Base(from.Location) {
 			return nil, fs.ErrNotExist
 		}
-		folder, path = filepath.Dir(from.Location), from.Location
+		path = from.Location
 	}
-	indexed, ok := below(folder, path)
+	indexed, ok := below(from.Location, path)
 	if !ok {
 		return nil, errLeadsOut
 	}
@@ -56,21 +57,21 @@ func (h *handler) openConfined(ctx context.Context, from source, path string) (*
 		return os.OpenFile(path, readFlags, 0)
 	}
 
-	realFolder, err := filepath.EvalSymlinks(folder)
-	if err != nil {
-		return nil, err
-	}
+	realSource := cmp.Or(from.RealPath, from.Location)
 	realPath, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return nil, err
 	}
 	// Being inside is not enough for a link's target: a home folder has .ssh in it.
-	actual, ok := below(realFolder, realPath)
+	actual, ok := below(realSource, realPath)
 	if !ok || actual != indexed && !h.hasFile(ctx, from, actual) {
 		return nil, errLeadsOut
 	}
+	if !info.IsDir() {
+		realSource, actual = filepath.Split(realSource)
+	}
 	// A link that is made after that check cannot lead out of a root.
-	root, err := os.OpenRoot(realFolder)
+	root, err := os.OpenRoot(realSource)
 	if err != nil {
 		return nil, err
 	}
@@ -84,9 +85,13 @@ func below(folder, path string) (relative string, ok bool) {
 	return relative, err == nil && filepath.IsLocal(relative)
 }
 
-// hasFile reports whether a path below a source is one of its entries.
+// hasFile reports whether a path below a source is one of its entries. A page of a web archive may
+// claim any address, or redirect from it, so that does not count.
 func (h *handler) hasFile(ctx context.Context, from source, relative string) bool {
 	address := from.Root() + weburl.EscapePath(filepath.ToSlash(relative))
 	page, err := h.engine.Page(ctx, search.PageRequest{URL: address, Source: from.Location})
-	return err == nil && page.Source == from.Location
+	if err != nil || page.Source != from.Location || page.Entry.Inside != "" || page.Tier == index.Earlier {
+		return false
+	}
+	return from.File(page.URL) == filepath.Join(from.Location, relative)
 }

@@ -3,8 +3,10 @@ package web
 import (
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"websearch/internal/indexer"
 )
@@ -110,6 +112,35 @@ func TestLinkSwappedInLeadsNowhere(t *testing.T) {
 	s.get(alone).is(200, "A linnet.")
 	s.swap("one.md", "outside/trap.html")
 	s.get(alone).is(403).lacks("sesame")
+}
+
+func TestArchivedPageVouchesForNoFile(t *testing.T) {
+	const response = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>A siskin."
+	archive := "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: https://example.org/.ssh/key\r\nWARC-Date: 2020-01-01T00:00:00Z\r\n" +
+		"Content-Type: application/http; msgtype=response\r\nContent-Length: " + strconv.Itoa(len(response)) + "\r\n\r\n" + response + "\r\n\r\n"
+	s := newSite(t, Options{}, nil)
+	s.add("site", "https://example.org/", map[string]string{"a.md": "A linnet.", "crawl.warc": archive, ".ssh/key": "sesame"})
+	s.get("/?q=siskin").is(200, "1 result").lacks("/original/")
+	s.get("/original/key?url=https://example.org/.ssh/key").is(404).lacks("sesame")
+	s.swap("site/a.md", ".ssh/key")
+	s.get(s.get("/?q=linnet").link("Download original")).is(403).lacks("sesame")
+}
+
+func TestSourceLeadsWhereItDidWhenIndexed(t *testing.T) {
+	for source, target := range map[string]string{"notes": "", "a.md": "/a.md"} {
+		s := newSite(t, Options{}, nil)
+		s.write("", map[string]string{"first/a.md": "A linnet.", "second/a.md": "A linnet."})
+		check(t, os.Chtimes(s.path("first/a.md"), time.Time{}, time.Unix(1e9, 0))) // so that only the link differs
+		check(t, os.Chtimes(s.path("second/a.md"), time.Time{}, time.Unix(1e9, 0)))
+		s.swap(source, "first"+target)
+		s.index(s.path(source), func(*indexer.Job) {})
+		original := s.get("/?q=linnet").link("Download original")
+		s.get(original).is(200, "A linnet.")
+		s.swap(source, "second"+target)
+		s.get(original).is(403)
+		s.index(s.path(source), func(*indexer.Job) {})
+		s.await(original, "A linnet.").is(200)
+	}
 }
 
 func TestLinksAreFollowedWhereTheOwnerAsked(t *testing.T) {

@@ -236,7 +236,7 @@ func (l *Index) Sources(context.Context) (sources []search.Source, err error) {
 	err = l.use(func(v *view) error {
 		for _, s := range v.sources {
 			sources = append(sources, search.Source{
-				Location: s.Location, BaseURL: s.BaseURL, FollowLinks: s.FollowLinks,
+				Location: s.Location, BaseURL: s.BaseURL, FollowLinks: s.FollowLinks, RealPath: s.RealPath,
 				Pages: s.Pages(), Updated: s.Updated, Damaged: s.Damage != nil,
 			})
 		}

@@ -2,11 +2,12 @@ package opensearch
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"sync/atomic"
+
+	"github.com/segmentio/encoding/json"
 
 	"websearch/internal/index"
 	"websearch/internal/parallel"

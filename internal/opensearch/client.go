@@ -11,7 +11,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +22,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"websearch/internal/decode"
 	"websearch/internal/fetch"
@@ -180,9 +181,12 @@ func (c *Cluster) call(ctx context.Context, method, path string, body, reply any
 		return c.unreachable(ctx, err)
 	}
 	defer response.Body.Close()
-	if data, err = io.ReadAll(io.LimitReader(response.Body, largestReply)); err != nil {
+	const mostReserved = 4 << 20
+	received := bytes.NewBuffer(make([]byte, 0, min(response.ContentLength, mostReserved)+2*bytes.MinRead))
+	if _, err := received.ReadFrom(io.LimitReader(response.Body, largestReply)); err != nil {
 		return c.unreachable(ctx, err)
 	}
+	data = received.Bytes()
 	if response.StatusCode/100 != 2 {
 		var reply struct{ Error refusal }
 		_ = json.Unmarshal(data, &reply) // a gateway's errors are not JSON, and their status says enough

@@ -101,12 +101,19 @@ func (m *matches) bucketKeys() []uint32 {
 type forms []form
 
 // readForms reads buckets that lie end to end. Call it under index.Guard.
-func readForms(data codec.Cursor) (all forms) {
+func readForms(data codec.Cursor) forms {
+	const usualSize = 24
+	all, text := make(forms, 0, len(data)/usualSize), string(data)
+	nextText := func() string { // with no copy of its own
+		size := len(data.Bytes())
+		end := len(text) - len(data)
+		return text[end-size : end]
+	}
 	for len(data) > 0 {
-		f := form{stem: data.Text()}
+		f := form{stem: nextText()}
 		code := data.Number()
 		f.part = code%2 == 1
-		f.spelling = f.stem[:min(code/2, len(f.stem))] + data.Text()
+		f.spelling = f.stem[:min(code/2, len(f.stem))] + nextText()
 		f.word = analyze.Fold(f.spelling)
 		f.gaps = data.Bytes()
 		all = append(all, f)
@@ -132,6 +139,7 @@ func (all forms) appendTerm(found []rank.Mention, c *query.Clause, lang string) 
 	for i := range all {
 		f := &all[i]
 		if (c.Stemmed && f.stem == stem || c.Accepts(lang, f.word)) && c.AcceptsSpelling(f.spelling) {
+			found = slices.Grow(found, len(f.gaps))
 			for position := range f.positions {
 				found = append(found, rank.NewMention(position, f.spelling == c.Spelling, f.part))
 			}

@@ -108,17 +108,14 @@ func (m *matches) named(p *page, rough bool) []doc.Entry {
 	}
 	var byName []*query.Clause // the clauses that only a name can meet
 	admitted := len(m.admitting) == 0
-	if !admitted {
-		var outline index.Outline
-		outline.Read(p.outline)
-		forms := readForms(p.forms)
-		inText := func(at rank.Mention) bool { return !isShared || !walk.IsName(&outline, at.Position(), p.untitled) }
-		for _, c := range m.admitting {
-			if slices.ContainsFunc(rank.InScope(forms.mentions(m.ways(c), p.lang), &outline, c), inText) {
-				admitted = true
-			} else {
-				byName = append(byName, c)
-			}
+	for _, c := range m.admitting {
+		if admitted && c.Role != query.Required {
+			break
+		}
+		if m.inText(p, c) {
+			admitted = true
+		} else {
+			byName = append(byName, c)
 		}
 	}
 	for i := range m.typed.Clauses {
@@ -127,6 +124,26 @@ func (m *matches) named(p *page, rough bool) []doc.Entry {
 		}
 	}
 	return query.KeepNamed(p.entries, p.lang, byName, admitted)
+}
+
+// inText reports whether all of a page's entries have a clause, whatever they are called.
+func (m *matches) inText(p *page, c *query.Clause) bool {
+	mentions := m.mentions(p, c)
+	if len(mentions) == 0 || len(p.entries) == 1 {
+		return len(mentions) > 0
+	}
+	var outline index.Outline
+	outline.Read(p.outline)
+	return slices.ContainsFunc(mentions, func(at rank.Mention) bool { return !walk.IsName(&outline, at.Position(), p.untitled) })
+}
+
+// mentions returns, in no order, where a page has a clause that is no exclusion.
+func (m *matches) mentions(p *page, c *query.Clause) []rank.Mention {
+	var outline index.Outline
+	if c.Title {
+		outline.Read(p.outline)
+	}
+	return rank.InScope(p.forms.mentions(m.ways(c), p.lang), &outline, c)
 }
 
 // Best brings the words of as many pages as are scored in full, which spares Examine a request.
@@ -193,20 +210,13 @@ func (m *matches) Examine(candidates []*search.Candidate) error {
 	if err := m.get(m.ids(lacking), parts{Words: true, Keys: m.keys}, func(p *page) { got[p.id] = p }); err != nil {
 		return err
 	}
-	var outline index.Outline
 	for _, c := range candidates {
 		p := cmp.Or(got[m.pages[c.Ref].id], m.pages[c.Ref])
 		c.Evidence = &rank.Evidence{Outline: p.outline, Mentions: make([][]rank.Mention, len(m.query.Clauses)), Secondary: c.Secondary}
-		forms := readForms(p.forms)
 		for n := range m.query.Clauses {
-			clause := &m.query.Clauses[n]
-			if clause.Weight == 0 {
-				continue
+			if clause := &m.query.Clauses[n]; clause.Weight > 0 {
+				c.Evidence.Mentions[n] = rank.FirstMentions(m.mentions(p, &clause.Clause))
 			}
-			if clause.Title {
-				outline.Read(p.outline)
-			}
-			c.Evidence.Mentions[n] = rank.InScope(rank.FirstMentions(forms.mentions(m.ways(&clause.Clause), p.lang)), &outline, &clause.Clause)
 		}
 	}
 	return nil

@@ -2,8 +2,9 @@ package opensearch
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
+
+	"github.com/segmentio/encoding/json"
 
 	"websearch/internal/doc"
 	"websearch/internal/index"
@@ -23,8 +24,9 @@ type page struct {
 	entries      []doc.Entry
 
 	// Of one that a search gave. The last three are there only if they were asked for.
-	score                  float32
-	outline, forms, record []byte
+	score           float32
+	outline, record []byte
+	forms           forms
 }
 
 func (p *page) encode() []byte {
@@ -131,7 +133,8 @@ func (c *Cluster) scan(ctx context.Context, q, order object, wanted parts, batch
 		}
 		for _, h := range a.Hits.Hits {
 			p := readPage(h.Fields.Parts[0])
-			p.score, p.outline, p.forms, p.record = h.Score, h.Fields.Parts[1], h.Fields.Parts[2], h.Fields.Parts[3]
+			p.score, p.outline, p.record = h.Score, h.Fields.Parts[1], h.Fields.Parts[3]
+			p.forms = readForms(h.Fields.Parts[2])
 			if !yield(p) {
 				return nil
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync/atomic"
 
 	"github.com/segmentio/encoding/json"
@@ -50,10 +51,11 @@ func (c *Cluster) send(ctx context.Context, alias string, items []item) error {
 
 // sendOnce returns the items that were not added, and why.
 func (c *Cluster) sendOnce(ctx context.Context, alias string, items []item) ([]item, error) {
-	var lines []byte
-	for _, it := range items {
-		lines = append(lines, it.lines...)
+	all := make([][]byte, len(items))
+	for i, it := range items {
+		all[i] = it.lines
 	}
+	lines := slices.Concat(all...)
 	var reply struct {
 		Items []struct {
 			Index struct {
@@ -154,7 +156,8 @@ func eachBatch(ctx context.Context, job Job, edition string, send func([]item) e
 				return err
 			}
 			// With an id, a page that is sent twice is kept once.
-			lines := fmt.Appendf(nil, "{\"index\":{\"_id\":%q}}\n%s\n", digest(page.id), body)
+			action := fmt.Appendf(nil, `{"index":{"_id":%q}}`+"\n", digest(page.id))
+			lines := slices.Concat(action, body, []byte("\n"))
 			if size+len(lines) > batchSize && size > 0 {
 				if err := send(batch); err != nil {
 					return err

@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -32,6 +33,11 @@ type counted struct {
 // invert reads all the lists of a segment, for its pages from one number up to another.
 func invert(segment *index.Segment, from, to int) []inverted {
 	pages := make([]inverted, to-from)
+	for i := range pages {
+		const bytesPerForm, mostReserved = 24, 4096
+		room := min(segment.PackedSize(from+i)/bytesPerForm, mostReserved)
+		pages[i] = inverted{make([]form, 0, room), make([]counted, 0, room)}
+	}
 	var cursor postings.Cursor
 	var spelled []postings.Form
 	var mentions []postings.Mention
@@ -125,13 +131,13 @@ type wordField struct {
 func (f *wordField) add(word string, position int32) {
 	switch {
 	case position < f.next:
-		f.text = append(f.text, stacked...)
+		f.text = append(bytes.TrimSuffix(f.text, []byte(stacked)), stacked...)
+		f.text = append(append(f.text, word...), stacked...)
 	case position == f.next:
-		f.text = append(f.text, ' ')
+		f.text = append(append(f.text, ' '), word...)
 	default:
-		f.text = append(f.text, " "+gap+" "...)
+		f.text = append(append(f.text, " "+gap+" "...), word...)
 	}
-	f.text = append(f.text, word...)
 	f.next = position + 1
 }
 
@@ -148,6 +154,7 @@ func (p *page) addWords(d object, forms []form, outline *index.Outline) (isOwn [
 		}
 	}
 	var own, other, labels, title wordField
+	own.text = make([]byte, 0, 6*len(links))
 	isOwn = make([]bool, end)
 	for _, run := range outline.Runs {
 		field := &other
@@ -164,7 +171,8 @@ func (p *page) addWords(d object, forms []form, outline *index.Outline) (isOwn [
 					labels.add(f.word, position)
 				}
 				if position < outline.TitleEnd {
-					title.add(f.word+stacked+stemTerm(anyMark, p.lang, f.stem), position)
+					title.add(f.word, position)
+					title.add(stemTerm(anyMark, p.lang, f.stem), position)
 				}
 			}
 		}

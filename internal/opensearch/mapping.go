@@ -14,12 +14,12 @@ const format = 100*index.FormatVersion + 3
 // A field of words has them in order, with a gap between blocks. The field of stems has each with
 // its fit, and again under each other mark that applies:
 //
-//	flushes G writerXwriter.flush flush
+//	flushes G writerXwriter.flushX flush
 //	Sen:flushX412 Ren:flush Sen:writerX260 Sen:writer.flushX260
 //
 // Terms are folded, so capitals are the only characters that none of them can hold.
 const (
-	stacked = "X" // joins the terms at one position
+	stacked = "X" // follows each of the terms at one position
 	gap     = "G"
 
 	anyMark      = "S"
@@ -60,9 +60,13 @@ func definition(made stamp, shards int) object {
 		"analysis": object{
 			"tokenizer": object{"spaces": object{"type": "whitespace", "max_token_length": longestText}},
 			"filter": object{
-				"gaps":   object{"type": "stop", "stopwords": []string{gap}},
-				"stacks": object{"type": "pattern_capture", "patterns": []string{"([^" + stacked + "]+)"}, "preserve_original": false},
-				"fits":   object{"type": "delimited_term_freq", "delimiter": stacked},
+				"gaps": object{"type": "stop", "stopwords": []string{gap}},
+				// Few words are stacks, and splitting would copy every one.
+				"stacks": object{"type": "condition", "filter": []string{"split"}, "script": object{
+					"source": "token.term.charAt(token.term.length() - 1) == (char) '" + stacked + "'",
+				}},
+				"split": object{"type": "pattern_capture", "patterns": []string{"([^" + stacked + "]+)"}, "preserve_original": false},
+				"fits":  object{"type": "delimited_term_freq", "delimiter": stacked},
 			},
 			"analyzer": object{
 				"default": object{"tokenizer": "spaces", "filter": []string{"gaps", "stacks"}},

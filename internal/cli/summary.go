@@ -51,11 +51,12 @@ func printDetails(out io.Writer, tally indexer.Tally, notes []string, brief bool
 			break
 		}
 		line := page.URL + ": " + page.Reason
-		if page.Reader == source.TitleOnly && page.HasText() && !page.HasEarlier() {
+		switch {
+		case page.Reader == source.TitleOnly && page.HasText() && !page.HasEarlier():
 			line += "; it is found by its bookmark's title"
-		} else if page.HasText() && page.Cause != source.PartlyRead || page.HasEarlier() {
+		case page.HasText() && page.Cause != source.PartlyRead || page.HasEarlier():
 			line += "; the earlier copy is kept"
-		} else if page.HasText() {
+		case page.HasText():
 			line += "; the rest is indexed"
 		}
 		if page.Referrer != "" {

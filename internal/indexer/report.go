@@ -62,7 +62,7 @@ func (c *Catalog) Tally(found int) Tally {
 		if page.State == source.Failed {
 			t.Failed = append(t.Failed, page)
 		}
-		if page.ByName && !page.HasText() {
+		if isFoundByName(page) {
 			t.ByName++
 		}
 		if page.ByName && page.Cause == source.UnknownType {

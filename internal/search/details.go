@@ -29,7 +29,7 @@ func (r *Response) Details(result Result) string {
 	} else if result.Inside != "" {
 		details = append(details, "in "+doc.Line(doc.FileName(result.Inside)))
 	}
-	if result.Date != "" && !result.NameOnly {
+	if result.Date != "" && !result.NameOnly && result.Date != result.LastSeen {
 		details = append(details, result.Date)
 	}
 	lacks := slices.DeleteFunc(slices.Clone(result.Missing), func(word string) bool { return slices.Contains(r.Missing, word) })

@@ -137,3 +137,25 @@ func TestALinkToARepeatedSentenceOpensCloseToIt(t *testing.T) {
 		t.Errorf("%s quotes none of the words before the sentence", link)
 	}
 }
+
+func TestASnippetFromATableBeginsWithItsRow(t *testing.T) {
+	h := newHome(t, map[string]string{"bank.csv": "date,payee,note,amount\n2025-01-02,Grocer,,12.50\n2025-03-04,Roofer,,980.00\n"})
+	if got := h.search("980.00", 0, 1).Results[0].Snippet; got != "2025-03-04 Roofer 980.00" {
+		t.Errorf("the snippet is %q", got)
+	}
+}
+
+func TestHiddenTextIsFoundButIsNoSnippetBesideTextInView(t *testing.T) {
+	h := newHome(t, map[string]string{
+		"plan.md":   "The heron nests. %%private heron remark%%\n\n- An otter.\n  collapsed:: true\n",
+		"tabs.html": "<p>On Linux, a stoat.<p hidden>On Windows, a stoat and a vole.",
+	})
+	for query, want := range map[string]string{
+		"heron": "The heron nests. An otter.", "remark": "The heron nests. An otter.",
+		"stoat": "On Linux, a stoat.", "vole": "On Windows, a stoat and a vole.",
+	} {
+		if got := h.search(query, 0, 1).Results[0].Snippet; got != want {
+			t.Errorf("%s: the snippet is %q", query, got)
+		}
+	}
+}

@@ -62,6 +62,24 @@ func (m *Marker) newSection(blocks []doc.Block) *section {
 	return s
 }
 
+// sectionInView leaves out hidden text. A note hides what is not meant to be read, but a web page also
+// hides its closed tabs, so there the hidden text is shown if nothing else matches.
+func (m *Marker) sectionInView(blocks []doc.Block, fileType doc.Type) *section {
+	if !slices.ContainsFunc(blocks, func(b doc.Block) bool { return b.Hidden }) {
+		return m.newSection(blocks)
+	}
+	visible := slices.Clone(blocks)
+	for i := range visible {
+		if visible[i].Hidden {
+			visible[i].Text = ""
+		}
+	}
+	if s := m.newSection(visible); len(s.matches) > 0 || fileType == doc.Markdown {
+		return s
+	}
+	return m.newSection(blocks)
+}
+
 // blockAt returns the block that an offset of the text is in.
 func (s *section) blockAt(at int) int {
 	next, _ := slices.BinarySearch(s.starts[:len(s.blocks)], at+1)
@@ -71,7 +89,7 @@ func (s *section) blockAt(at int) int {
 // Choose returns the passage to show from the blocks of a section, given the heading above them,
 // which may be nil. If they follow the heading directly, it is also the first of them.
 func (m *Marker) Choose(blocks []doc.Block, heading *doc.Block, fileType doc.Type) Passage {
-	s := m.newSection(blocks)
+	s := m.sectionInView(blocks, fileType)
 	if s.text == "" {
 		return Passage{Block: -1}
 	}

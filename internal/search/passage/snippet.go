@@ -53,7 +53,22 @@ func (m *Marker) bestStart(s *section, from int) (start int, best match, matched
 	if bestScore == 0 {
 		return from, match{}, false
 	}
-	return s.startFor(bestSentence, bestMatches), m.heaviest(bestMatches), true
+	return s.withRow(s.startFor(bestSentence, bestMatches), bestSentence.End, from), m.heaviest(bestMatches), true
+}
+
+// withRow moves the start of a snippet in a table back to the start of its row, if the sentence that ends
+// at an offset still fits. A cell says little alone.
+func (s *section) withRow(start, end, from int) int {
+	for i := s.blockAt(start); i >= 0 && s.starts[i] >= from && s.fits(s.starts[i], end, snippetSize); i-- {
+		block := &s.blocks[i]
+		if opensRow(block) {
+			return s.starts[i]
+		}
+		if len(block.Opens) != 1 || block.Opens[0].Shape != doc.Cell && block.Opens[0].Shape != doc.HeaderCell {
+			break
+		}
+	}
+	return start
 }
 
 // startFor returns a sentence's start or, if it is too long, a place that centres the matches.

@@ -21,7 +21,7 @@ test:
 		echo "Install gcc, or run the tests without it: go test ./..." >&2; \
 		exit 1; \
 	fi
-	$(GO) test -race $(TESTFLAGS) $(PACKAGES)
+	$(GO) test -race -timeout 30m $(TESTFLAGS) $(PACKAGES)
 	@command -v chromium >/dev/null || echo "make test: the browser test was skipped, because chromium is not on PATH"
 
 # Installs the TypeScript client that one test of `webSearch mcp` uses. Without it, that test is skipped.

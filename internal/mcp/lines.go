@@ -35,7 +35,8 @@ func (r *messageReader) Read(p []byte) (int, error) {
 		case !isMessage(line):
 			r.refuse(jsonrpc.CodeInvalidRequest, "that line is not a JSON-RPC 2.0 message")
 		default:
-			r.pending = append(line, '\n')
+			r.pending = append(r.pending, line...)
+			r.pending = append(r.pending, '\n')
 		}
 	}
 	n := copy(p, r.pending)

@@ -18,8 +18,8 @@ type Indexed struct {
 	Walker *walk.Walker // for its source and language; it belongs to the goroutine that calls yield
 }
 
-// Pages calls yield with each current text of a source. Earlier copies, and files that are known
-// only by name, are the owner's alone.
+// Pages calls yield with each current text of a source, for checks that walk it again. It leaves out
+// earlier copies, and files that are known only by name.
 func Pages(source *index.OpenSource, yield func(Indexed) error) error {
 	catalog, err := ReadCatalog(source)
 	if err := cmp.Or(source.Damage, err); err != nil {

@@ -30,7 +30,7 @@ type page struct {
 }
 
 func (p *page) encode() []byte {
-	out := p.Fingerprint.Append(p.ID[:])
+	out := p.Append(p.ID[:]) // its fingerprint
 	untitled := ""
 	if p.untitled {
 		untitled = "untitled"

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"websearch/internal/search"
+	"websearch/scripts/benchmark/corpus"
 )
 
 // mistakes are the ways in which a word is mistyped. Generated words have no e or y, so most results are no word.
@@ -19,10 +20,16 @@ var mistakes = []struct {
 	shortest int // word that it is made in
 	make     func(word string) string
 }{
-	{"the start of a word", 6, func(w string) string { return w[:len(w)-1] }},
+	{"the start of a word", 6, startOfRareWord},
 	{"a part of a word", 6, func(w string) string { return w[1:] }},
 	{"one wrong letter", 6, func(w string) string { return w[:3] + "e" + w[4:] }},
 	{"two wrong letters", 8, func(w string) string { return w[:2] + "y" + w[3:5] + "e" + w[6:] }},
+}
+
+// startOfRareWord stands in for a word, since the start of any other generated word is a word or a stem itself.
+func startOfRareWord(word string) string {
+	rare := corpus.RareWords()
+	return strings.TrimSuffix(rare[int(word[0])%len(rare)], "x")
 }
 
 // mistype makes a mistake in the first word of each query that is long enough, and leaves out the other queries.

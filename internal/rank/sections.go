@@ -3,6 +3,8 @@ package rank
 import (
 	"cmp"
 	"slices"
+
+	"websearch/internal/index"
 )
 
 // sectionsAbove returns the sections whose gain is at least a share of the best one's, the best first.
@@ -71,32 +73,50 @@ func (s *Scorer) Answers(e *Evidence) (answers []Stretch) {
 	return answers
 }
 
-// MayRepeat returns the runs before a block that have each of some clauses, and so may hold a quotation
-// of that block which has them. It gives up and reports false if there are more than a few.
-func (s *Scorer) MayRepeat(e *Evidence, clauses uint64, block int) (runs []Stretch, ok bool) {
-	const mostRuns = 8
-	hasAll := func(start, end int32) bool {
-		for n := range e.Mentions {
-			if bit := uint64(1) << n; clauses&bit != 0 && !hasMention(e, bit, start, end) {
-				return false
-			}
+// quotationReach is more positions than the words of a quotation take.
+const quotationReach = 20
+
+// MayRepeat returns the runs before a block where some clauses stand close together, and so where a
+// quotation of that block which has them may stand too.
+func (s *Scorer) MayRepeat(e *Evidence, clauses uint64, block int) (runs []Stretch) {
+	var rarest []Mention
+	for n, mentions := range e.Mentions {
+		if clauses>>n&1 != 0 && (rarest == nil || len(mentions) < len(rarest)) {
+			rarest = mentions
 		}
-		return true
 	}
 	s.outline.Read(e.Outline)
-	for i, section := range s.outline.Sections {
-		if !hasAll(section.Start, section.End) {
+	sections, section, read, covered := s.outline.Sections, 0, -1, int32(0)
+	for _, m := range rarest {
+		at := m.Position()
+		if at < covered || !hasAllNear(e, clauses, at) {
 			continue
 		}
-		s.readSection(i)
-		for _, run := range s.runs {
-			if int(run.FromBlock) >= block {
-				return runs, len(runs) <= mostRuns
-			}
-			if hasAll(run.Start, run.End) {
-				runs = append(runs, Stretch{int(run.FromBlock), min(int(run.ToBlock), block)})
-			}
+		for section < len(sections) && sections[section].End <= at {
+			section++
+		}
+		if section == len(sections) || at < sections[section].Start { // or it is in the page's names
+			continue
+		}
+		if read != section {
+			s.readSection(section)
+			read = section
+		}
+		run := &s.runs[slices.IndexFunc(s.runs, func(run index.Run) bool { return at < run.End })]
+		if int(run.FromBlock) >= block {
+			break
+		}
+		runs = append(runs, Stretch{int(run.FromBlock), min(int(run.ToBlock), block)})
+		covered = run.End
+	}
+	return runs
+}
+
+func hasAllNear(e *Evidence, clauses uint64, position int32) bool {
+	for n := range e.Mentions {
+		if bit := uint64(1) << n; clauses&bit != 0 && !hasMention(e, bit, max(0, position-quotationReach), position+quotationReach) {
+			return false
 		}
 	}
-	return runs, len(runs) <= mostRuns
+	return true
 }

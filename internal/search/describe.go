@@ -108,9 +108,8 @@ func (w *worker) section(text Text, h *hit, verdict rank.Verdict) Section {
 	case h.Type == doc.PDF && s.Page > 0:
 		s.Link += "#page=" + strconv.Itoa(s.Page)
 	case excerpt.IsLead:
-	case p.Quotes() && w.standsEarlier(text, h, &p, number):
-		const lookAhead = 16
-		s.Link += p.UniqueFragment(text.Blocks(0, number+lookAhead), number, h.Type)
+	case p.Quotes():
+		s.Link += w.ownFragment(text, h, &p, number)
 	default:
 		s.Link += p.Fragment
 	}
@@ -132,9 +131,27 @@ func numberIn(stretches []rank.Stretch, n int) int {
 	return n
 }
 
-// standsEarlier reports whether the words that a passage quotes may also stand before its block. The
-// mentions say where to look, so most of a long page is not inflated.
-func (w *worker) standsEarlier(text Text, h *hit, p *passage.Passage, block int) bool {
-	runs, ok := w.scorer.MayRepeat(h.Evidence, p.Quoted, block)
-	return !ok || slices.ContainsFunc(runs, func(run rank.Stretch) bool { return p.StandsIn(text.Blocks(run.From, run.To)) })
+// ownFragment returns a quotation that leads to a passage's block, and to none before it. The mentions
+// say where its words may stand earlier, so most of a long page is seldom inflated.
+func (w *worker) ownFragment(text Text, h *hit, p *passage.Passage, block int) string {
+	const lookAhead = 16
+	runs := w.scorer.MayRepeat(h.Evidence, p.Quoted, block)
+	first := slices.IndexFunc(runs, func(run rank.Stretch) bool { return p.StandsIn(text.Blocks(run.From, run.To)) })
+	if first < 0 {
+		return p.Fragment
+	}
+	// Most often the words around the block are enough, and those need be sought only beside the same runs.
+	var near []doc.Block
+	end := 0
+	for _, run := range append(runs[first:], rank.Stretch{From: block, To: block}) {
+		from := max(run.From-1, end)
+		end = min(run.To+1, block)
+		near = append(near, text.Blocks(from, max(from, end))...)
+	}
+	own := len(near)
+	near = append(near, text.Blocks(block, block+2)...)
+	if fragment, ok := p.WithContext(near, own, h.Type); ok {
+		return fragment
+	}
+	return p.UniqueFragment(text.Blocks(0, block+lookAhead), block, h.Type)
 }

@@ -178,7 +178,7 @@ func (b *BlockReader) chunk(place chunkPlace) []byte {
 // Blocks returns the blocks from one number up to another, or as many of them as there are.
 func (b *BlockReader) Blocks(from, to int) []doc.Block {
 	r, start := b.record, len(b.unpacker.blocks)
-	for first := 0; first < to && len(r.chunks) > 0; {
+	for first := 0; first < to && from < to && len(r.chunks) > 0; {
 		place := r.nextChunk()
 		if from < first+place.blocks {
 			b.unpacker.addBlocks(b.chunk(place), max(from-first, 0), min(to-first, place.blocks))

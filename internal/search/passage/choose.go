@@ -114,14 +114,20 @@ func (m *Marker) Choose(blocks []doc.Block, heading *doc.Block, fileType doc.Typ
 	return p
 }
 
-// quoted returns the clauses of the best match, and of those beside it that a passage's quotation has.
+// quoted returns the clauses of the matches that a passage's quotation has.
 func (m *Marker) quoted(s *section, p *Passage, best match) (clauses uint64) {
 	if !p.Quotes() {
 		return 0
 	}
 	text := parseQuotation(p.Fragment).text
-	for _, f := range within(s.matches, best.Start, best.Start+len(text)) {
-		if f.End-best.Start <= len(text) && strings.Contains(text, s.text[best.Start:f.End]) {
+	from := max(s.starts[p.Block], best.Start-len(text))
+	at := strings.Index(s.text[from:], text)
+	if at < 0 || from+at > best.Start { // it is not spelled as in the block
+		return 1 << m.targets[best.target].number
+	}
+	start, end := from+at, from+at+len(text)
+	for _, f := range within(s.matches, start, end) {
+		if f.End <= end {
 			clauses |= 1 << m.targets[f.target].number
 		}
 	}

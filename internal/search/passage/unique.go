@@ -41,28 +41,56 @@ func (p *Passage) StandsIn(blocks []doc.Block) bool {
 // It quotes other words of that block if it can, then adds the words around the block, and then turns
 // to the nearest blocks of the same section, such as the date in a table's row.
 func (p *Passage) UniqueFragment(blocks []doc.Block, own int, fileType doc.Type) string {
-	size := 0
-	for i := range blocks {
-		size += len(blocks[i].Text)
-	}
-	text, starts := make([]byte, 0, size), make([]int, len(blocks))
-	for i := range blocks {
-		starts[i] = len(text)
-		text = appendSqueezed(text, blocks[i].Text)
-	}
+	page := squeezePage(blocks)
 	for _, i := range outwardFrom(blocks, own) {
 		first := Mark{}
 		if i == own {
 			first = p.match
 		}
 		for q := range quotationsOf(blocks, i, first, fileType) {
-			at := bytes.Index(text, []byte(q.inContext()))
-			if q.text != "" && at >= 0 && at+len(squeezed(q.before)) >= starts[i] {
+			if page.leadsTo(q, i) {
 				return q.String()
 			}
 		}
 	}
 	return p.Fragment
+}
+
+// WithContext is UniqueFragment for just the quotations that add to the passage's own. So the earlier
+// blocks need be only those that may have its words, and their neighbours.
+func (p *Passage) WithContext(blocks []doc.Block, own int, fileType doc.Type) (fragment string, ok bool) {
+	page, words := squeezePage(blocks), parseQuotation(p.Fragment).inContext()
+	for q := range quotationsOf(blocks, own, p.match, fileType) {
+		if strings.Contains(q.inContext(), words) && page.leadsTo(q, own) {
+			return q.String(), true
+		}
+	}
+	return "", false
+}
+
+// A squeezedPage is the squeezed texts of some blocks, end to end.
+type squeezedPage struct {
+	text   []byte
+	starts []int
+}
+
+func squeezePage(blocks []doc.Block) squeezedPage {
+	size := 0
+	for i := range blocks {
+		size += len(blocks[i].Text)
+	}
+	page := squeezedPage{make([]byte, 0, size), make([]int, len(blocks))}
+	for i := range blocks {
+		page.starts[i] = len(page.text)
+		page.text = appendSqueezed(page.text, blocks[i].Text)
+	}
+	return page
+}
+
+// leadsTo reports whether a quotation of a block stands nowhere before it.
+func (s squeezedPage) leadsTo(q quotation, block int) bool {
+	at := bytes.Index(s.text, []byte(q.inContext()))
+	return q.text != "" && at >= 0 && at+len(squeezed(q.before)) >= s.starts[block]
 }
 
 // outwardFrom lists a block and then its neighbours under the same heading: those in its own row of a

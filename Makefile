@@ -32,9 +32,10 @@ mcp-client:
 test-opensearch:
 	scripts/with-opensearch.sh $(GO) test -count 1 -run '^TestCluster' $(TESTFLAGS) ./internal/opensearch -cluster
 
+# The linter's cache holds absolute paths, so one that another checkout filled reports on files that are not these.
 lint:
 	$(GO) vet ./...
-	golangci-lint run
+	GOLANGCI_LINT_CACHE=$(CURDIR)/.lint-cache golangci-lint run
 
 bench-classic:
 	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/classroom/classic ./internal/classroom/lab
@@ -56,4 +57,4 @@ dist:
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) webSearch-* >SHA256SUMS
 
 clean:
-	rm -rf webSearch webSearch.exe dist results_all.txt
+	rm -rf webSearch webSearch.exe dist results_all.txt .lint-cache

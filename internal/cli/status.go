@@ -188,7 +188,7 @@ func (s *status) printSources(out io.Writer) error {
 		tally := source.catalog.Tally(source.Pages())
 		printDetails(out, tally, source.catalog.Notes, false)
 		for _, page := range tally.Earlier {
-			fmt.Fprintf(out, "  %s: %s\n", search.EarlierCopy(page.LastSeen.String()), printable.String(page.URL))
+			fmt.Fprintf(out, "  %s: %s\n", search.EarlierCopy(page.Details().LastSeen.String()), printable.String(page.URL))
 		}
 	}
 	return err

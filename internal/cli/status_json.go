@@ -80,10 +80,10 @@ func (s sourceStatus) json() sourceJSON {
 	for _, page := range tally.Failed {
 		cause, _ := describeCause(page.Cause)
 		copyKept := page.HasText() && page.Reader != source.TitleOnly && page.Cause != source.PartlyRead || page.HasEarlier()
-		j.Failed = append(j.Failed, failureJSON{page.URL, cause, page.Reason, copyKept, page.Referrer})
+		j.Failed = append(j.Failed, failureJSON{page.URL, cause, page.Reason, copyKept, page.Details().Referrer})
 	}
 	for _, page := range tally.Earlier {
-		j.Earlier = append(j.Earlier, earlierJSON{page.URL, page.LastSeen.String()})
+		j.Earlier = append(j.Earlier, earlierJSON{page.URL, page.Details().LastSeen.String()})
 	}
 	return j
 }

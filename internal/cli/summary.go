@@ -59,8 +59,8 @@ func printDetails(out io.Writer, tally indexer.Tally, notes []string, brief bool
 		case page.HasText():
 			line += "; the rest is indexed"
 		}
-		if page.Referrer != "" {
-			line += " (linked from " + page.Referrer + ")"
+		if page.Details().Referrer != "" {
+			line += " (linked from " + page.Details().Referrer + ")"
 		}
 		fmt.Fprintf(out, "  failed: %s\n", printable.String(line))
 	}

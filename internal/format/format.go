@@ -52,24 +52,26 @@ type Item struct {
 // ReaderOf names the reader of a file and its version, and reports whether the file is worth
 // reading. A page records the name either way.
 func ReaderOf(f File) (reader string, ok bool) {
-	switch r := rowOf(f); {
-	case r != nil && !isInDoubt(f, r):
-		return r.reader(), true
+	names, r := readers(), rowOf(f)
+	inDoubt := isInDoubt(f, r)
+	switch {
+	case r != nil && !inDoubt:
+		return names.byRow[r], true
 	case f.AnyText:
-		return "any/" + tableVersion(), true
-	case isInDoubt(f, r):
-		return "content/" + tableVersion(), true
+		return names.anyText, true
+	case inDoubt:
+		return names.byContent, true
 	}
-	return "none/" + tableVersion(), false
+	return names.none, false
 }
 
 // IsCurrent reports whether a page that recorded this reader would be read the same way now.
 func IsCurrent(reader string) bool {
 	name, version, _ := strings.Cut(reader, "/")
 	if r := rowNamed(doc.Type(name)); r != nil {
-		return reader == r.reader()
+		return reader == readers().byRow[r]
 	}
-	return version == tableVersion()
+	return version == readers().tableVersion
 }
 
 // Limit returns the size in bytes past which a file is refused.
@@ -94,29 +96,40 @@ func HasKnownName(address string) bool {
 	return rowByExtension(baseName(File{Name: address, Served: true})) != nil
 }
 
-func (r *row) reader() string {
-	if r.each != nil {
-		return string(r.name) + "/" + tableVersion()
+// readerNames are made once, since every page holds one.
+type readerNames struct {
+	once sync.Once
+
+	// tableVersion changes with any row. It stands for the reader of a file that any row might take,
+	// or take a part of.
+	tableVersion string
+
+	byRow                    map[*row]string
+	anyText, byContent, none string
+}
+
+var allReaders readerNames
+
+func readers() *readerNames {
+	allReaders.once.Do(allReaders.fill)
+	return &allReaders
+}
+
+func (n *readerNames) fill() {
+	digest := fnv.New32a()
+	for _, r := range table {
+		fmt.Fprintln(digest, r.name, r.version, r.extensions, r.mediaTypes)
 	}
-	return string(r.name) + "/" + strconv.Itoa(r.version)
-}
-
-var wholeTable struct {
-	once    sync.Once
-	version string
-}
-
-// tableVersion changes with any row. It stands for the reader of a file that any row might take,
-// or take a part of.
-func tableVersion() string {
-	wholeTable.once.Do(func() {
-		digest := fnv.New32a()
-		for _, r := range table {
-			fmt.Fprintln(digest, r.name, r.version, r.extensions, r.mediaTypes)
+	n.tableVersion = strconv.FormatUint(uint64(digest.Sum32()), 36)
+	n.anyText, n.byContent, n.none = "any/"+n.tableVersion, "content/"+n.tableVersion, "none/"+n.tableVersion
+	n.byRow = map[*row]string{}
+	for i, r := range table {
+		version := strconv.Itoa(r.version)
+		if r.each != nil {
+			version = n.tableVersion
 		}
-		wholeTable.version = strconv.FormatUint(uint64(digest.Sum32()), 36)
-	})
-	return wholeTable.version
+		n.byRow[&table[i]] = string(r.name) + "/" + version
+	}
 }
 
 // rowOf returns a file's row, or nil. A server's word counts, unless it is one of those that

@@ -33,12 +33,12 @@ const (
 // Its file is a string of JSON for all but the pages, then the pages in strings that are zstd frames.
 // A second file of the same form may amend the first with the pages that have changed since.
 type Catalog struct {
-	Spec        Spec           `json:"-"`
-	Scope       string         `json:"scope,omitempty"`
-	Notes       []string       `json:"notes,omitempty"`
-	Boilerplate []walk.Repeat  `json:"boilerplate,omitempty"`
-	Unerased    bool           `json:"unerased,omitempty"` // the source's files hold words of a removed page
-	Pages       []*source.Page `json:"-"`                  // in URL order
+	Spec        Spec          `json:"-"`
+	Scope       string        `json:"scope,omitempty"`
+	Notes       []string      `json:"notes,omitempty"`
+	Boilerplate []walk.Repeat `json:"boilerplate,omitempty"`
+	Unerased    bool          `json:"unerased,omitempty"` // the source's files hold words of a removed page
+	Pages       source.Pages  `json:"-"`
 
 	updated time.Time       // when the source was last refreshed
 	amended map[string]bool // the URLs for which the first file no longer holds

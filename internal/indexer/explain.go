@@ -77,8 +77,8 @@ func explain(catalog *Catalog, address string) Explanation {
 	}
 	page := pages[i]
 	if page.HasEarlier() {
-		e.Found, e.Referrer = true, page.Referrer
-		e.Detail = "an earlier copy, last seen " + page.LastSeen.String() + ", is kept: " + whyEarlier(page)
+		e.Found, e.Referrer = true, page.Details().Referrer
+		e.Detail = "an earlier copy, last seen " + page.Details().LastSeen.String() + ", is kept: " + whyEarlier(page)
 		return e
 	}
 	switch original := originals(pages)[i]; {
@@ -105,9 +105,9 @@ func explain(catalog *Catalog, address string) Explanation {
 	case page.State == source.Fetched:
 		e.Detail = "it has no text"
 	case page.State == source.Failed:
-		e.Detail, e.Referrer = "it failed: "+page.Reason, page.Referrer
+		e.Detail, e.Referrer = "it failed: "+page.Reason, page.Details().Referrer
 	default:
-		e.Detail, e.Referrer = "it was skipped: "+page.Reason+remedy(page), page.Referrer
+		e.Detail, e.Referrer = "it was skipped: "+page.Reason+remedy(page), page.Details().Referrer
 	}
 	e.ByName = page.ByName && !e.Found
 	return e
@@ -135,7 +135,7 @@ func (Folder) explainUnknown(catalog *Catalog, address string) Explanation {
 		return Explanation{}
 	}
 	e.Detail = "there was no such file when the folder was last indexed"
-	if len(withPrefix(catalog.Pages, address+"/")) > 0 {
+	if len(catalog.Pages.WithPrefix(address+"/")) > 0 {
 		e.Detail = "it is a folder, and was gone through; name a file in it"
 	}
 	for end := len(root); end <= len(address); end++ {

@@ -20,9 +20,10 @@ import (
 func readFormat2Page(c *codec.Cursor) *source.Page {
 	const wordSize = 8
 	page := &source.Page{State: source.State(c.Byte()), Cause: source.Cause(c.Byte()), Text: doc.ID(c.Take(len(doc.ID{})))}
-	page.Digest = source.SplitDigest(binary.LittleEndian.Uint64(c.Take(wordSize)))
+	details := page.Edit()
+	details.Digest = source.SplitDigest(binary.LittleEndian.Uint64(c.Take(wordSize)))
 	c.Take(wordSize) // a time that only a journal used
-	for _, field := range []*string{&page.URL, &page.Reason, &page.Referrer, &page.Inside, &page.Target, &page.ETag, &page.Modified, &page.Reader, &page.Label} {
+	for _, field := range []*string{&page.URL, &page.Reason, &details.Referrer, &page.Inside, &page.Target, &details.ETag, &details.Modified, &page.Reader, &details.Label} {
 		*field = c.Text()
 	}
 	page.Links = slices.Clone(c.Bytes())
@@ -41,12 +42,12 @@ func convertOldPages(spec Spec, pages []*source.Page) {
 		var modified time.Time
 		switch {
 		case page.Inside != "":
-			modified, _ = time.Parse(time.RFC3339, page.Modified)
+			modified, _ = time.Parse(time.RFC3339, page.Details().Modified)
 		case !spec.Kind().IsRemote():
 			modified = splitFileTag(page)
 			page.ByName = isNamedFile(page)
 		default:
-			modified, _ = http.ParseTime(page.Modified)
+			modified, _ = http.ParseTime(page.Details().Modified)
 		}
 		splitLinks(page)
 		if page.HasText() || page.ByName {
@@ -59,8 +60,9 @@ func convertOldPages(spec Spec, pages []*source.Page) {
 // splitFileTag takes apart a file's ETag: its size, time and time of change in base 36 with spaces
 // between, and then its trail. It leaves no stamp, so a refresh reads the file's own date.
 func splitFileTag(page *source.Page) (modified time.Time) {
-	stamp, _, _ := strings.Cut(page.ETag, "/")
-	page.Trail, page.ETag = page.ETag[len(stamp):], ""
+	details := page.Edit()
+	stamp, _, _ := strings.Cut(details.ETag, "/")
+	page.Trail, details.ETag = details.ETag[len(stamp):], ""
 	if parts := strings.Fields(stamp); len(parts) > 1 {
 		page.Size, _ = strconv.ParseInt(parts[0], 36, 64)
 		if nanoseconds, err := strconv.ParseInt(parts[1], 36, 64); err == nil {
@@ -79,15 +81,16 @@ func isNamedFile(page *source.Page) bool {
 // name: "name:" and the name, then where it led. Those of an archive were its covered URLs.
 func splitLinks(page *source.Page) {
 	isArchive := page.ByName && !page.HasText()
+	details := page.Edit()
 	var links []source.Link
 	for address, text := range page.Links.All() {
 		name, isName := strings.CutPrefix(string(address), "name:")
 		switch {
 		case isName:
-			page.Names = append(page.Names, name)
+			details.Names = append(details.Names, name)
 		case isArchive:
-			page.Covered = append(page.Covered, string(address))
-		case page.Names == nil:
+			details.Covered = append(details.Covered, string(address))
+		case details.Names == nil:
 			return
 		default:
 			links = append(links, source.Link{URL: string(address), Text: string(text)})
@@ -107,8 +110,9 @@ func convertKeptCopies(spec Spec, pages []*source.Page, updated time.Time) {
 			source.NoText, source.UnknownType, source.Locked, source.Robots}, page.Cause)
 		if isGone && page.HasText() && page.Reader != source.TitleOnly {
 			gone := remote.Failure(page.URL, page.Cause, page.Reason)
-			gone.Referrer, gone.Label, gone.Date = page.Referrer, page.Label, page.Date
-			gone.Earlier, gone.LastSeen = page.Text, doc.DateOf(updated.Local())
+			gone.Date = page.Date
+			*gone.Edit() = source.Details{Referrer: page.Details().Referrer, Label: page.Details().Label}
+			gone.SetEarlier(page.Text, doc.DateOf(updated.Local()))
 			pages[i] = gone
 		}
 	}

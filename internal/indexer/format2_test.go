@@ -16,17 +16,23 @@ func TestOverloadedFieldsOfFormat2AreTakenApart(t *testing.T) {
 	links := func(links ...source.Link) source.Links { return source.PackLinks(links) }
 	named, plain := source.Link{URL: "file:///n/Tea.md", Text: "tea"}, source.Link{URL: "file:///n/b.md", Text: "b"}
 	pages := []*source.Page{
-		{URL: "file:///n/disk/a.md", Text: doc.ID{1}, ETag: stamp + "/x/y*", Links: links(source.Link{URL: "name:tea"}, named, plain)},
-		{URL: "file:///n/a.warc", ETag: "/x", Links: links(source.Link{URL: "http://x.org/"})},
+		{URL: "file:///n/disk/a.md", Text: doc.ID{1}, Links: links(source.Link{URL: "name:tea"}, named, plain)},
+		{URL: "file:///n/a.warc", Links: links(source.Link{URL: "http://x.org/"})},
 		{URL: "file:///n/.a.jpg", State: source.Skipped, Cause: source.HiddenName},
 	}
 	want := []*source.Page{
 		{
-			URL: pages[0].URL, Text: doc.ID{1}, Trail: "/x/y*", Names: []string{"tea"}, Links: links(named, plain),
+			URL: pages[0].URL, Text: doc.ID{1}, Trail: "/x/y*", Links: links(named, plain),
 			ByName: true, Size: 10, Date: doc.DateOf(modified),
 		},
-		{URL: pages[1].URL, Trail: "/x", Covered: []string{"http://x.org/"}, ByName: true},
+		{URL: pages[1].URL, Trail: "/x", ByName: true},
 		{URL: pages[2].URL, State: source.Skipped, Cause: source.HiddenName},
+	}
+	for i, tag := range []string{stamp + "/x/y*", "/x", ""} {
+		pages[i].Edit().ETag = tag
+	}
+	for i, details := range []source.Details{{Names: []string{"tea"}}, {Covered: []string{"http://x.org/"}}, {}} {
+		*want[i].Edit() = details
 	}
 	convertOldPages(Spec{Location: "/n"}, pages)
 	for i := range pages {
@@ -42,7 +48,7 @@ func TestCopiesThatFormat2KeptOfGonePagesBecomeEarlierCopies(t *testing.T) {
 		pages := []*source.Page{{URL: "http://a.test/", State: source.Failed, Cause: cause, Text: text}}
 		convertKeptCopies(Spec{Location: "http://a.test/"}, pages, updated)
 		page := pages[0]
-		if page.HasText() == isEarlier || isEarlier && (page.Earlier != text || page.LastSeen.String() != "2026-03-14") {
+		if page.HasText() == isEarlier || isEarlier && (page.Details().Earlier != text || page.Details().LastSeen.String() != "2026-03-14") {
 			t.Errorf("cause %d: %+v", cause, page)
 		}
 	}

@@ -162,7 +162,7 @@ func refresh(ctx context.Context, w *index.Writer, job Job, report *Report) (err
 	return nil
 }
 
-func newSession(job Job, before *Catalog, store *textStore, previous map[string]*source.Page) source.Session {
+func newSession(job Job, before *Catalog, store *textStore, previous source.Pages) source.Session {
 	return source.Session{
 		Previous:        previous,
 		PreviousOptions: before.Spec.Options,
@@ -177,10 +177,7 @@ func newSession(job Job, before *Catalog, store *textStore, previous map[string]
 }
 
 func gather(ctx context.Context, job Job, before *Catalog, store *textStore) (*Catalog, error) {
-	session := newSession(job, before, store, make(map[string]*source.Page, len(before.Pages)))
-	for _, page := range before.Pages {
-		session.Previous[page.URL] = page
-	}
+	session := newSession(job, before, store, before.Pages)
 	var result source.Result
 	var err error
 	if job.Kind().IsRemote() {

@@ -86,7 +86,7 @@ func (s *textStore) replay() error {
 		}
 		rest := codec.Cursor(record)
 		page := pages.read(&rest)
-		page.Saved = min(page.Saved, info.ModTime().Unix())
+		page.Edit().Saved = min(page.Details().Saved, info.ModTime().Unix())
 		s.noteRecord(page.Text, recordHead+len(record), store.Packed(rest))
 		if s.Has(page.Text) || page.Text == (doc.ID{}) {
 			s.Resumed[page.URL] = page

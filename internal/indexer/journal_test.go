@@ -17,7 +17,8 @@ func TestJournalSurvivesBeingCutAnywhere(t *testing.T) {
 	var ends []int64
 	names := []string{"a", "b"}
 	for _, name := range names {
-		page := &source.Page{URL: name, ETag: name, Links: source.PackLinks([]source.Link{{URL: "c", Text: "see"}})}
+		page := &source.Page{URL: name, Links: source.PackLinks([]source.Link{{URL: "c", Text: "see"}})}
+		page.Edit().ETag = name
 		p.must(store.Save(page, &doc.Document{Blocks: []doc.Block{{Text: name}}}))
 		ends = append(ends, store.size)
 	}
@@ -31,7 +32,7 @@ func TestJournalSurvivesBeingCutAnywhere(t *testing.T) {
 		p.must(err)
 		for i, name := range names {
 			page := store.Resumed[name]
-			if (page != nil) != (cut >= ends[i]) || page != nil && (!store.Has(page.Text) || page.ETag != name) {
+			if (page != nil) != (cut >= ends[i]) || page != nil && (!store.Has(page.Text) || page.Details().ETag != name) {
 				t.Fatalf("cut at %d: page %s is %+v", cut, name, page)
 			}
 		}

@@ -36,8 +36,8 @@ type filedMessage struct {
 // filedAs returns the zero value for any other page.
 func filedAs(page *source.Page) filedMessage {
 	file := cmp.Or(page.Inside, page.URL)
-	if page.From == "" || !mail.InMaildir(file) {
+	if page.Details().From == "" || !mail.InMaildir(file) {
 		return filedMessage{}
 	}
-	return filedMessage{mail.UniqueName(weburl.Unescape(file)), page.URL[len(file):], page.Text, page.Earlier}
+	return filedMessage{mail.UniqueName(weburl.Unescape(file)), page.URL[len(file):], page.Text, page.Details().Earlier}
 }

@@ -9,7 +9,9 @@ import (
 
 func TestAChangeOfFlagsErasesNothing(t *testing.T) {
 	message := func(path string, text byte) *source.Page {
-		return &source.Page{URL: "file:///mail/" + path, From: "a@example.org", Text: doc.ID{text}, ByName: text != 0}
+		page := &source.Page{URL: "file:///mail/" + path, Text: doc.ID{text}, ByName: text != 0}
+		page.Edit().From = "a@example.org"
+		return page
 	}
 	for name, test := range map[string]struct {
 		before, after *source.Page

@@ -5,56 +5,37 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
-	"websearch/internal/doc"
 	"websearch/internal/source"
 )
 
-// A source's pages are kept in URL order.
-func byURL(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) }
-
 // sortByURL is quick for a folder's pages, which come in order but for those inside its files.
-func sortByURL(pages []*source.Page) {
+func sortByURL(pages source.Pages) {
 	end := min(1, len(pages))
 	for end < len(pages) && pages[end-1].URL <= pages[end].URL {
 		end++
 	}
-	rest := slices.SortedFunc(slices.Values(pages[end:]), byURL)
+	rest := slices.SortedFunc(slices.Values(pages[end:]), source.ByURL)
 	for len(rest) > 0 { // from the last down, each moves up the pages that belong after it
 		last := rest[len(rest)-1]
-		at, _ := search(pages[:end], last.URL)
+		at, _ := pages[:end].Search(last.URL)
 		copy(pages[at+len(rest):], pages[at:end])
 		pages[at+len(rest)-1] = last
 		end, rest = at, rest[:len(rest)-1]
 	}
 }
 
-// withPrefix returns those of some pages in URL order whose URLs have a prefix.
-func withPrefix(pages []*source.Page, prefix string) []*source.Page {
-	start, _ := search(pages, prefix)
-	end := start
-	for end < len(pages) && strings.HasPrefix(pages[end].URL, prefix) {
-		end++
-	}
-	return pages[start:end]
-}
-
 // find returns the number of the page at a URL, or -1.
-func find(pages []*source.Page, address string) int {
-	if i, found := search(pages, address); found {
+func find(pages source.Pages, address string) int {
+	if i, found := pages.Search(address); found {
 		return i
 	}
 	return -1
 }
 
-func search(pages []*source.Page, address string) (int, bool) {
-	return slices.BinarySearchFunc(pages, address, func(page *source.Page, address string) int { return strings.Compare(page.URL, address) })
-}
-
 // replace returns a new list in URL order, without the pages at the keys of dropped, and with those
 // added. It copies the runs between, and does not look at them.
-func replace[T any](pages []*source.Page, dropped map[string]T, added []*source.Page) []*source.Page {
+func replace[T any](pages source.Pages, dropped map[string]T, added []*source.Page) []*source.Page {
 	changes := make(map[string]*source.Page, len(dropped)+len(added))
 	for address := range dropped {
 		changes[address] = nil
@@ -64,7 +45,7 @@ func replace[T any](pages []*source.Page, dropped map[string]T, added []*source.
 	}
 	result := make([]*source.Page, 0, len(pages)+len(added))
 	for _, address := range slices.Sorted(maps.Keys(changes)) {
-		i, found := search(pages, address)
+		i, found := pages.Search(address)
 		if result = append(result, pages[:i]...); found {
 			i++
 		}
@@ -86,9 +67,9 @@ func (c change) isRemoval() bool {
 		return false
 	}
 	after := cmp.Or(c.after, &source.Page{})
-	hadEarlier := c.before.Earlier != doc.ID{}
-	return c.before.HasText() && !after.HasText() && after.Earlier != c.before.Text ||
-		hadEarlier && after.Earlier != c.before.Earlier && after.Text != c.before.Earlier ||
+	earlierBefore, earlierAfter := c.before.Details().Earlier, after.Details().Earlier
+	return c.before.HasText() && !after.HasText() && earlierAfter != c.before.Text ||
+		c.before.HasEarlier() && earlierAfter != earlierBefore && after.Text != earlierBefore ||
 		c.before.ByName && !after.ByName
 }
 

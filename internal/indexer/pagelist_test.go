@@ -16,8 +16,8 @@ func TestSortByURLSortsHoweverMuchIsInOrder(t *testing.T) {
 		for _, n := range random.Perm(size) {
 			pages = append(pages, &source.Page{URL: fmt.Sprint(n)})
 		}
-		slices.SortFunc(pages[:random.IntN(size+1)], byURL)
-		want := slices.SortedFunc(slices.Values(pages), byURL)
+		slices.SortFunc(pages[:random.IntN(size+1)], source.ByURL)
+		want := slices.SortedFunc(slices.Values(pages), source.ByURL)
 		if sortByURL(pages); !slices.Equal(pages, want) {
 			t.Errorf("%d pages came out of order", size)
 		}

@@ -3,6 +3,7 @@ package indexer
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"websearch/internal/format"
@@ -27,10 +28,10 @@ func gatherPaths(ctx context.Context, job Job, before *Catalog, store *textStore
 	previous := map[string]*source.Page{}
 	for _, path := range paths {
 		address := folder.URL(job.Location, job.Options) + weburl.EscapePath(path)
-		if i := find(before.Pages, address); i >= 0 {
-			previous[address] = before.Pages[i]
+		if page := before.Pages.At(address); page != nil {
+			previous[address] = page
 		}
-		for _, page := range withPrefix(before.Pages, address+"/") {
+		for _, page := range before.Pages.WithPrefix(address + "/") {
 			previous[page.URL] = page
 		}
 	}
@@ -40,7 +41,7 @@ func gatherPaths(ctx context.Context, job Job, before *Catalog, store *textStore
 			return gather(ctx, job, before, store)
 		}
 	}
-	session := newSession(job, before, store, previous)
+	session := newSession(job, before, store, slices.SortedFunc(maps.Values(previous), source.ByURL))
 	result, err := folder.ReadPaths(ctx, job.Location, job.Options, session, paths)
 	if err != nil {
 		return nil, err

@@ -46,40 +46,41 @@ const (
 )
 
 func appendPage(out []byte, page *source.Page) []byte {
+	details := page.Details()
 	out = codec.AppendField(out, tagURL, page.URL)
 	out = codec.AppendIntField(out, tagState, int64(page.State))
 	out = codec.AppendIntField(out, tagCause, int64(page.Cause))
 	out = codec.AppendField(out, tagReason, page.Reason)
-	out = codec.AppendField(out, tagReferrer, page.Referrer)
+	out = codec.AppendField(out, tagReferrer, details.Referrer)
 	out = codec.AppendField(out, tagInside, page.Inside)
-	out = codec.AppendField(out, tagHolder, page.Holder)
-	out = codec.AppendField(out, tagAttachedTo, page.AttachedTo)
-	out = codec.AppendField(out, tagVersion, page.Version)
+	out = codec.AppendField(out, tagHolder, details.Holder)
+	out = codec.AppendField(out, tagAttachedTo, details.AttachedTo)
+	out = codec.AppendField(out, tagVersion, details.Version)
 	out = codec.AppendField(out, tagTarget, page.Target)
-	out = codec.AppendField(out, tagETag, page.ETag)
-	out = codec.AppendField(out, tagModified, page.Modified)
+	out = codec.AppendField(out, tagETag, details.ETag)
+	out = codec.AppendField(out, tagModified, details.Modified)
 	out = codec.AppendField(out, tagReader, page.Reader)
-	out = codec.AppendField(out, tagLabel, page.Label)
+	out = codec.AppendField(out, tagLabel, details.Label)
 	out = codec.AppendField(out, tagLinks, page.Links)
 	out = appendID(out, tagText, &page.Text)
-	out = codec.AppendIntField(out, tagWording, int64(page.Digest.Wording))
-	out = codec.AppendIntField(out, tagCodes, int64(page.Digest.Codes))
-	out = codec.AppendIntField(out, tagSaved, page.Saved)
+	out = codec.AppendIntField(out, tagWording, int64(details.Digest.Wording))
+	out = codec.AppendIntField(out, tagCodes, int64(details.Digest.Codes))
+	out = codec.AppendIntField(out, tagSaved, details.Saved)
 	out = codec.AppendIntField(out, tagDate, int64(page.Date))
 	out = codec.AppendIntField(out, tagSize, page.Size)
-	out = codec.AppendField(out, tagFrom, page.From)
-	out = codec.AppendField(out, tagTo, page.To)
+	out = codec.AppendField(out, tagFrom, details.From)
+	out = codec.AppendField(out, tagTo, details.To)
 	out = appendFlag(out, tagByName, page.ByName)
-	out = appendID(out, tagEarlier, &page.Earlier)
-	out = codec.AppendIntField(out, tagLastSeen, int64(page.LastSeen))
+	out = appendID(out, tagEarlier, &details.Earlier)
+	out = codec.AppendIntField(out, tagLastSeen, int64(details.LastSeen))
 	out = codec.AppendIntField(out, tagStamp, int64(page.Stamp))
-	out = codec.AppendIntField(out, tagAnswered, int64(page.Answered))
-	out = codec.AppendField(out, tagVia, page.Via)
+	out = codec.AppendIntField(out, tagAnswered, int64(details.Answered))
+	out = codec.AppendField(out, tagVia, details.Via)
 	out = codec.AppendField(out, tagTrail, page.Trail)
-	for _, name := range page.Names {
+	for _, name := range details.Names {
 		out = codec.AppendField(out, tagName, name)
 	}
-	for _, address := range page.Covered {
+	for _, address := range details.Covered {
 		out = codec.AppendField(out, tagCovered, address)
 	}
 	return codec.EndFields(out)
@@ -110,8 +111,9 @@ func shared(value []byte, other string) string {
 // A pageReader reads pages one after another. It allocates them and their URLs in blocks, since the
 // collector is slow to go through a million small objects, and neighbours share their equal strings.
 type pageReader struct {
-	block []source.Page
-	urls  strings.Builder
+	block    []source.Page
+	urls     strings.Builder
+	referrer string // the last that was read
 }
 
 const pagesInBlock = 128
@@ -134,6 +136,7 @@ func (r *pageReader) read(c *codec.Cursor) *source.Page {
 	}
 	r.block = r.block[:len(r.block)+1]
 	page, before := &r.block[len(r.block)-1], &r.block[max(0, len(r.block)-2)]
+	var details *source.Details
 	for {
 		switch tag, value := c.Field(); tag {
 		case 0:
@@ -146,62 +149,73 @@ func (r *pageReader) read(c *codec.Cursor) *source.Page {
 			page.Cause = source.Cause(value.Int())
 		case tagReason:
 			page.Reason = shared(value, before.Reason)
-		case tagReferrer:
-			page.Referrer = shared(value, before.Referrer)
 		case tagInside:
 			page.Inside = shared(value, before.Inside)
-		case tagHolder:
-			page.Holder = string(value)
-		case tagAttachedTo:
-			page.AttachedTo = string(value)
-		case tagVersion:
-			page.Version = string(value)
 		case tagTarget:
 			page.Target = string(value)
-		case tagETag:
-			page.ETag = string(value)
-		case tagModified:
-			page.Modified = string(value)
 		case tagReader:
 			page.Reader = shared(value, before.Reader)
-		case tagLabel:
-			page.Label = string(value)
 		case tagLinks:
 			page.Links = slices.Clone(source.Links(value))
 		case tagText:
 			copy(page.Text[:], value)
-		case tagWording:
-			page.Digest.Wording = uint64(value.Int())
-		case tagCodes:
-			page.Digest.Codes = uint64(value.Int())
-		case tagSaved:
-			page.Saved = value.Int()
 		case tagDate:
 			page.Date = doc.Date(value.Int())
 		case tagSize:
 			page.Size = value.Int()
-		case tagFrom:
-			page.From = string(value)
-		case tagTo:
-			page.To = string(value)
 		case tagByName:
 			page.ByName = true
-		case tagEarlier:
-			copy(page.Earlier[:], value)
-		case tagLastSeen:
-			page.LastSeen = doc.Date(value.Int())
 		case tagStamp:
 			page.Stamp = uint64(value.Int())
-		case tagAnswered:
-			page.Answered = doc.Date(value.Int())
-		case tagVia:
-			page.Via = string(value)
 		case tagTrail:
 			page.Trail = shared(value, before.Trail)
-		case tagName:
-			page.Names = append(page.Names, string(value))
-		case tagCovered:
-			page.Covered = append(page.Covered, string(value))
+		default:
+			if details == nil {
+				details = page.Edit()
+			}
+			r.readDetail(details, tag, value)
 		}
+	}
+}
+
+func (r *pageReader) readDetail(details *source.Details, tag int, value codec.Cursor) {
+	switch tag {
+	case tagReferrer:
+		r.referrer = shared(value, r.referrer)
+		details.Referrer = r.referrer
+	case tagHolder:
+		details.Holder = string(value)
+	case tagAttachedTo:
+		details.AttachedTo = string(value)
+	case tagVersion:
+		details.Version = string(value)
+	case tagETag:
+		details.ETag = string(value)
+	case tagModified:
+		details.Modified = string(value)
+	case tagLabel:
+		details.Label = string(value)
+	case tagWording:
+		details.Digest.Wording = uint64(value.Int())
+	case tagCodes:
+		details.Digest.Codes = uint64(value.Int())
+	case tagSaved:
+		details.Saved = value.Int()
+	case tagFrom:
+		details.From = string(value)
+	case tagTo:
+		details.To = string(value)
+	case tagEarlier:
+		copy(details.Earlier[:], value)
+	case tagLastSeen:
+		details.LastSeen = doc.Date(value.Int())
+	case tagAnswered:
+		details.Answered = doc.Date(value.Int())
+	case tagVia:
+		details.Via = string(value)
+	case tagName:
+		details.Names = append(details.Names, string(value))
+	case tagCovered:
+		details.Covered = append(details.Covered, string(value))
 	}
 }

@@ -14,7 +14,9 @@ func fill(v reflect.Value, next *int) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			fill(v.Field(i), next)
+			if v.Field(i).CanSet() {
+				fill(v.Field(i), next)
+			}
 		}
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
@@ -35,7 +37,9 @@ func fill(v reflect.Value, next *int) {
 
 func TestEveryFieldOfAPageIsSavedAndAnUnknownOneIsPassedOver(t *testing.T) {
 	var page source.Page
-	fill(reflect.ValueOf(&page).Elem(), new(int))
+	next := 0
+	fill(reflect.ValueOf(&page).Elem(), &next)
+	fill(reflect.ValueOf(page.Edit()).Elem(), &next)
 	later := codec.AppendField(nil, 999, "from a later release")
 	record := codec.Cursor(appendPage(later, &page))
 	if got := new(pageReader).read(&record); !reflect.DeepEqual(got, &page) || len(record) > 0 {

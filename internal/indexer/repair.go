@@ -122,7 +122,7 @@ func (r *Repair) salvage(ctx context.Context, w *index.Writer, open *index.OpenS
 	if isAddress(hints.Scope) {
 		catalog.Scope = hints.Scope
 	}
-	r.Nameless = len(withPrefix(catalog.Pages, LostAndFound))
+	r.Nameless = len(catalog.Pages.WithPrefix(LostAndFound))
 	r.Unnamed = max(0, open.Pages()-countDistinct(originals(catalog.Pages))-r.Nameless)
 	return catalog, damaged, nil
 }
@@ -130,16 +130,17 @@ func (r *Repair) salvage(ctx context.Context, w *index.Writer, open *index.OpenS
 // loseMissing takes from a catalog the texts that a store lacks.
 func (r *Repair) loseMissing(catalog *Catalog, texts *textStore) {
 	for _, page := range catalog.Pages {
-		lacksEarlier := page.HasEarlier() && !texts.Has(page.Earlier)
+		lacksEarlier := page.HasEarlier() && !texts.Has(page.Details().Earlier)
 		if lacksEarlier {
-			page.Earlier, page.LastSeen = doc.ID{}, 0
+			page.SetEarlier(doc.ID{}, 0)
 		}
 		switch {
 		case page.HasText() && !texts.Has(page.Text):
 			r.lose(page)
 			// What holds it must be read again, though that has not changed.
-			for end := len(page.Holder); end > len(page.Inside); end = strings.LastIndexByte(page.Holder[:end], '/') {
-				forgetVersionAt(catalog.Pages, page.Holder[:end])
+			holder := page.Details().Holder
+			for end := len(holder); end > len(page.Inside); end = strings.LastIndexByte(holder[:end], '/') {
+				forgetVersionAt(catalog.Pages, holder[:end])
 			}
 			forgetVersionAt(catalog.Pages, page.Inside)
 		case lacksEarlier:
@@ -150,7 +151,11 @@ func (r *Repair) loseMissing(catalog *Catalog, texts *textStore) {
 
 // forgetVersion has the next refresh read a page again.
 func forgetVersion(page *source.Page) {
-	page.ETag, page.Modified, page.Stamp, page.Version = "", "", 0, ""
+	page.Stamp = 0
+	if page.HasDetails() {
+		details := page.Edit()
+		details.ETag, details.Modified, details.Version = "", "", ""
+	}
 }
 
 func forgetVersionAt(pages []*source.Page, address string) {

@@ -50,14 +50,14 @@ func newRows(catalog *Catalog, pages []*source.Page, distinct int) *rows {
 
 // isFoundByName reports whether a page has nothing but its name to be found by.
 func isFoundByName(page *source.Page) bool {
-	return page.ByName && !page.HasText() && page.Earlier == doc.ID{} && page.State != source.Redirected
+	return page.ByName && !page.HasText() && !page.HasEarlier() && page.State != source.Redirected
 }
 
 // exists reports whether a row belongs in a segment.
 func (r *rows) exists(at row) bool {
 	switch page := r.pages[at.page]; at.tier {
 	case index.Earlier:
-		return page.Earlier != doc.ID{}
+		return page.HasEarlier()
 	case index.NameOnly:
 		return isFoundByName(page)
 	}
@@ -67,7 +67,7 @@ func (r *rows) exists(at row) bool {
 // text returns the id of a row's text, which is zero if it has only a name.
 func (r *rows) text(at row) doc.ID {
 	if at.tier == index.Earlier {
-		return r.pages[at.page].Earlier
+		return r.pages[at.page].Details().Earlier
 	}
 	return r.pages[at.page].Text
 }
@@ -100,7 +100,8 @@ func (r *rows) entries(at row) []doc.Entry {
 
 func (r *rows) entry(at row) doc.Entry {
 	page := r.pages[at.page]
-	e := doc.Entry{URL: page.URL, Below: len(r.root), Inside: page.Inside, Date: page.Date, From: page.From, To: page.To, AttachedTo: page.AttachedTo}
+	details := page.Details()
+	e := doc.Entry{URL: page.URL, Below: len(r.root), Inside: page.Inside, Date: page.Date, From: details.From, To: details.To, AttachedTo: details.AttachedTo}
 	if r.root == "" || !strings.HasPrefix(page.URL, r.root) { // a bookmark, or an archived page
 		e.Below = strings.LastIndexByte(weburl.WithoutQuery(page.URL), '/') + 1
 	}
@@ -108,7 +109,7 @@ func (r *rows) entry(at row) doc.Entry {
 	case index.NameOnly:
 		e.Size = page.Size
 	case index.Earlier:
-		e.LastSeen = page.LastSeen
+		e.LastSeen = details.LastSeen
 	}
 	return e
 }

@@ -38,15 +38,17 @@ func (v *inventory) add(tier index.Tier, id doc.ID, entries []doc.Entry) {
 	for _, e := range entries {
 		page := v.pages[e.URL]
 		if page == nil {
-			page = &source.Page{URL: e.URL, Inside: e.Inside, Date: e.Date, From: e.From, To: e.To, AttachedTo: e.AttachedTo}
+			page = &source.Page{URL: e.URL, Inside: e.Inside, Date: e.Date}
+			details := page.Edit()
+			details.From, details.To, details.AttachedTo = e.From, e.To, e.AttachedTo
 			v.pages[e.URL] = page
 		}
 		switch {
 		case tier == index.NameOnly:
 			page.ByName, page.Size = true, e.Size
-		case id == page.Text || id == page.Earlier: // it has since gone, or come back
+		case id == page.Text || id == page.Details().Earlier: // it has since gone, or come back
 		case tier == index.Earlier && !page.HasEarlier():
-			page.Earlier, page.LastSeen = id, e.LastSeen
+			page.SetEarlier(id, e.LastSeen)
 		case tier == index.Current && !page.HasText():
 			page.Text = id
 		}
@@ -130,18 +132,18 @@ func isAddress(text string) bool {
 func (v *inventory) addHints(hints []*source.Page, fillsGaps bool) {
 	for _, hint := range hints {
 		forgetVersion(hint)
-		known, id := v.pages[hint.URL], cmp.Or(hint.Text, hint.Earlier)
+		known, id := v.pages[hint.URL], cmp.Or(hint.Text, hint.Details().Earlier)
 		switch {
 		case known == nil && (id == doc.ID{} || v.complete[id] || !isAddress(hint.URL)):
 		case known == nil && !fillsGaps && !v.addressed[id]:
-		case known == nil, known.Text == hint.Text && known.Earlier == hint.Earlier:
+		case known == nil, known.Text == hint.Text && known.Details().Earlier == hint.Details().Earlier:
 			v.pages[hint.URL] = hint
 		case !fillsGaps:
-		case !known.HasText() && hint.Earlier == known.Earlier, !known.HasEarlier() && hint.Text == known.Text:
+		case !known.HasText() && hint.Details().Earlier == known.Details().Earlier, !known.HasEarlier() && hint.Text == known.Text:
 			v.pages[hint.URL] = hint // its other text was in a segment that is lost
 		}
 		if v.pages[hint.URL] == hint {
-			v.addressed[hint.Text], v.addressed[hint.Earlier] = true, true
+			v.addressed[hint.Text], v.addressed[hint.Details().Earlier] = true, true
 		}
 	}
 }
@@ -152,10 +154,11 @@ func (v *inventory) list(lastSeen doc.Date) []*source.Page {
 		if !v.addressed[id] {
 			address := fmt.Sprintf("%s%x", LostAndFound, id[:6])
 			v.pages[address] = &source.Page{URL: address, State: source.Skipped, Cause: source.Unlinked,
-				Reason: "its address was lost to damage in the index", Earlier: id, LastSeen: lastSeen}
+				Reason: "its address was lost to damage in the index"}
+			v.pages[address].SetEarlier(id, lastSeen)
 		}
 	}
-	return slices.SortedFunc(maps.Values(v.pages), byURL)
+	return slices.SortedFunc(maps.Values(v.pages), source.ByURL)
 }
 
 // readDamagedCatalog returns as much of a source's catalog as still makes sense. Any of it may be garbled.

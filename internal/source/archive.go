@@ -25,7 +25,7 @@ type Contents struct {
 }
 
 // ByFile returns the pages that are inside files, by the URL of the file.
-func ByFile(pages map[string]*Page) map[string][]*Page {
+func ByFile(pages Pages) map[string][]*Page {
 	held := map[string][]*Page{}
 	for _, page := range pages {
 		if page.Inside != "" {
@@ -86,10 +86,11 @@ func (m *members) known() map[string]string {
 	m.byHolder = map[string][]*Page{}
 	for _, page := range m.before {
 		path, isBelow := strings.CutPrefix(page.URL, m.file.URL+"/")
-		if page.Holder != "" {
-			m.byHolder[page.Holder] = append(m.byHolder[page.Holder], page)
-		} else if isBelow && page.Version != "" && page.Reader == m.file.Reader {
-			stamps[weburl.Unescape(path)] = page.Version
+		details := page.Details()
+		if details.Holder != "" {
+			m.byHolder[details.Holder] = append(m.byHolder[details.Holder], page)
+		} else if isBelow && details.Version != "" && page.Reader == m.file.Reader {
+			stamps[weburl.Unescape(path)] = details.Version
 		}
 	}
 	return stamps
@@ -154,13 +155,13 @@ func (m *members) pageOf(item format.Item) (*Page, error) {
 	if address == "" {
 		address = m.urlOf(item.Path)
 	}
-	previous := m.session.Previous[address]
+	previous := m.session.Previous.At(address)
 	if item.Unchanged && previous != nil {
-		if previous.Version == item.Stamp {
+		if previous.Details().Version == item.Stamp {
 			return previous, nil
 		}
 		moved := *previous
-		moved.Version = item.Stamp
+		moved.Edit().Version = item.Stamp
 		return &moved, nil
 	}
 	page := m.describe(address, item)
@@ -190,27 +191,30 @@ const longestSharedTo = 4 << 10
 
 // describe returns a member's page, with all that is known of it but its text.
 func (m *members) describe(address string, item format.Item) *Page {
-	page := &Page{URL: address, Inside: m.file.URL, Reader: m.file.Reader, Version: item.Stamp, AttachedTo: item.AttachedTo, Size: item.Size}
+	page := &Page{URL: address, Inside: m.file.URL, Reader: m.file.Reader, Size: item.Size}
+	details := page.Edit()
+	details.Version, details.AttachedTo = item.Stamp, item.AttachedTo
 	if item.URL != "" {
-		page.Modified = item.Date.UTC().Format(time.RFC3339)
+		details.Modified = item.Date.UTC().Format(time.RFC3339)
 	} else {
 		page.ByName = true
 	}
 	if item.Holder != "" {
-		page.Holder = m.urlOf(item.Holder)
+		details.Holder = m.urlOf(item.Holder)
 	}
 	page.Date = DateOf(cmp.Or(item.Path, weburl.Unescape(item.URL)), item.Doc, item.Date)
 	if item.Mail != nil {
 		page.setMail(item.Mail)
-		if isAttachment := item.Doc == nil || item.Doc.Mail == nil; isAttachment && len(page.To) > longestSharedTo {
-			page.To = strings.Clone(strings.ToValidUTF8(page.To[:longestSharedTo], ""))
+		if isAttachment := item.Doc == nil || item.Doc.Mail == nil; isAttachment && len(page.Details().To) > longestSharedTo {
+			page.Edit().To = strings.Clone(strings.ToValidUTF8(page.Details().To[:longestSharedTo], ""))
 		}
 	}
 	return page
 }
 
 func (p *Page) setMail(mail *doc.Mail) {
-	p.From, p.To = mail.From, strings.Join(slices.Concat(mail.To, mail.Cc), ", ")
+	details := p.Edit()
+	details.From, details.To = mail.From, strings.Join(slices.Concat(mail.To, mail.Cc), ", ")
 	p.Date = cmp.Or(doc.DateOf(mail.Sent), p.Date)
 }
 
@@ -219,11 +223,11 @@ func (m *members) save(page *Page, d *doc.Document) (*Page, error) {
 	if d.Partial != "" {
 		page.Cause = PartlyRead
 	}
-	if page.Modified != "" {
+	if page.Details().Modified != "" {
 		page.NoteLinks(d, weburl.Origin(page.URL)+"/")
 	} else {
 		d.Canonical = "" // a member speaks only for its fellows
-		page.NoteLinks(d, cmp.Or(page.Holder, page.Inside)+"/")
+		page.NoteLinks(d, cmp.Or(page.Details().Holder, page.Inside)+"/")
 	}
 	if err := m.session.Save(page, d); err != nil {
 		return nil, err
@@ -249,13 +253,13 @@ func (m *members) finish() []*Page {
 		case !seen:
 			place[page.URL] = len(kept)
 			kept = append(kept, page)
-		case page.Modified != "" && !kept[i].Outranks(page): // of two captures at one time, the later in the file
+		case page.Details().Modified != "" && !kept[i].Outranks(page): // of two captures at one time, the later in the file
 			kept[i] = page
 		}
 	}
 	for _, address := range m.tryAgain { // without a stamp, it and what holds it are read again
-		for i, ok := place[address]; ok; i, ok = place[kept[i].Holder] {
-			kept[i].Version = ""
+		for i, ok := place[address]; ok; i, ok = place[kept[i].Details().Holder] {
+			kept[i].Edit().Version = ""
 		}
 	}
 	return kept
@@ -265,8 +269,9 @@ func (m *members) isInBomb(page *Page) bool {
 	if len(m.bombs) == 0 {
 		return false
 	}
-	for end := len(page.Holder); end > len(page.Inside); end = strings.LastIndexByte(page.Holder[:end], '/') {
-		if m.bombs[page.Holder[:end]] {
+	holder := page.Details().Holder
+	for end := len(holder); end > len(page.Inside); end = strings.LastIndexByte(holder[:end], '/') {
+		if m.bombs[holder[:end]] {
 			return true
 		}
 	}
@@ -288,11 +293,11 @@ func ResolveRepeats(pages []*Page) {
 	byDigest := map[string]*Page{}
 	for _, page := range pages {
 		if page.Inside != "" && page.HasText() {
-			byDigest[page.Version] = page
+			byDigest[page.Details().Version] = page
 		}
 	}
 	for i, page := range pages {
-		if original := byDigest[page.Version]; original != nil && page.RepeatsUnknown() {
+		if original := byDigest[page.Details().Version]; original != nil && page.RepeatsUnknown() {
 			same := *page
 			same.State, same.Cause, same.Reason, same.Target = Fetched, Other, original.Reason, ""
 			same.Text = original.Text

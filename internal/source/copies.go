@@ -16,14 +16,17 @@ func (p *Page) Outranks(other *Page) bool {
 	if (p.Inside == "") != (other.Inside == "") {
 		return p.Inside == ""
 	}
-	return p.Modified > other.Modified
+	return p.Details().Modified > other.Details().Modified
 }
 
 // Without returns a copy of a page that has no text, for a cause.
 func (p *Page) Without(state State, cause Cause, reason string) *Page {
 	page := *p
 	page.State, page.Cause, page.Reason = state, cause, reason
-	page.Text, page.Links, page.Names = doc.ID{}, nil, nil
+	page.Text, page.Links = doc.ID{}, nil
+	if p.Details().Names != nil {
+		page.Edit().Names = nil
+	}
 	return &page
 }
 

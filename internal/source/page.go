@@ -54,28 +54,42 @@ const (
 // TitleOnly is the Reader of a page whose text is nothing but its bookmark's title.
 const TitleOnly = "bookmark"
 
-// A Page is what a source knows about one URL. Every page with a Text is searchable.
+// A Page is what a source knows about one URL. Every page with a Text is searchable. A source may have
+// millions, all in memory, so a field that most files have no use for belongs in Details.
 type Page struct {
-	URL      string // normalized, without credentials
-	State    State
-	Cause    Cause
-	ByName   bool   // it is a file, and is found by its name if it has no text
-	Reason   string // the cause in words, with its details
-	Referrer string // a page that links here
-	Inside   string // the URL of the file that holds it, if that holds several pages
-	Target   string // where a redirect leads, or the URL that a fetched page calls canonical
-	ETag     string // the header of that name
-	Modified string // the Last-Modified header
-	Reader   string // what read it, or refused to; see format.IsCurrent
-	Label    string // all that the bookmark said which it was read for
-	Links    Links
-	Text     doc.ID
-	Digest   Digest // of a web page that was parsed; saved, since a refresh finds traps by it
-	Saved    int64  // in Session.Resumed alone: when it was passed to Save, in Unix seconds
+	URL    string // normalized, without credentials
+	State  State
+	Cause  Cause
+	ByName bool   // it is a file, and is found by its name if it has no text
+	Reason string // the cause in words, with its details
+	Inside string // the URL of the file that holds it, if that holds several pages
+	Target string // where a redirect leads, or the URL that a fetched page calls canonical
+	Reader string // what read it, or refused to; see format.IsCurrent
+	Links  Links
+	Text   doc.ID
+	Date   doc.Date // see doc.Entry
+
+	// Of a file.
+	Size  int64  // in bytes
+	Stamp uint64 // a digest of its size and times; zero if it is to be read again
+	Trail string // which folders, and on which disks, led to it; see folder/mounts.go
+
+	details *Details // may be nil; copies of the page share it, so only Edit writes it
+}
+
+// Details are what only some kinds of page have.
+type Details struct {
+	// Of a web page.
+	Referrer string   // a page that links here
+	ETag     string   // the header of that name
+	Modified string   // the Last-Modified header
+	Label    string   // all that the bookmark said which it was read for
+	Digest   Digest   // if it was parsed; saved, since a refresh finds traps by it
+	Saved    int64    // in Session.Resumed alone: when it was passed to Save, in Unix seconds
+	Answered doc.Date // when it last gave its Text, if it has failed since
+	Via      string   // the page with an earlier copy through which alone it is known, as a sign-in form is
 
 	// Of a file in a folder.
-	Stamp   uint64   // a digest of its size and times; zero if it is to be read again
-	Trail   string   // which folders, and on which disks, led to it; see folder/mounts.go
 	Names   []string // of its links by name, such as [[Compost]]; its first Links are where they lead
 	Covered []string // of a file that holds pages, the URLs of those that gave way to a better copy
 
@@ -84,25 +98,37 @@ type Page struct {
 	AttachedTo string // the subject of the message around it
 	Version    string // tells its bytes from others; see holder.Member's Stamp
 
-	// What its entry is filtered and listed by; see doc.Entry.
-	Date     doc.Date
-	Size     int64  // of a file, in bytes
-	From, To string // of a message, the names and addresses
+	// Of a message, the names and addresses.
+	From, To string
 
 	// Earlier is the text that it had before it was gone or lost most of it, as seen on LastSeen.
 	Earlier  doc.ID
 	LastSeen doc.Date
+}
 
-	// Of a web page.
-	Answered doc.Date // when it last gave its Text, if it has failed since
-	Via      string   // the page with an earlier copy through which alone it is known, as a sign-in form is
+// HasDetails reports whether any of a page's details may be set.
+func (p *Page) HasDetails() bool { return p.details != nil }
+
+// Details returns a page's details, for reading.
+func (p *Page) Details() Details {
+	if p.details == nil {
+		return Details{}
+	}
+	return *p.details
+}
+
+// Edit returns a page's details, to be changed at once. Copies of the page keep the old ones.
+func (p *Page) Edit() *Details {
+	details := p.Details()
+	p.details = &details
+	return p.details
 }
 
 // A Session connects one run over a source to the index that it feeds.
 type Session struct {
-	// Previous holds the pages of the last finished run, by URL. They must not be changed; return
+	// Previous holds the pages of the last finished run. They must not be changed; return
 	// one as it is, or a copy with its Text and Links, to keep it in the index.
-	Previous map[string]*Page
+	Previous Pages
 
 	// Resumed holds the pages that an interrupted run passed to Save, to be used likewise.
 	Resumed map[string]*Page
@@ -150,11 +176,21 @@ type Result struct {
 func (p *Page) HasText() bool { return p != nil && p.Text != doc.ID{} }
 
 // HasEarlier reports whether a page has an earlier copy. A nil page has none.
-func (p *Page) HasEarlier() bool { return p != nil && p.Earlier != doc.ID{} }
+func (p *Page) HasEarlier() bool {
+	return p != nil && p.details != nil && p.details.Earlier != doc.ID{}
+}
+
+// SetEarlier sets a page's earlier copy.
+func (p *Page) SetEarlier(text doc.ID, lastSeen doc.Date) {
+	details := p.Edit()
+	details.Earlier, details.LastSeen = text, lastSeen
+}
 
 // WithoutEarlier returns a copy of a page that has no earlier copy.
 func (p *Page) WithoutEarlier() *Page {
 	page := *p
-	page.Earlier, page.LastSeen = doc.ID{}, 0
+	if p.HasEarlier() {
+		page.SetEarlier(doc.ID{}, 0)
+	}
 	return &page
 }

@@ -49,13 +49,14 @@ func readCatalog(file checkedFile) (head catalogHead, pages []*source.Page, whol
 
 func readPage(c *cursor) *source.Page {
 	page := &source.Page{State: source.State(c.number())}
+	details := page.Edit()
 	var digest [8]byte
 	c.fixed(page.Text[:])
 	c.fixed(digest[:])
-	for _, field := range []*string{&page.URL, &page.Reason, &page.Referrer, &page.Target, &page.ETag, &page.Modified} {
+	for _, field := range []*string{&page.URL, &page.Reason, &details.Referrer, &page.Target, &details.ETag, &details.Modified} {
 		*field = string(c.bytes())
 	}
-	page.Digest, page.Links = source.SplitDigest(binary.LittleEndian.Uint64(digest[:])), c.bytes()
+	details.Digest, page.Links = source.SplitDigest(binary.LittleEndian.Uint64(digest[:])), c.bytes()
 	if page.State == source.Skipped || page.State == source.Failed {
 		page.Cause = causeOf(page)
 	}

@@ -46,8 +46,8 @@ type comparer struct {
 func newComparer(before []*source.Page, load func(doc.ID) *doc.Document) *comparer {
 	c := &comparer{load: load, showing: map[uint64]int{}}
 	for _, page := range before {
-		if page.HasText() && !page.Digest.IsZero() {
-			c.showing[page.Digest.Wording]++
+		if page.HasText() && !page.Details().Digest.IsZero() {
+			c.showing[page.Details().Digest.Wording]++
 		}
 	}
 	c.template = sync.OnceValue(func() set { return c.findTemplate(before) })

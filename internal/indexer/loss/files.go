@@ -44,5 +44,5 @@ func isEmptied(old, now *source.Page) bool {
 	case source.Failed:
 		return now.Cause != source.InCloud
 	}
-	return now.State == source.Fetched && len(now.Covered) == 0
+	return now.State == source.Fetched && len(now.Details().Covered) == 0
 }

@@ -62,7 +62,7 @@ func (e *Error) ifTooMany() error {
 
 func (r *Refresh) isLoss(c *change) bool {
 	switch {
-	case c.retained >= unrelatedBelow, c.isBack, c.isSlight, c.old.Via != "" && c.now.Cause == source.Unlinked:
+	case c.retained >= unrelatedBelow, c.isBack, c.isSlight, c.old.Details().Via != "" && c.now.Cause == source.Unlinked:
 		return false
 	case r.Bookmarks: // links die one by one, and long between refreshes
 		return copyOf(c.now) != doc.ID{}

@@ -15,8 +15,9 @@ import (
 
 // unlinked returns what stands for a page that the crawl no longer reaches.
 func unlinked(old *source.Page) *source.Page {
-	return &source.Page{URL: old.URL, State: source.Skipped, Cause: source.Unlinked, Reason: "no link leads to it any more",
-		Referrer: old.Referrer, Via: old.Via}
+	page := &source.Page{URL: old.URL, State: source.Skipped, Cause: source.Unlinked, Reason: "no link leads to it any more"}
+	*page.Edit() = source.Details{Referrer: old.Details().Referrer, Via: old.Details().Via}
+	return page
 }
 
 // keepOrphans adds the unlinked pages whose links went with the text of another. If that was the
@@ -24,14 +25,15 @@ func unlinked(old *source.Page) *source.Page {
 func (r *Refresh) keepOrphans(pages map[string]*source.Page, orphans []*source.Page, texts *comparer) {
 	children := map[string][]*source.Page{}
 	for _, page := range orphans {
-		if old := r.Previous[page.URL]; old != nil && old.Cause != source.Unlinked {
-			children[old.Referrer] = append(children[old.Referrer], page)
+		if old := r.Previous.At(page.URL); old != nil && old.Cause != source.Unlinked {
+			referrer := old.Details().Referrer
+			children[referrer] = append(children[referrer], page)
 		}
 	}
 	var kept []*source.Page
 	for address := range children {
-		old, now := r.Previous[address], pages[address]
-		if old == nil || now == nil || now.Referrer == "" || now.Cause == source.ByOption {
+		old, now := r.Previous.At(address), pages[address]
+		if old == nil || now == nil || now.Details().Referrer == "" || now.Cause == source.ByOption {
 			continue
 		}
 		c := change{old: old, now: now}
@@ -59,14 +61,14 @@ func (r *Refresh) findMoved(ctx context.Context, changes []*change, pages map[st
 	var arrivals []*source.Page
 	for address, page := range pages {
 		present[page.Text.Text()] = page.HasText()
-		if old := r.Previous[address]; page.HasText() && (old == nil || old.Text.Text() != page.Text.Text()) {
+		if old := r.Previous.At(address); page.HasText() && (old == nil || old.Text.Text() != page.Text.Text()) {
 			arrivals = append(arrivals, page)
 		}
 	}
 	const sampleSize = 64 // shingles are in the order of their hashes, so the first are a fair sample
 	samples, wanted := map[doc.ID]set{}, set{}
 	for _, c := range changes {
-		for _, id := range []doc.ID{c.old.Text, c.old.Earlier} {
+		for _, id := range []doc.ID{c.old.Text, c.old.Details().Earlier} {
 			if len(arrivals) > 0 && !present[id.Text()] {
 				own := texts.text(c.old.URL, id).shingles.without(texts.template())
 				own = own.without(texts.text(c.old.URL, c.now.Text).shingles) // what has stayed has not moved
@@ -98,7 +100,7 @@ func (r *Refresh) findMoved(ctx context.Context, changes []*change, pages map[st
 		if hasMoved(c.old.Text) {
 			c.retained = 1
 		}
-		c.isBack = c.isBack || hasMoved(c.old.Earlier)
+		c.isBack = c.isBack || hasMoved(c.old.Details().Earlier)
 	}
 	return err
 }
@@ -114,12 +116,12 @@ func (r *Refresh) dropDetours(pages map[string]*source.Page, gone []*source.Page
 	}
 	var viaOf func(page *source.Page, steps int) string
 	viaOf = func(page *source.Page, steps int) string {
-		old, referrer := r.Previous[page.URL], pages[page.Referrer]
+		old, referrer := r.Previous.At(page.URL), pages[page.Details().Referrer]
 		switch {
-		case old != nil && old.Via == "":
+		case old != nil && old.Details().Via == "":
 			return ""
 		case referrer == nil || !referrer.Links.Has(page.URL):
-			return cmp.Or(redirected[page.URL], cmp.Or(old, page).Via)
+			return cmp.Or(redirected[page.URL], cmp.Or(old, page).Details().Via)
 		case referrer.HasEarlier():
 			return referrer.URL
 		case steps < longestChain:
@@ -129,17 +131,18 @@ func (r *Refresh) dropDetours(pages map[string]*source.Page, gone []*source.Page
 	}
 	for address, page := range pages {
 		via := viaOf(page, 0)
-		isNewlyLinked := via != redirected[address] && r.Previous[address] == nil
+		isNewlyLinked := via != redirected[address] && r.Previous.At(address) == nil
 		if isNewlyLinked && len(texts.text(address, page.Text).shingles.without(texts.template())) >= long {
 			via = redirected[address] // a page that says so much is worth keeping, whatever links to it
 		}
-		if via != page.Via {
+		if via != page.Details().Via {
 			marked := *page
-			marked.Via, pages[address] = via, &marked
+			marked.Edit().Via = via
+			pages[address] = &marked
 		}
 	}
 	for _, page := range gone {
-		if page.Via != "" && !pages[page.Via].HasEarlier() {
+		if page.Details().Via != "" && !pages[page.Details().Via].HasEarlier() {
 			delete(pages, page.URL)
 		}
 	}

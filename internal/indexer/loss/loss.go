@@ -8,7 +8,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"websearch/internal/doc"
 	"websearch/internal/parallel"
@@ -31,7 +30,7 @@ const (
 type Refresh struct {
 	Location  string
 	Bookmarks bool
-	Previous  map[string]*source.Page
+	Previous  source.Pages
 	Updated   doc.Date                   // when the last run ended
 	Load      func(doc.ID) *doc.Document // gives the old and the new texts; it is called concurrently
 }
@@ -54,11 +53,7 @@ func copyOf(page *source.Page) doc.ID {
 	return page.Text
 }
 
-func oldestText(page *source.Page) doc.ID { return cmp.Or(page.Earlier, copyOf(page)) }
-
-func (r *Refresh) before() []*source.Page {
-	return slices.SortedFunc(maps.Values(r.Previous), func(a, b *source.Page) int { return strings.Compare(a.URL, b.URL) })
-}
+func oldestText(page *source.Page) doc.ID { return cmp.Or(page.Details().Earlier, copyOf(page)) }
 
 // Distrust drops the pages of an interrupted run that may show the outage which stopped it, so
 // that they are asked for again.
@@ -71,9 +66,9 @@ func (r *Refresh) Distrust(resumed map[string]*source.Page) {
 		clear(resumed) // a run that found nothing to index would fail again, though the site had been put right
 		return
 	}
-	texts := newComparer(r.before(), r.Load)
+	texts := newComparer(r.Previous, r.Load)
 	maps.DeleteFunc(resumed, func(address string, page *source.Page) bool {
-		switch old := r.Previous[address]; {
+		switch old := r.Previous.At(address); {
 		case !old.HasText():
 			return page.HasText() && copies[page.Text.Text()] > 1
 		case old.Text == page.Text:
@@ -89,7 +84,7 @@ func (r *Refresh) Settle(ctx context.Context, result source.Result) ([]*source.P
 	if len(r.Previous) == 0 {
 		return result.Pages, nil
 	}
-	before := r.before()
+	before := r.Previous
 	texts := newComparer(before, r.Load)
 	pages := make(map[string]*source.Page, len(result.Pages))
 	for _, page := range result.Pages {
@@ -139,9 +134,9 @@ func (r *Refresh) compare(c *change, texts *comparer, id doc.ID) {
 	if !c.old.HasEarlier() {
 		return
 	}
-	earlier := texts.text(address, c.old.Earlier)
+	earlier := texts.text(address, c.old.Details().Earlier)
 	back := texts.retained(earlier, is)
-	c.isBack = id == c.old.Earlier || back >= editedFrom && back > texts.retained(earlier, was)
+	c.isBack = id == c.old.Details().Earlier || back >= editedFrom && back > texts.retained(earlier, was)
 
 	own := earlier.shingles.without(texts.template())
 	lost := len(own.without(was.shingles))
@@ -150,7 +145,7 @@ func (r *Refresh) compare(c *change, texts *comparer, id doc.ID) {
 
 	// Only one text can stay. That is the first, unless the second was a new version of the page.
 	switch {
-	case c.isSlight, 3*added < 2*lost, texts.showing[c.old.Digest.Wording] > 1:
+	case c.isSlight, 3*added < 2*lost, texts.showing[c.old.Details().Digest.Wording] > 1:
 	case len(own) < stubBelow && added >= long:
 		c.isBetter = true
 	case c.isBack:
@@ -165,29 +160,30 @@ func (r *Refresh) compare(c *change, texts *comparer, id doc.ID) {
 func (r *Refresh) earlier(c *change) (doc.ID, doc.Date) {
 	switch {
 	case c.retained < editedFrom && (c.isBetter || !c.old.HasEarlier()):
-		return c.old.Text, cmp.Or(c.old.Answered, r.Updated)
+		return c.old.Text, cmp.Or(c.old.Details().Answered, r.Updated)
 	case c.isBack:
 		return doc.ID{}, 0
 	}
-	return c.old.Earlier, c.old.LastSeen
+	return c.old.Details().Earlier, c.old.Details().LastSeen
 }
 
 // commit gives each page its earlier copy. It changes none of the pages that it is given.
 func (r *Refresh) commit(changes []*change, pages map[string]*source.Page, texts *comparer) []*source.Page {
 	for address, page := range pages {
 		answered := doc.Date(0)
-		if old := r.Previous[address]; old != nil && page.State == source.Failed && copyOf(page) != (doc.ID{}) {
-			answered = cmp.Or(old.Answered, r.Updated)
+		if old := r.Previous.At(address); old != nil && page.State == source.Failed && copyOf(page) != (doc.ID{}) {
+			answered = cmp.Or(old.Details().Answered, r.Updated)
 		}
-		if page.HasEarlier() || page.Answered != answered {
+		if page.HasEarlier() || page.Details().Answered != answered {
 			plain := page.WithoutEarlier()
-			plain.Answered, pages[address] = answered, plain
+			plain.Edit().Answered = answered
+			pages[address] = plain
 		}
 	}
 	var gone []*source.Page
 	for _, c := range changes {
 		page := *cmp.Or(pages[c.old.URL], c.now)
-		page.Earlier, page.LastSeen = r.earlier(c)
+		page.SetEarlier(r.earlier(c))
 		if !page.HasEarlier() {
 			continue
 		}

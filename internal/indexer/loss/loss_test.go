@@ -47,7 +47,7 @@ func (s *site) serve(pages map[string]*source.Page, count int, pattern string) {
 			page.State, page.Cause = source.Failed, source.Unreachable
 		default:
 			page.Text, _ = store.Pack(d, "en", func(doc.ID) bool { return true })
-			page.Digest = source.DigestOf(page.URL, d)
+			page.Edit().Digest = source.DigestOf(page.URL, d)
 			s.texts[page.Text] = d
 		}
 		pages[page.URL] = page
@@ -63,7 +63,7 @@ func (s *site) refresh(t *testing.T, count int, pattern string) error {
 
 func (s *site) settle(t *testing.T, pages map[string]*source.Page) error {
 	s.day++
-	r := &Refresh{Previous: s.pages, Updated: s.day, Load: func(id doc.ID) *doc.Document { return s.texts[id] }}
+	r := &Refresh{Previous: slices.SortedFunc(maps.Values(s.pages), source.ByURL), Updated: s.day, Load: func(id doc.ID) *doc.Document { return s.texts[id] }}
 	settled, err := r.Settle(t.Context(), source.Result{Pages: slices.Collect(maps.Values(pages))})
 	if err == nil {
 		clear(s.pages)
@@ -155,8 +155,8 @@ func TestWhichTextIsKept(t *testing.T) {
 			}
 			ids = append(ids, s.pages[first].Text)
 		}
-		if page := s.pages[first]; page.Earlier != ids[c.kept+1] || page.LastSeen != c.lastSeen {
-			t.Errorf("%s: text %d is kept, last seen on day %d", name, slices.Index(ids, page.Earlier)-1, page.LastSeen)
+		if page := s.pages[first]; page.Details().Earlier != ids[c.kept+1] || page.Details().LastSeen != c.lastSeen {
+			t.Errorf("%s: text %d is kept, last seen on day %d", name, slices.Index(ids, page.Details().Earlier)-1, page.Details().LastSeen)
 		}
 	}
 }
@@ -166,7 +166,7 @@ func TestTextThatOtherPagesShowNeverPushesOutACopy(t *testing.T) {
 	original := s.pages[first].Text
 	wall := "Acme|Request N7" + strings.ReplaceAll(prose("wall", 150), "OWN", "")
 	for _, text := range []string{wall, "404"} {
-		if err := s.refresh(t, 2, text); err != nil || s.pages[first].Earlier != original {
+		if err := s.refresh(t, 2, text); err != nil || s.pages[first].Details().Earlier != original {
 			t.Errorf("%+v: %v", s.pages[first], err)
 		}
 	}
@@ -176,7 +176,7 @@ func TestNoticeUnderTheTitleOfEveryPageNeverPushesOutACopy(t *testing.T) {
 	s := newSite("Acme|" + prose("a", 80))
 	original := s.pages[first].Text
 	for _, text := range []string{"Acme|" + prose("b", 50), "Acme|Not found"} {
-		if err := s.refresh(t, 1, text); err != nil || s.pages[first].Earlier != original {
+		if err := s.refresh(t, 1, text); err != nil || s.pages[first].Details().Earlier != original {
 			t.Errorf("%+v: %v", s.pages[first], err)
 		}
 	}
@@ -191,7 +191,7 @@ func (s *site) branchOut(t *testing.T, count int, pattern string) (added []strin
 	var links []source.Link
 	for address, page := range all {
 		if pages[address] == nil {
-			page.Referrer, pages[address] = first, page
+			page.Edit().Referrer, pages[address] = first, page
 			links, added = append(links, source.Link{URL: address}), append(added, address)
 		}
 	}

@@ -113,9 +113,9 @@ func load(path string, session *source.Session) (entries []*entry, notes []strin
 	return entries, notes, nil
 }
 
-func countMissing(previous map[string]*source.Page, listed map[string]*entry) (missing int) {
-	for address := range previous {
-		if listed[address] == nil {
+func countMissing(previous source.Pages, listed map[string]*entry) (missing int) {
+	for _, page := range previous {
+		if listed[page.URL] == nil {
 			missing++
 		}
 	}

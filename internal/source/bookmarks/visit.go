@@ -31,7 +31,7 @@ func (r *run) visit(ctx context.Context, e *entry) *source.Page {
 		return &source.Page{URL: e.url, State: source.Skipped, Cause: source.ByOption, Reason: reason}
 	}
 	known, fresh := remote.Known(&r.session, e.url)
-	if !known.HasText() || known.Label != e.String() {
+	if !known.HasText() || known.Details().Label != e.String() {
 		known = nil
 	} else if fresh {
 		return known
@@ -41,7 +41,7 @@ func (r *run) visit(ctx context.Context, e *entry) *source.Page {
 	if page.State == source.Fetched && !page.HasText() {
 		r.saveDocument(e, page, d)
 	}
-	previous := r.session.Previous[e.url]
+	previous := r.session.Previous.At(e.url)
 	hasCopy := previous.HasText() && previous.Reader != source.TitleOnly
 	switch {
 	case page.HasText():
@@ -50,10 +50,11 @@ func (r *run) visit(ctx context.Context, e *entry) *source.Page {
 		return remote.KeepCopy(page, previous)
 	}
 	page = &source.Page{URL: e.url, State: page.State, Cause: page.Cause, Reason: page.Reason, Reader: source.TitleOnly,
-		Label: e.String(), Date: doc.DateOf(e.added)}
+		Date: doc.DateOf(e.added)}
+	page.Edit().Label = e.String()
 	// An earlier copy is found by the label that it was saved with.
 	hasCopy = hasCopy || previous.HasEarlier() && !previous.HasText()
-	if !hasCopy || previous.Label != page.Label || r.session.DropsEarlier {
+	if !hasCopy || previous.Details().Label != page.Details().Label || r.session.DropsEarlier {
 		d := &doc.Document{Title: e.title}
 		e.applyTo(d)
 		r.save(page, d)
@@ -71,7 +72,7 @@ func (r *run) saveDocument(e *entry, page *source.Page, d *doc.Document) {
 		d.Base, _ = weburl.NewBase(page.URL, "").Resolve(cmp.Or(d.Base, page.URL))
 		page.URL, page.Target = e.url, page.URL
 	}
-	page.Label = e.String()
+	page.Edit().Label = e.String()
 	if !e.added.IsZero() { // which says more than the time that a server gives
 		page.Date = source.DateOf(weburl.Unescape(weburl.WithoutQuery(e.url)), d, e.added)
 	}

@@ -74,7 +74,7 @@ func (f *folder) readUncovered(ctx context.Context) error {
 		}
 	}
 	for _, archive := range again {
-		archive.unchanged, archive.page.Covered = false, nil
+		archive.unchanged, archive.page.Edit().Covered = false, nil
 		if err := f.read(ctx, archive); err != nil {
 			return err
 		}
@@ -85,8 +85,8 @@ func (f *folder) readUncovered(ctx context.Context) error {
 // isUncovered reports whether an archive has a page that gave way to a better copy which may be
 // gone, or whose URL a later archive says has gone back to an earlier text.
 func (f *folder) isUncovered(archive *source.Page, archives map[string]*file, repeated map[string]bool) bool {
-	for _, address := range archive.Covered {
-		better := f.session.Previous[address]
+	for _, address := range archive.Details().Covered {
+		better := f.session.Previous.At(address)
 		if better == nil || repeated[address] {
 			return true
 		}
@@ -130,9 +130,9 @@ func oneForEachURL(pages []*source.Page) []*source.Page {
 }
 
 func withCovered(archive *source.Page, addresses []string) *source.Page {
-	addresses = append(addresses, archive.Covered...)
+	addresses = append(addresses, archive.Details().Covered...)
 	slices.Sort(addresses)
 	changed := *archive
-	changed.Covered = slices.Compact(addresses)
+	changed.Edit().Covered = slices.Compact(addresses)
 	return &changed
 }

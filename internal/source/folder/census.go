@@ -33,7 +33,7 @@ func (f *folder) countMet(d *directory) {
 		if page == nil {
 			continue
 		}
-		if previous := f.session.Previous[page.URL]; previous != nil && previous.Inside == "" {
+		if previous := d.previous.At(page.URL); previous != nil && previous.Inside == "" {
 			met += 1 + len(f.heldBefore[page.URL])
 		}
 	}

@@ -59,7 +59,7 @@ func (f *folder) convert(ctx context.Context, file *file, body *io.SectionReader
 		return nil, nil
 	}
 	version := hex.EncodeToString(digest.Sum(nil)[:sha256.Size/2])
-	if previous := f.session.Previous[page.URL]; previous != nil && previous.Version == version && previous.Reader == page.Reader {
+	if previous := f.session.Previous.At(page.URL); previous != nil && previous.Details().Version == version && previous.Reader == page.Reader {
 		same := *previous
 		same.Stamp, same.Trail = page.Stamp, page.Trail
 		*page = same
@@ -70,7 +70,7 @@ func (f *folder) convert(ctx context.Context, file *file, body *io.SectionReader
 		f.fail(page, err)
 	}
 	if !errors.Is(err, doc.ErrTryAgain) && page.Cause != source.Unreachable {
-		page.Version = version
+		page.Edit().Version = version
 	}
 	if own, ok := doc.TypeNamed(strings.TrimPrefix(path.Ext(file.relative), ".")); ok && d != nil {
 		d.Type = own // a scan is still a PDF, whose pages a link can name

@@ -51,7 +51,7 @@ func (f *folder) visitFile(d *directory, e entry) {
 		d.skip(e.url, source.NotAFile, reasonNotRegular)
 		return
 	}
-	previous := f.session.Previous[e.url]
+	previous := d.previous.At(e.url)
 	date := source.DateOf(e.relative, nil, stat.modified)
 	if e.inCloud && previous != nil { // a placeholder's size and time are its own
 		stat.size, date = previous.Size, previous.Date
@@ -65,7 +65,7 @@ func (f *folder) visitFile(d *directory, e entry) {
 	}
 	stamp := stat.stamp()
 	unchanged := previous != nil && previous.Reader == reader && stamp != 0 && previous.Stamp == stamp
-	if unchanged && previous.Trail == d.trail && previous.Covered == nil && f.heldBefore[e.url] == nil {
+	if unchanged && previous.Trail == d.trail && previous.Details().Covered == nil && f.heldBefore[e.url] == nil {
 		d.pages = append(d.pages, previous)
 		return
 	}

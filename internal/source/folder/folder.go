@@ -120,7 +120,7 @@ func newFolder(root string, options source.Options, session source.Session, path
 // wasOneFile reports whether a source that is missing was a file, or had no pages left.
 func wasOneFile(root string, session source.Session) bool {
 	address := URL(filepath.Dir(root), session.PreviousOptions) + escapeName(filepath.Base(root))
-	return len(session.Previous) == 0 || session.Previous[address] != nil
+	return len(session.Previous) == 0 || session.Previous.At(address) != nil
 }
 
 // Connect settles what depends on all of a folder's pages at once: which of several archives

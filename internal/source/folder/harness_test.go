@@ -74,7 +74,7 @@ func (r *rig) short(address string) string {
 func (r *rig) session(previous map[string]*source.Page) source.Session {
 	r.saved = nil
 	return source.Session{
-		Previous: previous, PreviousOptions: r.lastOptions, AcceptLosses: r.acceptLosses, Progress: func(int, int) {},
+		Previous: slices.SortedFunc(maps.Values(previous), source.ByURL), PreviousOptions: r.lastOptions, AcceptLosses: r.acceptLosses, Progress: func(int, int) {},
 		Save: func(page *source.Page, d *doc.Document) error {
 			r.mutex.Lock()
 			defer r.mutex.Unlock()
@@ -156,7 +156,7 @@ func (r *rig) wantCause(name string, state source.State, cause source.Cause) {
 
 func (r *rig) wantEarlier(name, text string) {
 	r.t.Helper()
-	if page := r.page(name); r.texts[page.Earlier] != text || text != "" && page.HasText() {
+	if page := r.page(name); r.texts[page.Details().Earlier] != text || text != "" && page.HasText() {
 		r.t.Errorf("%s: got %+v, want the earlier copy %q", name, page, text)
 	}
 }

@@ -55,8 +55,8 @@ func TestOnlyWhatChangedInAMailboxIsReadAgain(t *testing.T) {
 	}
 	r := newRig(t, "J.Doe", filed(1, "0000")+filed(2, "0000"), "J.Doe.msf", "")
 	r.index(with(one, two))
-	if p := r.page(one + "/a.txt"); r.short(p.Inside) != "J.Doe" || r.short(p.Holder) != one || !p.ByName || p.Size != 10 ||
-		p.From != "Plumber <p@x.org>" || p.To != "t@x.org, c@x.org" || p.Date.String() != "2024-03-01" {
+	if p := r.page(one + "/a.txt"); r.short(p.Inside) != "J.Doe" || r.short(p.Details().Holder) != one || !p.ByName || p.Size != 10 ||
+		p.Details().From != "Plumber <p@x.org>" || p.Details().To != "t@x.org, c@x.org" || p.Date.String() != "2024-03-01" {
 		t.Errorf("got %+v", p)
 	}
 	r.write("J.Doe", filed(1, "0008")+filed(2, "0000")+filed(3, "0000"))

@@ -35,7 +35,7 @@ func (f *folder) keepUnmounted() error {
 	verdicts, kept, archives := map[string]bool{}, map[string]int{}, map[string]bool{}
 	for _, page := range c.lost {
 		relative, _ := f.fileOf(page)
-		file := cmp.Or(f.session.Previous[page.Inside], page)
+		file := cmp.Or(f.session.Previous.At(page.Inside), page)
 		dirs := slices.Collect(above(relative))
 		steps := stepsOf(file, len(dirs))
 		for depth, dir := range dirs {

@@ -13,15 +13,16 @@ import (
 // leads to whichever file has that name today, so it has no URL until resolveNames gives it one.
 func noteNames(page *source.Page, links []doc.Link) {
 	var named []source.Link
-	page.Names = nil
+	var names []string
 	for _, link := range links {
 		name, _, _ := strings.Cut(link.Href, "#")
 		if name = strings.TrimSpace(name); link.ByName && name != "" && link.Text != "" {
-			page.Names = append(page.Names, strings.Clone(name))
+			names = append(names, strings.Clone(name))
 			named = append(named, source.Link{Text: link.Text})
 		}
 	}
 	if len(named) > 0 {
+		page.Edit().Names = names
 		page.Links = append(source.PackLinks(named), page.Links...)
 	}
 }
@@ -31,10 +32,14 @@ func resolveNames(pages []*source.Page) {
 	var resolver wikilink.Resolver
 	var linking []int
 	for i, page := range pages {
-		for _, name := range page.Names {
+		if !page.HasDetails() {
+			continue
+		}
+		names := page.Details().Names
+		for _, name := range names {
 			resolver.Want(page.URL, name)
 		}
-		if len(page.Names) > 0 {
+		if len(names) > 0 {
 			linking = append(linking, i)
 		}
 	}
@@ -63,7 +68,8 @@ func withTargets(page *source.Page, resolver *wikilink.Resolver) *source.Page {
 	for address, text := range page.Links.All() {
 		links = append(links, source.Link{URL: string(address), Text: string(text)})
 	}
-	for n, name := range page.Names[:min(len(page.Names), len(links))] {
+	names := page.Details().Names
+	for n, name := range names[:min(len(names), len(links))] {
 		links[n].URL = resolver.Resolve(page.URL, name)
 	}
 	packed := source.PackLinks(links)

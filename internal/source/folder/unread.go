@@ -58,7 +58,7 @@ func checkStart(body *io.SectionReader, hadText bool) error {
 
 // hadText reports whether the index holds any text of a file, or of what is inside it.
 func (f *folder) hadText(address string) bool {
-	previous := f.session.Previous[address]
+	previous := f.session.Previous.At(address)
 	return previous != nil && hasAnyText(previous) || len(f.heldBefore[address]) > 0
 }
 
@@ -87,16 +87,16 @@ func (f *folder) fail(page *source.Page, err error) {
 
 // keepEarlier gives a page that has failed, wholly or in part, the text that it had when it was last read whole.
 func (f *folder) keepEarlier(page *source.Page) {
-	previous := f.session.Previous[page.URL]
+	previous := f.session.Previous.At(page.URL)
 	if previous == nil || previous.Inside != page.Inside {
 		return
 	}
-	earlier, lastSeen := previous.Earlier, previous.LastSeen
+	earlier, lastSeen := previous.Details().Earlier, previous.Details().LastSeen
 	if !previous.HasEarlier() {
 		earlier, lastSeen = previous.Text, f.session.PreviousRun
 	}
 	if earlier != (doc.ID{}) && earlier != page.Text {
-		page.Earlier, page.LastSeen = earlier, lastSeen
+		page.SetEarlier(earlier, lastSeen)
 	}
 	if page.HasEarlier() && !page.HasText() {
 		page.Date = previous.Date
@@ -114,12 +114,12 @@ func (f *folder) withEarlier(file *file) (members []*source.Page) {
 		switch {
 		case !file.listed || file.unreached[member.URL]:
 			gone := member.Without(source.Skipped, source.Unlinked, "the file that holds it cannot be read")
-			gone.ByName, gone.Version, gone.Target = false, "", ""
+			gone.ByName, gone.Edit().Version, gone.Target = false, "", ""
 			if f.keepEarlier(gone); !gone.HasEarlier() {
 				continue
 			}
 			member = gone
-		case member == f.session.Previous[member.URL]:
+		case member == f.session.Previous.At(member.URL):
 		case member.Cause == source.PartlyRead:
 			member.State = source.Failed
 			f.keepEarlier(member)

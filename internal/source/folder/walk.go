@@ -21,7 +21,8 @@ type directory struct {
 	parent   *directory // nil for the root
 	relative string
 	url      string
-	realPath string // absolute, with symbolic links resolved
+	realPath string       // absolute, with symbolic links resolved
+	previous source.Pages // the last run's at and below its URL, which are quicker to search than all
 
 	handle  *os.File      // while its files are looked at
 	entries []fs.DirEntry // until its subfolders have been walked
@@ -39,11 +40,14 @@ type directory struct {
 	notes      []string
 }
 
-func (f *folder) rootDirectory() *directory { return &directory{url: f.rootURL, realPath: f.realRoot} }
+func (f *folder) rootDirectory() *directory {
+	return &directory{url: f.rootURL, realPath: f.realRoot, previous: f.session.Previous.WithPrefix(f.rootURL)}
+}
 
 func (d *directory) child(name string) *directory {
+	address := d.url + escapeName(name) + "/"
 	return &directory{
-		parent: d, relative: d.relative + name + "/", url: d.url + escapeName(name) + "/",
+		parent: d, relative: d.relative + name + "/", url: address, previous: d.previous.WithPrefix(address),
 		realPath: filepath.Join(d.realPath, name), trail: d.trail, ignores: d.ignores,
 	}
 }

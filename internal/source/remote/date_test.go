@@ -11,7 +11,7 @@ func TestPageKeepsItsDateWhileItsTextIsTheSame(t *testing.T) {
 	const address, old, rebuilt = "http://a.test/", doc.Date(1000), doc.Date(2000)
 	for text, want := range map[doc.ID]doc.Date{{1}: old, {2}: rebuilt} {
 		session := &source.Session{
-			Previous: map[string]*source.Page{address: {URL: address, Text: doc.ID{1}, Date: old}},
+			Previous: source.Pages{{URL: address, Text: doc.ID{1}, Date: old}},
 			Save: func(page *source.Page, _ *doc.Document) error {
 				page.Text = text
 				return nil

@@ -112,7 +112,8 @@ func KeepCopy(failed, previous *source.Page) *source.Page {
 	page := *previous
 	page.State, page.Cause, page.Reason = source.Failed, failed.Cause, failed.Reason
 	if !page.HasText() {
-		page.ETag, page.Modified = "", "" // "not modified" would not say what it was
+		details := page.Edit()
+		details.ETag, details.Modified = "", "" // "not modified" would not say what it was
 	}
 	return &page
 }

@@ -52,23 +52,23 @@ func (r Reading) Close() { r.spool.Close() }
 // nothing or today's reader would make something else of it. A fresh page needs no request.
 func Known(session *source.Session, address string) (known *source.Page, fresh bool) {
 	resumed := session.Resumed[address]
-	latest := cmp.Or(resumed, session.Previous[address])
+	latest := cmp.Or(resumed, session.Previous.At(address))
 	if latest == nil || latest.Inside != "" || !format.IsCurrent(latest.Reader) {
 		return nil, false
 	}
 	page := *latest
-	page.Saved = 0
-	return &page, resumed != nil && time.Since(time.Unix(resumed.Saved, 0)).Abs() < freshFor
+	page.Edit().Saved = 0
+	return &page, resumed != nil && time.Since(time.Unix(resumed.Details().Saved, 0)).Abs() < freshFor
 }
 
 // Save passes a page to a session with the time, and sets its Text.
 func Save(session *source.Session, page *source.Page, d *doc.Document) error {
 	stamped := *page
-	stamped.Saved = time.Now().Unix()
+	stamped.Edit().Saved = time.Now().Unix()
 	err := session.Save(&stamped, d)
 	page.Text = stamped.Text
 	// Many servers give every page a new time whenever the site is built.
-	if previous := session.Previous[page.URL]; previous.HasText() && previous.Text == page.Text {
+	if previous := session.Previous.At(page.URL); previous.HasText() && previous.Text == page.Text {
 		page.Date = cmp.Or(previous.Date, page.Date)
 	}
 	return err
@@ -116,18 +116,18 @@ func (h *Host) Read(ctx context.Context, address string, known *source.Page, any
 }
 
 func conditionOn(known *source.Page) http.Header {
-	if known == nil || known.ETag == "" && known.Modified == "" {
+	if known == nil || known.Details().ETag == "" && known.Details().Modified == "" {
 		return nil
 	}
 	condition := http.Header{}
-	if tag := known.ETag; tag != "" {
+	if tag := known.Details().ETag; tag != "" {
 		if bare, ok := strings.CutSuffix(tag, `-gzip"`); ok {
 			tag += ", " + bare + `"` // Apache adds the suffix, and then does not know the tag
 		}
 		condition["If-None-Match"] = []string{tag}
 	}
-	if known.Modified != "" {
-		condition["If-Modified-Since"] = []string{known.Modified}
+	if known.Details().Modified != "" {
+		condition["If-Modified-Since"] = []string{known.Details().Modified}
 	}
 	return condition
 }
@@ -155,7 +155,8 @@ func interpret(ctx context.Context, file format.File, response *fetch.Response) 
 	page.Reader = reader
 	noIndex, noFollow := robots.Tags(response.Header)
 	if response.Status < http.StatusMultipleChoices && !noIndex && !noFollow { // a header can be lifted while the file stays "not modified"
-		page.ETag, page.Modified = response.Header.Get("Etag"), response.Header.Get("Last-Modified")
+		details := page.Edit()
+		details.ETag, details.Modified = response.Header.Get("Etag"), response.Header.Get("Last-Modified")
 	}
 	switch status := response.Status; {
 	case IsRedirect(status):
@@ -210,7 +211,7 @@ func describeDocument(page *source.Page, d *doc.Document) {
 		page.State, page.Target = source.Redirected, target
 		return
 	}
-	page.Digest, page.Reason = source.DigestOf(page.URL, d), d.Warning
+	page.Edit().Digest, page.Reason = source.DigestOf(page.URL, d), d.Warning
 	if d.NoIndex {
 		page.State, page.Cause, page.Reason = source.Skipped, source.NoIndex, reasonNoIndex
 	}

@@ -116,7 +116,7 @@ func TestOldEntriesOfAJournalAreAskedForOnCondition(t *testing.T) {
 	w.fan(3)
 	w.crawl("/")
 	w.previous, w.journal = nil, w.previous
-	w.journal[w.url+"/p0"].Saved = time.Now().Unix()
+	w.journal[w.url+"/p0"].Edit().Saved = time.Now().Unix()
 	w.page("/p1", "edited")
 	w.crawl("/")
 	if w.wantFetched("/ /p1 /p2"); w.bodies != 1 {

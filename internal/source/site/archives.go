@@ -16,7 +16,7 @@ type archives struct {
 	read map[string][]*source.Page // in this crawl
 }
 
-func newArchives(previous map[string]*source.Page) *archives {
+func newArchives(previous source.Pages) *archives {
 	return &archives{before: source.ByFile(previous), read: map[string][]*source.Page{}}
 }
 

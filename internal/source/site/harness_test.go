@@ -142,7 +142,7 @@ func (w *web) tryWith(ctx context.Context, start string) error {
 	w.requests, w.bodies = nil, 0
 	w.mu.Unlock()
 	var journalMu sync.Mutex
-	session := source.Session{Previous: w.previous, PreviousOptions: w.previousOptions, Resumed: maps.Clone(w.journal), Progress: func(done, known int) {
+	session := source.Session{Previous: slices.SortedFunc(maps.Values(w.previous), source.ByURL), PreviousOptions: w.previousOptions, Resumed: maps.Clone(w.journal), Progress: func(done, known int) {
 		if done > known {
 			w.t.Errorf("progress: %d of %d", done, known)
 		}

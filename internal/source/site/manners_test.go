@@ -120,8 +120,8 @@ func TestSiteFollowsSitemapIndexes(t *testing.T) {
 	w.crawl("/d/")
 	w.wantFetched("/d/ /d/a /d/b /d/c /d/gone")
 	w.wantNote("sitemap-lost could not be read in full: 404")
-	if page := w.wantPage("/d/gone", source.Failed, "404"); page.Referrer != w.url+"/sitemap-1" || len(other.requests) > 0 {
-		t.Errorf("referrer %s; requests elsewhere %v", page.Referrer, other.requests)
+	if page := w.wantPage("/d/gone", source.Failed, "404"); page.Details().Referrer != w.url+"/sitemap-1" || len(other.requests) > 0 {
+		t.Errorf("referrer %s; requests elsewhere %v", page.Details().Referrer, other.requests)
 	}
 }
 

@@ -21,14 +21,14 @@ func newNovelty(digestNow func(address string) source.Digest) *novelty {
 // their codes may be a list of parts or commits, or one page with the id of each request. Once
 // there are many, asking for one of them again tells which.
 func (v *novelty) isNew(page *source.Page) bool {
-	if v.digests[page.Digest] {
+	if v.digests[page.Details().Digest] {
 		return false
 	}
-	wording := page.Digest.Wording
-	v.digests[page.Digest] = true
+	wording := page.Details().Digest.Wording
+	v.digests[page.Details().Digest] = true
 	v.wordings[wording]++
 	if v.wordings[wording] == many {
-		v.steady[wording] = v.digestNow(page.URL) == page.Digest
+		v.steady[wording] = v.digestNow(page.URL) == page.Details().Digest
 	}
 	return v.wordings[wording] == 1 || v.steady[wording]
 }

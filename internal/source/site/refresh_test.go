@@ -244,7 +244,7 @@ func TestOneSlowPageDoesNotHoldUpTheRest(t *testing.T) {
 	})
 	w.crawl("/")
 	w.wantFetched("/ /slow /a /b /c")
-	if referrer := w.wantPage("/c", source.Fetched, "").Referrer; referrer != w.url+"/slow" {
+	if referrer := w.wantPage("/c", source.Fetched, "").Details().Referrer; referrer != w.url+"/slow" {
 		t.Errorf("the referrer is %s, as the replies came and not as the links lie", referrer)
 	}
 }

@@ -31,9 +31,10 @@ func (w *walk) result(unlinked int) source.Result {
 		default:
 			page = skipped(n.url, n.omission)
 		}
-		if page.Referrer != n.referrer {
+		if page.Details().Referrer != n.referrer {
 			moved := *page
-			moved.Referrer, page = n.referrer, &moved
+			moved.Edit().Referrer = n.referrer
+			page = &moved
 		}
 		pages = append(pages, page)
 	}
@@ -73,7 +74,7 @@ func (w *walk) keptAsItWas(address string) *source.Page {
 	if reason := w.scope.unwanted(address); reason != "" {
 		return skipped(address, &omission{source.ByOption, reason})
 	}
-	return w.session.Previous[address]
+	return w.session.Previous.At(address)
 }
 
 func (w *walk) cutShortNote(kept int) string {

@@ -3,8 +3,6 @@ package site
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"websearch/internal/source"
 )
@@ -13,17 +11,18 @@ import (
 
 // wasIndexed reports whether the index holds a page from a request for this address.
 func (w *walk) wasIndexed(address string) bool {
-	page := w.session.Previous[address]
+	page := w.session.Previous.At(address)
 	return (page.HasText() || page.HasEarlier()) && page.Inside == "" || len(w.archives.before[address]) > 0
 }
 
 // missed returns the indexed pages of the scope that have been neither asked for nor refused, in order.
-func (w *walk) missed() []string {
-	addresses := slices.DeleteFunc(slices.Collect(maps.Keys(w.session.Previous)), func(address string) bool {
-		n := w.nodes[address]
-		return n != nil && n.state > held || !w.wasIndexed(address) || !w.scope.holds(address)
-	})
-	slices.Sort(addresses)
+func (w *walk) missed() (addresses []string) {
+	for _, page := range w.session.Previous {
+		n := w.nodes[page.URL]
+		if (n == nil || n.state <= held) && w.wasIndexed(page.URL) && w.scope.holds(page.URL) {
+			addresses = append(addresses, page.URL)
+		}
+	}
 	return addresses
 }
 
@@ -39,14 +38,14 @@ func (w *walk) leaveOutByOption() {
 	}
 	behind := &omission{source.ByOption, "only pages that --exclude leaves out lead to it"}
 	refuseUnreached := func(address string) {
-		if n := w.nodes[address]; (n == nil || n.state == unreached) && w.session.Previous[address] != nil {
+		if n := w.nodes[address]; (n == nil || n.state == unreached) && w.session.Previous.At(address) != nil {
 			w.refuse(address, behind)
 		}
 	}
 	for seen := 0; seen < len(w.order); { // which grows
 		n := w.order[seen]
 		seen++
-		if previous := w.session.Previous[n.url]; previous != nil && n.state == refused && n.omission.cause == source.ByOption {
+		if previous := w.session.Previous.At(n.url); previous != nil && n.state == refused && n.omission.cause == source.ByOption {
 			refuseUnreached(previous.Target)
 			for link := range previous.Links.All() {
 				refuseUnreached(string(link))
@@ -57,7 +56,7 @@ func (w *walk) leaveOutByOption() {
 
 func (w *walk) refuse(address string, why *omission) {
 	if n := w.nodeAt(address); n != nil {
-		w.reach(n, nil, w.session.Previous[address].Referrer)
+		w.reach(n, nil, w.session.Previous.At(address).Details().Referrer)
 		n.state, n.omission = refused, why
 	}
 }
@@ -73,7 +72,7 @@ func (w *walk) revisit(ctx context.Context) (unlinked int) {
 	linked := len(w.order)
 	w.revisiting = true
 	for _, address := range w.missed() {
-		w.seed(address, w.session.Previous[address].Referrer)
+		w.seed(address, w.session.Previous.At(address).Details().Referrer)
 	}
 	w.run(ctx)
 	if linksHidden {
@@ -88,7 +87,7 @@ func (w *walk) checkStillUp(ctx context.Context) error {
 	const several = 3
 	gone := 0
 	for _, n := range w.order {
-		if n.state == taken && n.page.State != source.Skipped && !n.page.HasText() && w.session.Previous[n.url].HasText() {
+		if n.state == taken && n.page.State != source.Skipped && !n.page.HasText() && w.session.Previous.At(n.url).HasText() {
 			gone++
 		}
 	}

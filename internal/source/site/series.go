@@ -63,7 +63,7 @@ func newSeries(read func(address string) *source.Page) *series {
 // extentOf takes in a page whose wording has come before, but not its text.
 func (s *series) extentOf(n *node) extent {
 	pattern, _ := splitNumbers(n.url)
-	kind := pageKind{pattern, n.page.Digest.Wording}
+	kind := pageKind{pattern, n.page.Details().Digest.Wording}
 	s.seen[kind]++
 	s.repeats++
 	if s.seen[kind] < fewestAlike || s.repeats < many {
@@ -113,7 +113,7 @@ func (s *series) ask(way direction, far []string) probe {
 	for link := range page.Links.All() {
 		pattern, numbers := splitNumbers(string(link))
 		if pattern == way.pattern && compareNumbers(numbers, far) == way.sign {
-			return probe{leadsOn: true, wording: page.Digest.Wording}
+			return probe{leadsOn: true, wording: page.Details().Digest.Wording}
 		}
 	}
 	return probe{}

@@ -126,8 +126,8 @@ func TestSiteRedirects(t *testing.T) {
 	w.wantPage("/s/loop1", source.Failed, "loop")
 	w.wantPage("/s/long0", source.Failed, "limit of 10")
 	w.wantPage("/s/account", source.Failed, "credentials")
-	if page := w.wantPage("/s/missing", source.Failed, "404"); page.Referrer != w.url+"/s/" {
-		t.Errorf("the referrer is %q", page.Referrer)
+	if page := w.wantPage("/s/missing", source.Failed, "404"); page.Details().Referrer != w.url+"/s/" {
+		t.Errorf("the referrer is %q", page.Details().Referrer)
 	}
 	if all := strings.Join(w.fetched(), " "); strings.Contains(all, "secret") || strings.Contains(all, "outside") || len(other.requests) > 0 {
 		t.Errorf("fetched %s, and %v elsewhere", all, other.requests)

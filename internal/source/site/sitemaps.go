@@ -42,8 +42,8 @@ func (w *walk) addSitemaps(ctx context.Context) {
 
 	listedBefore := map[string]bool{}
 	for _, page := range w.session.Previous {
-		if w.session.Previous[page.Referrer] == nil {
-			listedBefore[page.Referrer] = true
+		if w.session.Previous.At(page.Details().Referrer) == nil {
+			listedBefore[page.Details().Referrer] = true
 		}
 	}
 	for i := 0; i < len(list.files) && ctx.Err() == nil && !w.overflown; i++ {

@@ -70,7 +70,7 @@ func (s *site) settleOn(ctx context.Context, start string, trail []*source.Page,
 		return fmt.Errorf("%s answered %s", name, page.Reason)
 	case page.State == source.Failed:
 		return fmt.Errorf("%s could not be read: %s", name, page.Reason)
-	case page.State == source.Skipped && page.Digest.IsZero():
+	case page.State == source.Skipped && page.Details().Digest.IsZero():
 		return fmt.Errorf("%s cannot be indexed: %s", name, page.Reason)
 	}
 	s.scope = newScope(trail, s.options)

@@ -49,7 +49,7 @@ type traps struct {
 }
 
 func newTraps(ctx context.Context, s *site) *traps {
-	digestNow := func(address string) source.Digest { return s.readAgain(ctx, address).Page.Digest }
+	digestNow := func(address string) source.Digest { return s.readAgain(ctx, address).Page.Details().Digest }
 	read := func(address string) *source.Page {
 		if !s.scope.holds(address) || s.refusal(address) != nil {
 			return nil
@@ -65,7 +65,7 @@ func (t *traps) judge(n *node, copies int, isEnd bool) {
 		return
 	}
 	n.isNew = t.isNew(n.page)
-	if n.page.Digest.IsZero() || n.parent == nil { // nothing was read, or no link led to it
+	if n.page.Details().Digest.IsZero() || n.parent == nil { // nothing was read, or no link led to it
 		return
 	}
 	n.isFilter = t.isFilter(n.page)

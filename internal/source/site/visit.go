@@ -107,7 +107,7 @@ func (s *site) keep(ctx context.Context, got remote.Reading) *source.Page {
 
 // withCopy gives a failed page what the index holds of it, if it merely failed to answer.
 func (s *site) withCopy(failed *source.Page) *source.Page {
-	previous := s.session.Previous[failed.URL]
+	previous := s.session.Previous.At(failed.URL)
 	if reason := s.scope.unwanted(failed.URL); reason != "" && previous.HasText() {
 		page := previous.Without(source.Skipped, source.ByOption, reason)
 		page.Links = previous.Links
@@ -126,7 +126,7 @@ func (s *site) applyOptions(page *source.Page) *source.Page {
 	}
 	if reason := s.scope.unwanted(page.URL); reason != "" {
 		page.State, page.Cause, page.Reason, page.Text = source.Skipped, source.ByOption, reason, doc.ID{}
-	} else if !page.HasText() && !page.Digest.IsZero() { // an archive has neither
+	} else if !page.HasText() && !page.Details().Digest.IsZero() { // an archive has neither
 		page.State, page.Cause, page.Reason = source.Skipped, source.NoText, "it "+doc.ErrNoText.Error()
 	}
 	return page

@@ -151,11 +151,11 @@ func (w *walk) take(n *node) {
 	if page.HasText() {
 		w.texts[page.Text.Text()]++
 	}
-	if page.State == source.Failed && page.Cause != source.Gone && page.Digest.IsZero() && page.Target == "" { // never yet read
+	if page.State == source.Failed && page.Cause != source.Gone && page.Details().Digest.IsZero() && page.Target == "" { // never yet read
 		w.mayHaveMissedLinks = true
 	}
 	// A redirect that fails this time still has its Target, and neither text nor links.
-	if page.Target != "" && (page.State == source.Redirected || page.State == source.Failed && !page.HasText() && page.Digest.IsZero()) {
+	if page.Target != "" && (page.State == source.Redirected || page.State == source.Failed && !page.HasText() && page.Details().Digest.IsZero()) {
 		w.followRedirect(n)
 	} else if !w.revisiting {
 		w.followLinks(n, copies)

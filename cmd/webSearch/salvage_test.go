@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"websearch/internal/index"
 	"websearch/internal/index/codec"
 	"websearch/internal/index/store"
 )
@@ -82,6 +83,20 @@ func TestEveryIntactPageOutlivesSeveralDamagedFiles(t *testing.T) {
 		t.Fatalf("%d pages to begin with", len(want))
 	}
 
+	// The first segment still has the bytes of the page that is gone, but as a deleted one's.
+	manifest, err := index.ReadManifest(whole.index)
+	if err != nil {
+		t.Fatal(err)
+	}
+	earlierFile := ""
+	for _, source := range manifest.Sources {
+		for _, segment := range source.Segments {
+			if segment.Tier == index.Earlier {
+				earlierFile = segment.Name
+			}
+		}
+	}
+
 	for seed := range uint64(trials) {
 		random, c := rand.New(rand.NewPCG(seed, 1)), whole.withCopyOf(whole.index)
 		harmed := slices.Clone(names)
@@ -104,7 +119,7 @@ func TestEveryIntactPageOutlivesSeveralDamagedFiles(t *testing.T) {
 			for _, record := range recordsOf(data) {
 				for _, title := range titles.FindAllString(record, -1) {
 					switch {
-					case got[title] == want[title], want[title] == "":
+					case got[title] == want[title], want[title] == "", title == "Page 3" && name != earlierFile:
 					case strings.Contains(left[name], record):
 						t.Fatalf("seed %d, %v: %q is intact, and is at %q after:\n%s", seed, harmed, title, got[title], said)
 					case left[name] != "" && (!slices.Contains(after, left[name]) || !strings.Contains(said, "--erase")):
@@ -116,7 +131,10 @@ func TestEveryIntactPageOutlivesSeveralDamagedFiles(t *testing.T) {
 		if got["Note 7."] != "" && left[filepath.Base(whole.fileOf(folder, ".segment"))] == files[filepath.Base(whole.fileOf(folder, ".segment"))] {
 			c.run(true, "Note 7.", "show", filepath.Join(folder, "copy", "7.md"))
 		}
-		if got["Page 3"] != "" {
+		if got["Page 3"] == "" && !strings.Contains(said, "could not be saved") && !slices.Contains(harmed, "websearch.manifest") {
+			t.Fatalf("seed %d, %v: the earlier copy is lost, and that is not said:\n%s", seed, harmed, said)
+		}
+		if left[earlierFile] == files[earlierFile] {
 			c.run(true, "earlier copy, last seen 2", "show", site.url+"p3")
 		}
 	}

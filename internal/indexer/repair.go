@@ -123,7 +123,8 @@ func (r *Repair) salvage(ctx context.Context, w *index.Writer, open *index.OpenS
 		catalog.Scope = hints.Scope
 	}
 	r.Nameless = len(catalog.Pages.WithPrefix(LostAndFound))
-	r.Unnamed = max(0, open.Pages()-countDistinct(originals(catalog.Pages))-r.Nameless)
+	earlier := len(filter(catalog.Pages, (*source.Page).HasEarlier)) // the nameless are among them
+	r.Unnamed = max(0, open.Pages()+open.Count(index.Earlier)-countDistinct(originals(catalog.Pages))-earlier)
 	return catalog, damaged, nil
 }
 

@@ -62,8 +62,10 @@ func declared(body []byte, contentType string) string {
 
 func declaredOutside(body []byte, contentType string) string {
 	const longestMark = 3
-	if _, name, marked := charset.DetermineEncoding(body[:min(len(body), longestMark)], ""); marked {
-		return name
+	if len(body) > 0 && body[0] >= utf8.RuneSelf { // the library is slow to find that there is no mark
+		if _, name, marked := charset.DetermineEncoding(body[:min(len(body), longestMark)], ""); marked {
+			return name
+		}
 	}
 	if contentType == "" {
 		return ""

@@ -17,7 +17,12 @@ import (
 	"websearch/internal/walk"
 )
 
-const recordHead = 8
+const (
+	recordHead = 8
+
+	// journalBuffer is written in less time than a page takes to read, so no core waits long for it.
+	journalBuffer = 128 << 10
+)
 
 // A textStore holds the texts of one source, by their ids, while it is being indexed: those in its
 // segments, and new ones in a journal. The journal keeps memory bounded and, for a site, lets an
@@ -30,6 +35,7 @@ type textStore struct {
 	resumable bool
 
 	mu    sync.Mutex
+	out   *bufio.Writer // of the journal; it is kept empty if that is resumable
 	size  int64
 	texts map[doc.ID]storedText
 }
@@ -55,6 +61,7 @@ func openStore(w *index.Writer, open *index.OpenSource, resumable bool) (*textSt
 	if err != nil {
 		return nil, err
 	}
+	s.out = bufio.NewWriterSize(s.journal, journalBuffer)
 	err = index.Guard(func() error {
 		s.include(open.Open, func(doc.ID) bool { return true })
 		return s.replay()
@@ -70,6 +77,9 @@ func (s *textStore) replay() error {
 	info, err := s.journal.Stat()
 	if err != nil {
 		return err
+	}
+	if info.Size() == 0 { // ext4 would write a file that has been cut to nothing to the disk, only for it to be deleted
+		return nil
 	}
 	in := bufio.NewReader(s.journal)
 	var pages pageReader
@@ -91,6 +101,9 @@ func (s *textStore) replay() error {
 		if s.Has(page.Text) || page.Text == (doc.ID{}) {
 			s.Resumed[page.URL] = page
 		}
+	}
+	if _, err := s.journal.Seek(s.size, io.SeekStart); err != nil {
+		return err
 	}
 	return s.journal.Truncate(s.size)
 }
@@ -125,7 +138,11 @@ func (s *textStore) append(page *source.Page, text store.Packed) error {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if _, err := s.journal.WriteAt(record, s.size); err != nil {
+	_, err := s.out.Write(record)
+	if s.resumable {
+		err = s.out.Flush() // which repeats any error of Write
+	}
+	if err != nil {
 		return err
 	}
 	s.noteRecord(page.Text, len(record), text)
@@ -175,9 +192,18 @@ func (s *textStore) Load(id doc.ID) (store.Packed, error) {
 	if stored.segment != nil {
 		return stored.segment.Record(int(stored.at)).Packed(), nil
 	}
+	if err := s.flush(); err != nil {
+		return nil, err
+	}
 	text := make(store.Packed, stored.Size)
 	_, err := s.journal.ReadAt(text, stored.at)
 	return text, err
+}
+
+func (s *textStore) flush() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.out.Flush()
 }
 
 // Close closes the journal, and deletes it unless a crawl may yet carry on from it.

@@ -139,7 +139,7 @@ func open(name string, mode fs.FileMode) (*os.File, error) {
 	if mode&anyoneReads == 0 {
 		return nil, fs.ErrPermission
 	}
-	return os.Open(name)
+	return openFile(name)
 }
 
 // forward makes an alias of a file that only names another. A man page does so by a path from the

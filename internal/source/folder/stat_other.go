@@ -10,6 +10,8 @@ import (
 
 func openDirectory(name string) (*os.File, error) { return os.Open(name) }
 
+func openFile(name string) (*os.File, error) { return os.Open(name) }
+
 // stat looks at an entry of a directory, through any link.
 func (d *directory) stat(name string) (fileStat, error) {
 	info, err := os.Stat(filepath.Join(d.realPath, name))

@@ -11,10 +11,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// openDirectory does not wait if a pipe has just taken a folder's place. It spares the calls with
-// which os.Open tries to add a file to the poller.
-func openDirectory(name string) (*os.File, error) {
-	const flags = unix.O_RDONLY | unix.O_DIRECTORY | unix.O_CLOEXEC
+// openDirectory does not wait if a pipe has just taken a folder's place.
+func openDirectory(name string) (*os.File, error) { return openUnpolled(name, unix.O_DIRECTORY) }
+
+func openFile(name string) (*os.File, error) { return openUnpolled(name, 0) }
+
+// openUnpolled spares the calls with which os.Open tries to add a file to the poller.
+func openUnpolled(name string, flags int) (*os.File, error) {
+	flags |= unix.O_RDONLY | unix.O_CLOEXEC
 	descriptor, err := unix.Open(name, flags, 0)
 	for errors.Is(err, unix.EINTR) {
 		descriptor, err = unix.Open(name, flags, 0)

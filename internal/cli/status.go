@@ -173,9 +173,9 @@ func (s *status) printSources(out io.Writer) error {
 			indexed += " (damaged)"
 		}
 		if count, size := source.earlier(); count > 0 {
-			indexed += fmt.Sprintf("; with %s, %s", earlierCopies(count), byteSize(size))
+			indexed += fmt.Sprintf("; with %s, %s", earlierCopies(count), search.Size(int64(size)))
 		}
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", printable.String(source.Location), source.Pages(), byteSize(source.DiskSize()), indexed)
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", printable.String(source.Location), source.Pages(), search.Size(int64(source.DiskSize())), indexed)
 	}
 	err := table.Flush()
 	for _, source := range s.sources {
@@ -230,14 +230,6 @@ func optionFlags(o source.Options) (flags []string) {
 		flags = append(flags, "--bookmarks")
 	}
 	return flags
-}
-
-func byteSize(bytes int) string {
-	size, units := float64(bytes)/1000, []string{"kB", "MB", "GB", "TB"}
-	for size >= 1000 && len(units) > 1 {
-		size, units = size/1000, units[1:]
-	}
-	return fmt.Sprintf("%.1f %s", size, units[0])
 }
 
 func age(d time.Duration) string {

@@ -3,7 +3,9 @@ package decode
 
 import (
 	"bytes"
+	"errors"
 	"io"
+	"io/fs"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,4 +17,16 @@ func trimBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\uFEFF"
 // The mark is dropped. Without one, the bytes pass through unchanged.
 func Text(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// FileIfAny returns the Text of a file, or nil if there is no such file.
+func FileIfAny[F io.ReadCloser](open func(name string) (F, error), name string) ([]byte, error) {
+	file, err := open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(Text(file))
 }

@@ -6,7 +6,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -170,14 +169,7 @@ func readList(files fs.FS, name string) ([]listfile.Line, error) {
 
 // readText returns a file as UTF-8 with plain newlines, or nil if there is no such file.
 func readText(files fs.FS, name string) ([]byte, error) {
-	file, err := files.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(decode.Text(file))
+	text, err := decode.FileIfAny(files.Open, name)
 	if bytes.Contains(text, []byte{0}) {
 		return nil, fmt.Errorf("%s: %w", name, listfile.ErrNotText)
 	}

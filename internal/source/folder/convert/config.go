@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -41,15 +39,8 @@ func Path() string {
 
 // Load reads the list at a path. If there is no such file, the list is empty.
 func Load(path string) (List, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(decode.Text(file))
-	if err != nil {
+	text, err := decode.FileIfAny(os.Open, path)
+	if text == nil || err != nil {
 		return nil, err
 	}
 	list, err := parse(text, filepath.Dir(path))

@@ -29,18 +29,20 @@ func printReport(out io.Writer, location string, report *indexer.Report, took ti
 
 // printDetails says what a source left out, and why.
 func printDetails(out io.Writer, tally indexer.Tally, notes []string, brief bool) {
-	for _, group := range skipGroups(tally) {
-		line := fmt.Sprintf("skipped %d: %s", group.Count, group.Reason)
-		if group.Example != "" {
-			line += " (such as " + group.Example + ")"
-		}
-		fmt.Fprintf(out, "  %s\n", printable.String(line))
-		if len(group.Extensions) > 0 {
-			fmt.Fprintf(out, "    %s\n", printable.String(byExtension(group.Extensions)))
-		}
+	for _, skips := range tally.Skipped {
+		fmt.Fprintf(out, "  skipped %s\n", describeSkips(skips))
 	}
 	if tally.ByName > 0 {
 		fmt.Fprintf(out, "  found by name only: %s\n", plural(tally.ByName, "file"))
+	}
+	for _, skips := range tally.NotRead {
+		fmt.Fprintf(out, "    %s\n", describeSkips(skips))
+		if skips.Cause == source.UnknownType && len(tally.Unread) > 0 {
+			fmt.Fprintf(out, "      %s\n", printable.String(byExtension(tally.Unread)))
+		}
+	}
+	if tally.Duplicates > 0 {
+		fmt.Fprintf(out, "  found with an identical page: %s\n", plural(tally.Duplicates, "page"))
 	}
 	for _, note := range notes {
 		fmt.Fprintf(out, "  %s\n", printable.String(note))
@@ -64,6 +66,11 @@ func printDetails(out io.Writer, tally indexer.Tally, notes []string, brief bool
 		}
 		fmt.Fprintf(out, "  failed: %s\n", printable.String(line))
 	}
+}
+
+func describeSkips(skips indexer.Skips) string {
+	_, words := describeCause(skips.Cause)
+	return fmt.Sprintf("%d: %s (such as %s)", skips.Count, words, printable.String(skips.Example))
 }
 
 // printRepair says exactly what damage has cost a source.
@@ -103,9 +110,10 @@ type skipGroup struct {
 	Extensions map[string]int `json:"extensions,omitempty"` // of the files whose type is not read
 }
 
+// skipGroups lists for scripts every page whose text was not indexed, though it may be found otherwise.
 func skipGroups(tally indexer.Tally) []skipGroup {
 	groups := []skipGroup{}
-	for _, skips := range tally.Skipped {
+	for _, skips := range tally.WithoutText() {
 		name, words := describeCause(skips.Cause)
 		group := skipGroup{Cause: name, Reason: words, Count: skips.Count, Example: skips.Example}
 		if skips.Cause == source.UnknownType {

@@ -25,7 +25,8 @@ func (r *Report) HasChanges() bool { return r.Added+r.Changed+r.Removed > 0 }
 
 // A Tally sorts the pages of a source that are not results of their own.
 type Tally struct {
-	Skipped    []Skips // the commonest first
+	Skipped    []Skips // those that cannot be found; the commonest first
+	NotRead    []Skips // the files that were skipped, and are found by their names; likewise
 	Duplicates int     // pages that an identical one stands for
 	Failed     []*source.Page
 	ByName     int            // files with no text, which are found by their names
@@ -40,9 +41,8 @@ type Skips struct {
 	Example string // a URL
 }
 
-// AllSkipped counts the pages that were skipped for any cause, and the duplicates.
-func (t *Tally) AllSkipped() int {
-	count := t.Duplicates
+// AllSkipped counts the pages that were skipped for any cause, and cannot be found.
+func (t *Tally) AllSkipped() (count int) {
 	for _, skips := range t.Skipped {
 		count += skips.Count
 	}
@@ -76,13 +76,26 @@ func (c *Catalog) Tally(found int) Tally {
 			t.Duplicates++
 		case page.Cause == source.Unlinked:
 		case page.State == source.Skipped:
-			t.skip(page.Cause, page.URL)
+			t.skip(page, page.Cause)
 		case page.State == source.Fetched && !archives[page.URL]:
-			t.skip(source.NoText, page.URL)
+			t.skip(page, source.NoText)
 		}
 	}
-	slices.SortFunc(t.Skipped, func(a, b Skips) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Cause, b.Cause)) })
+	slices.SortFunc(t.Skipped, commonestFirst)
+	slices.SortFunc(t.NotRead, commonestFirst)
 	return t
+}
+
+func commonestFirst(a, b Skips) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Cause, b.Cause)) }
+
+// WithoutText returns Skipped and NotRead as one list.
+func (t *Tally) WithoutText() []Skips {
+	all := slices.Clone(t.Skipped)
+	for _, skips := range t.NotRead {
+		all = addSkips(all, skips)
+	}
+	slices.SortFunc(all, commonestFirst)
+	return all
 }
 
 // extensionOf returns an extension with its dot, or "" if what follows the last dot is more likely words.
@@ -95,12 +108,22 @@ func extensionOf(address string) string {
 	return strings.ToLower(extension)
 }
 
-func (t *Tally) skip(cause source.Cause, address string) {
-	i := slices.IndexFunc(t.Skipped, func(s Skips) bool { return s.Cause == cause })
-	if i < 0 {
-		i, t.Skipped = len(t.Skipped), append(t.Skipped, Skips{Cause: cause, Example: address})
+func (t *Tally) skip(page *source.Page, cause source.Cause) {
+	skips := Skips{Cause: cause, Count: 1, Example: page.URL}
+	if isFoundByName(page) {
+		t.NotRead = addSkips(t.NotRead, skips)
+	} else {
+		t.Skipped = addSkips(t.Skipped, skips)
 	}
-	t.Skipped[i].Count++
+}
+
+func addSkips(list []Skips, more Skips) []Skips {
+	i := slices.IndexFunc(list, func(s Skips) bool { return s.Cause == more.Cause })
+	if i < 0 {
+		return append(list, more)
+	}
+	list[i].Count += more.Count
+	return list
 }
 
 // finish fills in what the source has come to. What has been read again is no longer lost.

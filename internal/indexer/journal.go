@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"websearch/internal/doc"
@@ -34,18 +35,23 @@ type textStore struct {
 	journal   *os.File
 	resumable bool
 
-	mu    sync.Mutex
-	out   *bufio.Writer // of the journal; it is kept empty if that is resumable
-	size  int64
-	texts map[doc.ID]storedText
+	mu      sync.Mutex
+	out     *bufio.Writer // of the journal; it is kept empty if that is resumable
+	size    int64
+	texts   map[doc.ID]storedText
+	shelves []shelf
 }
 
-// A storedText says where a text is, and what is needed to plan segments without reading it.
+// A storedText says where a text is, and how large. A store may have millions, so it holds no pointer.
 type storedText struct {
-	Lang string
-	Size int32 // when packed
+	at    int64 // an offset in the journal, or a page of the segment
+	size  int32 // when packed
+	shelf int32
+}
 
-	at      int64          // an offset in the journal, or a page of the segment
+// A shelf is what many stored texts have in common.
+type shelf struct {
+	lang    string
 	segment *index.Segment // nil for the journal
 }
 
@@ -112,8 +118,17 @@ func (s *textStore) replay() error {
 func (s *textStore) noteRecord(id doc.ID, size int, text store.Packed) {
 	s.size += int64(size)
 	if len(text) > 0 {
-		s.texts[id] = storedText{Lang: text.Lang(), Size: int32(len(text)), at: s.size - int64(len(text))}
+		s.texts[id] = storedText{at: s.size - int64(len(text)), size: int32(len(text)), shelf: s.numberOf(shelf{lang: text.Lang()})}
 	}
+}
+
+func (s *textStore) numberOf(wanted shelf) int32 {
+	i := slices.Index(s.shelves, wanted)
+	if i < 0 {
+		i = len(s.shelves)
+		s.shelves = append(s.shelves, wanted)
+	}
+	return int32(i)
 }
 
 // Save is a source.Session's Save.
@@ -164,9 +179,10 @@ func (s *textStore) locate(segments []*index.Segment, ids []doc.ID) {
 
 func (s *textStore) include(segments []*index.Segment, wanted func(doc.ID) bool) {
 	for _, segment := range segments {
+		number := s.numberOf(shelf{segment.Lang, segment})
 		for page := 0; page < segment.Pages && segment.Tier != index.NameOnly; page++ {
 			if id, _ := segment.Identity(page); wanted(id) {
-				s.texts[id] = storedText{Lang: segment.Lang, Size: int32(segment.PackedSize(page)), at: int64(page), segment: segment}
+				s.texts[id] = storedText{at: int64(page), size: int32(segment.PackedSize(page)), shelf: number}
 			}
 		}
 	}
@@ -174,28 +190,39 @@ func (s *textStore) include(segments []*index.Segment, wanted func(doc.ID) bool)
 
 // Has reports whether a text is in the store.
 func (s *textStore) Has(id doc.ID) bool {
-	_, ok := s.Find(id)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, ok := s.texts[id]
 	return ok
 }
 
-// Find says where a text is.
-func (s *textStore) Find(id doc.ID) (storedText, bool) {
+// find returns zero values for a text that the store lacks.
+func (s *textStore) find(id doc.ID) (storedText, shelf) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stored, ok := s.texts[id]
-	return stored, ok
+	if !ok {
+		return storedText{}, shelf{}
+	}
+	return stored, s.shelves[stored.shelf]
+}
+
+// Describe returns what is needed to plan a text's segment without reading it.
+func (s *textStore) Describe(id doc.ID) (lang string, packedSize int) {
+	stored, shelf := s.find(id)
+	return shelf.lang, int(stored.size)
 }
 
 // Load reads a text that is in the store. Call it under Guard.
 func (s *textStore) Load(id doc.ID) (store.Packed, error) {
-	stored, _ := s.Find(id)
-	if stored.segment != nil {
-		return stored.segment.Record(int(stored.at)).Packed(), nil
+	stored, shelf := s.find(id)
+	if shelf.segment != nil {
+		return shelf.segment.Record(int(stored.at)).Packed(), nil
 	}
 	if err := s.flush(); err != nil {
 		return nil, err
 	}
-	text := make(store.Packed, stored.Size)
+	text := make(store.Packed, stored.size)
 	_, err := s.journal.ReadAt(text, stored.at)
 	return text, err
 }

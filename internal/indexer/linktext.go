@@ -26,31 +26,32 @@ const folderPage = "index.html"
 
 // gatherIncoming fills in what is said of each text, under the page that stands for it. The whole source
 // has so many distinct texts.
-func (r *rows) gatherIncoming(distinct int) {
-	r.incoming = make([]*incoming, len(r.pages))
+func (r *rows) gatherIncoming(targets map[string]int32, distinct int) {
+	r.incoming = map[int32]incoming{}
 	for i, page := range r.pages {
 		if original := r.original[i]; original >= 0 && original != int32(i) {
-			in := r.incomingOf(original)
+			in := r.incoming[original]
 			in.copies = append(in.copies, int32(i))
-		} else if target, ok := r.targets[page.URL]; ok && page.State == source.Redirected {
-			in := r.incomingOf(target)
+			r.incoming[original] = in
+		} else if page.State == source.Redirected {
+			target, ok := targets[page.URL]
+			if !ok {
+				continue
+			}
+			in := r.incoming[target]
 			in.redirects = append(in.redirects, int32(i))
+			r.incoming[target] = in
 		}
 	}
-	r.gatherLinks()
+	r.gatherLinks(targets)
 	inMenu := menuLinks(distinct)
-	for _, in := range r.incoming {
-		if in != nil {
-			in.findMenus(inMenu)
+	for i := range int32(len(r.pages)) {
+		if menus, others := findMenus(r.wordings[i], inMenu); menus != nil {
+			in := r.incoming[i]
+			in.menus = menus
+			r.incoming[i], r.wordings[i] = in, others
 		}
 	}
-}
-
-func (r *rows) incomingOf(page int32) *incoming {
-	if r.incoming[page] == nil {
-		r.incoming[page] = &incoming{}
-	}
-	return r.incoming[page]
 }
 
 type link struct {
@@ -59,23 +60,21 @@ type link struct {
 }
 
 // gatherLinks counts a wording once for each text that links with it, however many copies that has.
-func (r *rows) gatherLinks() {
+func (r *rows) gatherLinks(targets map[string]int32) {
+	r.wordings = make([][]byte, len(r.pages))
 	var links []link
 	for i := range int32(len(r.pages)) {
 		if r.original[i] != i {
 			continue
 		}
-		links = r.appendLinks(links[:0], i)
-		if in := r.incoming[i]; in != nil {
-			for _, other := range in.copies { // whose relative links lead elsewhere
-				links = r.appendLinks(links, other)
-			}
+		links = r.appendLinks(links[:0], i, targets)
+		for _, other := range r.incoming[i].copies { // whose relative links lead elsewhere
+			links = r.appendLinks(links, other, targets)
 		}
 		slices.SortFunc(links, compareLinks)
 		for j, l := range links {
 			if j == 0 || compareLinks(l, links[j-1]) != 0 {
-				in := r.incomingOf(l.target)
-				in.wordings = codec.AppendString(in.wordings, l.text)
+				r.wordings[l.target] = codec.AppendString(r.wordings[l.target], l.text)
 			}
 		}
 	}
@@ -89,14 +88,14 @@ func compareLinks(a, b link) int {
 }
 
 // appendLinks appends a page's links to other texts.
-func (r *rows) appendLinks(links []link, page int32) []link {
+func (r *rows) appendLinks(links []link, page int32, targets map[string]int32) []link {
 	for address, text := range r.pages[page].Links.All() {
 		if len(text) == 0 {
 			continue
 		}
-		target, ok := r.targets[string(address)]
+		target, ok := targets[string(address)]
 		if !ok && bytes.ContainsAny(address, "%?") {
-			target, ok = r.targets[looseURL(string(address))]
+			target, ok = targets[looseURL(string(address))]
 		}
 		if ok && target != r.original[page] {
 			links = append(links, link{target, text})
@@ -114,24 +113,22 @@ func menuLinks(distinct int) int {
 	return max(fewest, ((others>>rough<<rough)*4+4)/5)
 }
 
-// findMenus moves the wordings that this many pages use to the menus.
-func (in *incoming) findMenus(pages int) {
-	if len(in.wordings) < 2*pages { // a link takes two bytes or more
-		return
+// findMenus returns the wordings that this many pages use and, if there are any, the others.
+func findMenus(wordings []byte, pages int) (menus []string, others []byte) {
+	if len(wordings) < 2*pages { // a link takes two bytes or more
+		return nil, nil
 	}
-	var others []byte
+	in := incoming{wordings: wordings}
 	for _, link := range in.linkTexts() {
 		if link.Pages >= pages {
-			in.menus = append(in.menus, link.Text)
+			menus = append(menus, link.Text)
 			continue
 		}
 		for range link.Pages {
 			others = codec.AppendString(others, link.Text)
 		}
 	}
-	if in.menus != nil {
-		in.wordings = others
-	}
+	return menus, others
 }
 
 // linkTexts returns the menus' wordings, and then each other one with its count.

@@ -25,8 +25,12 @@ type row struct {
 type rows struct {
 	pages    []*source.Page // in URL order
 	original []int32        // see originals
-	targets  map[string]int32
-	incoming []*incoming
+
+	// Most pages have only wordings, so the rest of what is incoming is kept apart.
+	wordings [][]byte
+	incoming map[int32]incoming
+
+	deferring map[int32]bool // the pages that call another of their name canonical
 
 	root   string // the URL, ending in a slash, that the source's own pages begin with
 	isSite bool
@@ -43,8 +47,9 @@ func newRows(catalog *Catalog, pages []*source.Page, distinct int) *rows {
 	if distinct == 0 {
 		distinct = countDistinct(r.original)
 	}
-	r.targets = targetsByURL(pages, r.original)
-	r.gatherIncoming(distinct)
+	targets := targetsByURL(pages, r.original)
+	r.gatherIncoming(targets, distinct)
+	r.deferring = findDeferring(pages, targets)
 	return r
 }
 
@@ -74,10 +79,12 @@ func (r *rows) text(at row) doc.ID {
 
 // said returns what other pages say about a row. They speak only of what is there now.
 func (r *rows) said(at row) incoming {
-	if in := r.incoming[at.page]; in != nil && at.tier == index.Current {
-		return *in
+	if at.tier != index.Current {
+		return incoming{}
 	}
-	return incoming{}
+	in := r.incoming[at.page]
+	in.wordings = r.wordings[at.page]
+	return in
 }
 
 // entries returns a row's entries, the first of which is its own page's.
@@ -117,12 +124,21 @@ func (r *rows) entry(at row) doc.Entry {
 // isSecondary reports whether a row is to stand below others that answer as well: its site has
 // withdrawn it, or it calls another page of its name canonical.
 func (r *rows) isSecondary(at row) bool {
-	page := r.pages[at.page]
 	if at.tier != index.Current {
 		return at.tier == index.Earlier && r.isSite
 	}
-	canonical, ok := r.targets[page.Target]
-	return ok && canonical != at.page && doc.NameOf(page.Target) == doc.NameOf(page.URL)
+	return r.deferring[at.page]
+}
+
+func findDeferring(pages []*source.Page, targets map[string]int32) map[int32]bool {
+	deferring := map[int32]bool{}
+	for i, page := range pages {
+		canonical, ok := targets[page.Target]
+		if ok && canonical != int32(i) && doc.NameOf(page.Target) == doc.NameOf(page.URL) {
+			deferring[int32(i)] = true
+		}
+	}
+	return deferring
 }
 
 // signature is a digest of all that goes into a row beside its text.

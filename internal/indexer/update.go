@@ -65,8 +65,8 @@ func (u *update) classOf(tier index.Tier, text doc.ID) (index.Class, int) {
 	if tier == index.NameOnly {
 		return index.Class{Tier: tier, Lang: analyze.English}, nameSize
 	}
-	stored, _ := u.store.Find(text)
-	return index.Class{Tier: tier, Lang: stored.Lang}, int(stored.Size)
+	lang, size := u.store.Describe(text)
+	return index.Class{Tier: tier, Lang: lang}, size
 }
 
 func (u *update) size(at row) int {

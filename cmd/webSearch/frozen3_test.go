@@ -8,9 +8,16 @@ import (
 
 // TestFrozenIndexOfFormat3OpensWhole uses an index that 0.3.0 saved, which must never be made again. It has
 // a folder and a site, both refreshed once and long gone, with entries of every tier.
+// The outdated one has the same pages and a deleted one, with lists that were written another way.
 func TestFrozenIndexOfFormat3OpensWhole(t *testing.T) {
+	for _, name := range []string{"index-v3", "index-v3-outdated"} {
+		t.Run(name, func(t *testing.T) { checkFormat3(t, name) })
+	}
+}
+
+func checkFormat3(t *testing.T, name string) {
 	const orchard, cider, texts = "file:///srv/orchard/", "http://127.0.0.1:8474/", 23
-	c := newCrawler(t).withFrozen("index-v3")
+	c := newCrawler(t).withFrozen(name)
 	check := func() {
 		t.Helper()
 		c.run(true, "--exclude 'drafts'", "status", "/srv/orchard")

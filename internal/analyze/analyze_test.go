@@ -88,7 +88,7 @@ func TestFormsOfAWordShareAStem(t *testing.T) {
 	} {
 		if a, b := Stem(c[0], Fold(spell(c[1]))), Stem(c[0], Fold(spell(c[2]))); a != b {
 			t.Errorf("%v: %q and %q", c, a, b)
-		} else if !MayHaveStem([]byte(Fold(spell(c[1]))), a) || !MayHaveStem([]byte(Fold(spell(c[2]))), a) {
+		} else if !MayHaveStem(c[0], []byte(Fold(spell(c[1]))), a) || !MayHaveStem(c[0], []byte(Fold(spell(c[2]))), a) {
 			t.Errorf("%v: the stem %q is ruled out", c, a)
 		}
 	}

@@ -44,6 +44,24 @@ func Stem(code, term string) string {
 	return env.Current()
 }
 
+// Stems remembers the stems that it has worked out, up to a limit. The zero value is ready.
+type Stems struct{ known map[[2]string]string }
+
+// Stem is the function of that name.
+func (s *Stems) Stem(code, term string) string {
+	const mostKept = 1 << 13
+	if stem, ok := s.known[[2]string{code, term}]; ok {
+		return stem
+	}
+	if s.known == nil || len(s.known) == mostKept {
+		s.known = map[[2]string]string{}
+	}
+	kept := strings.Clone(term) // so that the caller's may stay on its stack
+	stem := Stem(code, kept)
+	s.known[[2]string{code, kept}] = stem
+	return stem
+}
+
 // trim takes off a word's prefix and endings, as far as that leaves a root.
 func (l *language) trim(term string, endings map[string]bool) string {
 	shortestRoot := 3
@@ -76,11 +94,14 @@ func withoutEnding(term string, endings map[string]bool, shortestRoot int) strin
 }
 
 // MayHaveStem reports whether a term might have a stem, in much less time than Stem takes.
-func MayHaveStem(term []byte, stem string) bool {
+func MayHaveStem(code string, term []byte, stem string) bool {
 	if first, _ := utf8.DecodeRune(term); isArabic(first) || scriptOf(first) == tamilScript { // their words take prefixes too
 		return true
 	}
-	const mostRewritten = 3 // bytes at a stem's end: "dying" gives "die"
+	mostRewritten := 3 // bytes at a stem's end: "dying" gives "die"
+	if code == English && stem[0] < utf8.RuneSelf && !strings.HasSuffix(stem, "ie") {
+		mostRewritten = 1
+	}
 	root := max(1, len(stem)-mostRewritten)
 	return len(term) >= root && string(term[:root]) == stem[:root]
 }

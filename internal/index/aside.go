@@ -43,15 +43,7 @@ func (w *Writer) copyFile(from, to string) error {
 	if err != nil {
 		return err
 	}
-	out, err := w.createFile(scratchSuffix)
-	if err != nil {
-		return err
-	}
-	_, err = out.Write(data)
-	if err = errors.Join(err, out.Sync(), out.Close()); err != nil {
-		return err
-	}
-	return os.Rename(out.Name(), to)
+	return w.replace(to, data)
 }
 
 // SetAsideFiles returns the paths of the files that are set aside in the index in dir.

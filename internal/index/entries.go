@@ -107,7 +107,7 @@ func Newest(entries []doc.Entry) (newest doc.Date) {
 
 // Entries appends a page's entries. The first has the page's own URL.
 func (s *Segment) Entries(entries []doc.Entry, page int) []doc.Entry {
-	if !s.hasEntries { // format 2
+	if s.entries.isEmpty { // format 2
 		return append(entries, doc.Entry{URL: s.URL(page), Type: s.Type(page)})
 	}
 	return ReadEntries(entries, s.entries.item(page), s.URL(page), s.Type(page))

@@ -1,9 +1,9 @@
 package index
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
-	"sort"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -110,14 +110,35 @@ func encodeDigests(rows []digestRow) (table []byte) {
 // PagesWithDigest appends, in order, the live pages that are listed under a digest.
 func (s *Segment) PagesWithDigest(pages []int, digest uint32) []int {
 	digestAt := func(i int) uint32 { return binary.LittleEndian.Uint32(s.digests(i*digestRowSize, digestRowSize)) }
-	first := sort.Search(s.digestRows, func(i int) bool { return digestAt(i) >= digest })
-	for i := first; i < s.digestRows && digestAt(i) == digest; i++ {
+	for i := searchDigests(s.digestRows, digestAt, digest); i < s.digestRows && digestAt(i) == digest; i++ {
 		page := int(binary.LittleEndian.Uint16(s.digests(i*digestRowSize+4, 2)))
 		if !s.IsDeleted(page) {
 			pages = append(pages, page)
 		}
 	}
 	return pages
+}
+
+// searchDigests returns the first of some rows that is not below a digest. Digests are evenly spread, so
+// each one that is read says about how far off the place is. Halving would miss the cache at every step.
+func searchDigests(rows int, digestAt func(int) uint32, digest uint32) int {
+	const guesses = 8
+	low, high, at := 0, rows, int(uint64(digest)*uint64(rows)>>32)
+	for n := 0; low < high; n++ {
+		if n >= guesses { // a name that many pages share has made the spread uneven
+			at = (low + high) / 2
+		}
+		at = min(max(at, low), high-1)
+		gap := int64(digest) - int64(digestAt(at))
+		if gap > 0 {
+			low = at + 1
+		} else {
+			high = at
+		}
+		// Overshooting a little closes the range from both sides.
+		at += int(gap*int64(rows)>>32) + 2*cmp.Compare(gap, 0)
+	}
+	return low
 }
 
 // pagesWithKey returns the live pages that may have a key.

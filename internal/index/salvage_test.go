@@ -43,7 +43,7 @@ func TestTrailerGivesTheAddressesOfAWholeRecordOnly(t *testing.T) {
 	for i, entries := range pages {
 		out.add(8+i, entries)
 	}
-	whole := out.finish(record("first", "second"))
+	whole := appendTrailer(record("first", "second"), out.take())
 	for at := len(store.RecordMark); at <= len(whole); at++ {
 		data, want := slices.Clone(whole), pages
 		if at < len(whole) {
@@ -65,7 +65,7 @@ func TestTrailerGivesTheAddressesOfAWholeRecordOnly(t *testing.T) {
 // FuzzSalvage reads records that no checksum has kept out. It must not crash, nor must packing them.
 func FuzzSalvage(f *testing.F) {
 	f.Add(record("tea"))
-	f.Add(append(appendHeader(nil, []byte(`{"location":"/a"}`), Class{}), new(trailerWriter).finish(record("tea"))...))
+	f.Add(append(appendHeader(nil, []byte(`{"location":"/a"}`), Class{}), appendTrailer(record("tea"), nil)...))
 	f.Add(record(strings.Repeat("green tea ", 50)))
 	f.Fuzz(func(_ *testing.T, data []byte) {
 		for d := range (&Remains{data: data}).Documents() {

@@ -23,7 +23,7 @@
 //	labl  a few bytes that the writer chose
 //
 // The items of docs, urls, ents, ttls and outl lie end to end, and a section with the same tag in capitals
-// has the offset of each and of their end. A table's values are in such a section too.
+// has the offset of each and of their end; both are missing if all are empty. A table's values are in such a section too.
 package index
 
 import (
@@ -63,7 +63,6 @@ type Segment struct {
 
 	docs, urls, entries, titles, outlines column
 	urlPrefix                             string
-	hasEntries                            bool
 	digests                               codec.Section
 	digestRows                            int
 	stems, words                          table
@@ -73,14 +72,22 @@ type Segment struct {
 }
 
 // A column has an item for each page.
-type column struct{ items, ends codec.Section }
+type column struct {
+	items, ends codec.Section
+	isEmpty     bool
+}
 
 func (c column) place(page int) (offset, size int) {
 	ends := c.ends(codec.OffsetSize*page, 2*codec.OffsetSize)
 	return codec.OffsetAt(ends, 0), codec.OffsetAt(ends, 1) - codec.OffsetAt(ends, 0)
 }
 
-func (c column) item(page int) []byte { return c.items(c.place(page)) }
+func (c column) item(page int) []byte {
+	if c.isEmpty {
+		return nil
+	}
+	return c.items(c.place(page))
+}
 
 type table struct {
 	terms.Table
@@ -109,7 +116,8 @@ func (s *Segment) readDirectory() error {
 
 func (s *Segment) openSections() error {
 	for tag, c := range map[string]*column{"docs": &s.docs, "urls": &s.urls, "ents": &s.entries, "ttls": &s.titles, "outl": &s.outlines} {
-		c.items, _ = s.section(tag)
+		items, size := s.section(tag)
+		c.items, c.isEmpty = items, size == 0
 		c.ends, _ = s.section(strings.ToUpper(tag))
 	}
 	for tag, t := range map[string]*table{"stem": &s.stems, "word": &s.words} {
@@ -121,8 +129,6 @@ func (s *Segment) openSections() error {
 	s.rowSize /= max(s.Pages, 1) // a row may gain a field at its end
 	s.digests, s.digestRows = s.section("dgst")
 	s.digestRows /= digestRowSize
-	_, size := s.section("ents")
-	s.hasEntries = size > 0
 	s.urlPrefix = string(s.whole("pref"))
 	s.types = strings.Split(string(s.whole("typs")), " ")
 	return nil
@@ -238,10 +244,9 @@ func (s *Segment) Census(list *postings.List, cursor *postings.Cursor) postings.
 		if bytes.Count(marks, []byte{0}) == len(marks) {
 			continue
 		}
-		cursor.Load(block)
-		for i, page := range cursor.Pages {
-			if s.IsDeleted(int(page)) {
-				census.Add(cursor.Counts[i], -1)
+		for _, page := range cursor.Pages(block) {
+			if s.IsDeleted(int(page)) && cursor.Seek(int(page)) {
+				census.Add(cursor.Counts(), -1)
 			}
 		}
 	}

@@ -34,18 +34,16 @@ type SegmentWriter struct {
 	// Mentions takes the words of each page, before Add is called for it.
 	Mentions *postings.Builder
 
-	out                      *fileWriter
-	info                     SegmentInfo
-	label, directory, record []byte
-	docs, titles, outlines   columnWriter
-	urls                     []string
-	rows, lengths            []byte
-	types                    []doc.Type
-	waiting                  []store.Packed // for others to share their record
-	trailer                  trailerWriter
-	waitingSize              int
-	entries                  columnWriter
-	digests                  []digestRow
+	out              *fileWriter
+	info             SegmentInfo
+	label, directory []byte
+	docs             recordWriter
+	titles, outlines columnWriter
+	urls             []string
+	rows, lengths    []byte
+	types            []doc.Type
+	entries          columnWriter
+	digests          []digestRow
 }
 
 type columnWriter struct{ items, ends []byte }
@@ -62,9 +60,8 @@ func (w *Writer) NewSegment(class Class, analysis string, size int, label []byte
 	s := &SegmentWriter{Mentions: postings.NewBuilder(size / bytesPerMention), out: out, label: label}
 	var source Source
 	_ = json.Unmarshal(label, &source) // without a root, addresses are only longer
-	s.trailer = trailerWriter{root: source.root(), tier: class.Tier}
 	out.add(appendHeader(nil, label, class))
-	s.docs.ends = codec.AppendOffset(nil, out.info.Size)
+	s.docs = recordWriter{out: out, ends: codec.AppendOffset(nil, out.info.Size), trailer: trailerWriter{root: source.root(), tier: class.Tier}}
 	s.info = SegmentInfo{Class: class, Analysis: analysis}
 	for _, c := range []*columnWriter{&s.entries, &s.titles, &s.outlines} {
 		c.endItem()
@@ -90,37 +87,12 @@ func (s *SegmentWriter) Add(page Page) {
 	s.rows = append(codec.AppendOffset(s.rows, len(page.Document)), byte(slices.Index(s.types, own.Type)))
 	if page.Document != nil {
 		s.rows = page.Fingerprint.Append(s.rows)
-		s.addDocument(page.Document, page.Entries)
+		s.docs.add(len(s.lengths), page.Document, page.Entries)
 	}
 	s.digests = addDigests(s.digests, &page, len(s.lengths))
 	length := postings.NewLength(float32(page.Outline.Words))
 	s.Mentions.EndPage(length)
 	s.lengths = append(s.lengths, byte(length))
-}
-
-func (s *SegmentWriter) addDocument(document store.Packed, entries []doc.Entry) {
-	if !store.CanShare(document, s.waitingSize) {
-		s.writeRecord()
-	}
-	s.trailer.add(len(s.lengths), entries)
-	s.waiting = append(s.waiting, document)
-	s.waitingSize += len(document)
-	if !store.CanShare(document, 0) {
-		s.writeRecord()
-	}
-}
-
-func (s *SegmentWriter) writeRecord() {
-	if len(s.waiting) == 0 {
-		return
-	}
-	s.record = store.AppendRecord(s.record[:0], s.waiting...)
-	s.record = s.trailer.finish(s.record)
-	end := s.out.add(s.record) + len(s.record)
-	for range s.waiting {
-		s.docs.ends = codec.AppendOffset(s.docs.ends, end)
-	}
-	s.waiting, s.waitingSize = s.waiting[:0], 0
 }
 
 // Abandon closes the file, which the index will clear away. It does nothing after Finish.
@@ -129,7 +101,7 @@ func (s *SegmentWriter) Abandon() { _ = s.out.file.Close() }
 // Finish writes the rest of the segment and makes it durable. It asks analyze for the folded
 // word and the stem of each spelling.
 func (s *SegmentWriter) Finish(analyze func(spelling string) (word, stem string)) (SegmentInfo, error) {
-	s.writeRecord()
+	s.docs.flush()
 	s.endSection("docs", 0)
 	s.writeStems(analyze)
 	s.writeSection("dgst", encodeDigests(s.digests))
@@ -217,6 +189,9 @@ func (s *SegmentWriter) writeTable(tag, signaturesTag string, fill func(add func
 }
 
 func (s *SegmentWriter) writeColumn(tag string, c columnWriter) {
+	if len(c.items) == 0 {
+		return
+	}
 	s.writeSection(tag, c.items)
 	s.writeSection(strings.ToUpper(tag), c.ends)
 }

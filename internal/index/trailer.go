@@ -82,10 +82,14 @@ func (t *trailerWriter) add(number int, entries []doc.Entry) {
 	}
 }
 
-// finish appends the trailer to its record, and is then ready for the next.
-func (t *trailerWriter) finish(record []byte) []byte {
-	record = codec.AppendString(record, t.data)
-	t.data = t.data[:0]
+// take returns the addresses that were added, and is then ready for the next record.
+func (t *trailerWriter) take() (addresses []byte) {
+	addresses, t.data = t.data, nil
+	return addresses
+}
+
+func appendTrailer(record, addresses []byte) []byte {
+	record = codec.AppendString(record, addresses)
 	return binary.LittleEndian.AppendUint32(record, crc32.ChecksumIEEE(record[len(store.RecordMark):]))
 }
 

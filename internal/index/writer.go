@@ -164,24 +164,31 @@ func (w *Writer) commit(sources []Source) error {
 	if err != nil {
 		return err
 	}
-	out, err := w.createFile(scratchSuffix)
-	if err != nil {
-		return err
-	}
-	_, err = out.Write(data)
-	// The new files' names must be durable before the manifest that lists them is.
-	if err = errors.Join(err, out.Sync(), out.Close(), w.syncDir()); err == nil {
-		// Windows refuses for as long as a search has the manifest open, so this tries again.
-		err = robustio.Rename(out.Name(), filepath.Join(w.dir, manifestName))
-	}
-	if err != nil {
-		_ = os.Remove(out.Name())
+	if err := w.replace(filepath.Join(w.dir, manifestName), data); err != nil {
 		return err
 	}
 	old := w.manifest
 	w.manifest = manifest
 	if err = w.syncDir(); err == nil && old != nil {
 		w.delete(namesOf(old.Sources), namesOf(sources))
+	}
+	return err
+}
+
+// replace gives a file new contents, whole or not at all.
+func (w *Writer) replace(path string, data []byte) error {
+	out, err := w.createFile(scratchSuffix)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(data)
+	// The names of new files must be durable before a manifest that lists them is.
+	if err = errors.Join(err, out.Sync(), out.Close(), w.syncDir()); err == nil {
+		// Windows refuses for as long as a search has the manifest open, so this tries again.
+		err = robustio.Rename(out.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(out.Name())
 	}
 	return err
 }

@@ -40,7 +40,8 @@ func invert(segment *index.Segment, from, to int) []inverted {
 	}
 	var cursor postings.Cursor
 	var spelled []postings.Form
-	var mentions []postings.Mention
+	var positions []int32
+	var numbers []uint16
 	for stem, list := range segment.Lists {
 		cursor.Reset(list)
 		spelled = spelled[:0]
@@ -48,39 +49,41 @@ func invert(segment *index.Segment, from, to int) []inverted {
 			if cursor.LastPage(block) < from {
 				continue
 			}
-			cursor.Load(block)
-			for i, page := range cursor.Pages {
-				if int(page) < from || int(page) >= to {
+			for _, page := range cursor.Pages(block) {
+				if int(page) < from || int(page) >= to || !cursor.Seek(int(page)) {
 					continue
 				}
 				if len(spelled) == 0 {
 					spelled = list.AppendForms(spelled, stem)
 				}
-				mentions = cursor.AppendMentions(mentions[:0], i, postings.AllMentions)
-				pages[int(page)-from].add(stem, cursor.Counts[i], spelled, mentions)
+				positions = cursor.AppendPositions(positions[:0], postings.AllMentions, math.MaxInt32)
+				numbers = cursor.AppendForms(numbers[:0], len(positions))
+				pages[int(page)-from].add(stem, cursor.Counts(), spelled, positions, numbers)
 			}
 		}
 	}
 	return pages
 }
 
-// add takes the mentions of a stem, and overwrites them.
-func (p *inverted) add(stem string, counts postings.Counts, spelled []postings.Form, mentions []postings.Mention) {
+// add takes the positions of a stem and their forms' numbers, and overwrites them.
+func (p *inverted) add(stem string, counts postings.Counts, spelled []postings.Form, positions []int32, numbers []uint16) {
 	first := len(p.forms)
-	for len(mentions) > 0 {
-		number := mentions[0].Form
+	for len(numbers) > 0 {
+		number := numbers[0]
 		own := spelled[min(int(number), len(spelled)-1)]
 		f := form{stem: stem, word: analyze.Fold(own.Spelling), spelling: own.Spelling, part: own.Part}
-		others, previous := mentions[:0], int32(0)
-		for _, m := range mentions {
-			if m.Form != number {
-				others = append(others, m)
+		others, previous := 0, int32(0)
+		for i, position := range positions {
+			if numbers[i] != number {
+				positions[others], numbers[others] = position, numbers[i]
+				others++
 				continue
 			}
-			f.gaps = codec.AppendNumber(f.gaps, m.Position-previous)
-			previous = m.Position
+			f.gaps = codec.AppendNumber(f.gaps, position-previous)
+			previous = position
 		}
-		p.forms, mentions = append(p.forms, f), others
+		p.forms = append(p.forms, f)
+		positions, numbers = positions[:others], numbers[:others]
 	}
 	p.stems = append(p.stems, counted{stem, counts, p.forms[first:]})
 }

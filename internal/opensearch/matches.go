@@ -232,10 +232,12 @@ func (m *matches) Fetch(candidates []*search.Candidate) error {
 	return nil
 }
 
-func (m *matches) Open(c *search.Candidate, reader *store.BlockReader) (search.Text, error) {
+// Starts cannot tell, since only the query's own words are fetched.
+func (m *matches) Starts(*search.Candidate, []query.Slot) ([]int32, bool) { return nil, false }
+
+func (m *matches) Open(c *search.Candidate) store.Record {
 	p := m.pages[c.Ref]
 	record := openRecord(m.records[p.id])
 	record.Fields.Title = cmp.Or(p.title, record.Fields.Title)
-	reader.Reset(record)
-	return search.Text{Fields: record.Fields, Blocks: reader.Blocks}, nil
+	return record
 }

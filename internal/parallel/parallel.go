@@ -29,6 +29,11 @@ func Each(ctx context.Context, n int, job func(i int) error) error {
 	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
 		others.Go(work)
 	}
+	if n > 1 && runtime.GOMAXPROCS(0) > 1 {
+		// Go keeps the latest goroutine for this core, and an idle one waits some 70 µs before it
+		// takes that. A search is too short for such a wait, so the latest is one with nothing to do.
+		others.Go(func() {})
+	}
 	work()
 	others.Wait()
 	if err := failure.Load(); err != nil {

@@ -75,6 +75,8 @@ func (p *parser) parse(text string) (*Query, error) {
 		}
 		return doc.Unified(r)
 	}, text)
+	words := min(strings.Count(p.Text, " ")+1, MaxClauses)
+	p.Clauses = slices.Grow(p.Clauses, words)
 	for at := p.skipSpace(0); at < len(p.Text); {
 		at = p.skipSpace(p.item(at))
 	}
@@ -102,16 +104,12 @@ func (p *parser) limit() error {
 	if room[Wanted] < count[Wanted] {
 		p.Notes = append(p.Notes, fmt.Sprintf("Only the first %d words were used.", room[Wanted]))
 	}
-	var excluded, scoring []Clause
-	for _, c := range p.Clauses {
-		if c.Role == Excluded {
-			excluded = append(excluded, c)
-		} else if room[c.Role] > 0 {
-			room[c.Role]--
-			scoring = append(scoring, c)
-		}
-	}
-	p.Clauses = slices.Concat(excluded, scoring)
+	p.Clauses = slices.DeleteFunc(p.Clauses, func(c Clause) bool {
+		room[c.Role]--
+		return room[c.Role] < 0
+	})
+	scores := func(c *Clause) int { return min(int(Excluded-c.Role), 1) }
+	slices.SortStableFunc(p.Clauses, func(a, b Clause) int { return scores(&a) - scores(&b) })
 	return nil
 }
 
@@ -186,6 +184,10 @@ func (p *parser) filter(model Clause, at, end int) (filterEnd int, ok bool) {
 	}
 	f, ok := newFilter(Field(strings.ToLower(field)), operand, time.Now())
 	f.Not, f.Text = model.Role == Excluded, p.Text[at:end]
+	isDate := slices.Contains([]Field{DateField, AfterField, BeforeField}, f.Field)
+	if !ok && isDate && operand != "" && isDigit(operand[0]) {
+		p.note("A date is written as 2025, 2025-03, 2025-03-14 or 7d. The one that is not was searched for as words.")
+	}
 	if !ok || slices.Contains(p.plain, f.Text) {
 		return 0, false
 	}

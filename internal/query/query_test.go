@@ -163,6 +163,14 @@ func TestSymbolsThatAreNotSearchedAreNoted(t *testing.T) {
 	}
 }
 
+func TestAMistypedDateIsNoted(t *testing.T) {
+	for text, noted := range map[string]bool{"after:2025-13": true, "tea date:14/03/2025": true, "after:2025-12": false, "after:lunch": false} {
+		if q, _ := Parse(text); (len(q.Notes) > 0) != noted {
+			t.Errorf("%q has the notes %q", text, q.Notes)
+		}
+	}
+}
+
 func TestSites(t *testing.T) {
 	for _, c := range []struct {
 		query, url string

@@ -29,7 +29,7 @@ const (
 // Excerpt returns a page's best section, or else its first words. Its frame is shown only if the
 // page has nothing else, and a table of contents only if the match is there.
 func (s *Scorer) Excerpt(e *Evidence, v Verdict) Excerpt {
-	s.outline.Read(e.Outline)
+	s.readOutline(e)
 	sections := s.outline.Sections
 	excerpt := Excerpt{Heading: -1, IsLead: v.bestSection < 0 || v.TitleHasAll}
 	first, lead := v.bestSection, int32(-1)

@@ -217,9 +217,9 @@ func (c *Clause) FindWeight() float32 { return c.Weight * float32(c.Count) }
 // Fit returns the share of a clause's FindWeight that a page earns. It grows with every count,
 // and with the body's count for the page's length, as a postings.Bound needs.
 func (q *Query) Fit(counts postings.Counts, length postings.Length) float32 {
-	labels := float32(findTitle*float32(counts[postings.Title])) + float32(findHeading*float32(counts[postings.Heading])) +
-		float32(findLink*float32(counts[postings.Link]))
-	return findCurve.saturate(float32(float32(counts[postings.Body])*q.norms[length]) + labels + frameFrequency)
+	labels := float32(findTitle*float32(counts.In(postings.Title))) + float32(findHeading*float32(counts.In(postings.Heading))) +
+		float32(findLink*float32(counts.In(postings.Link)))
+	return findCurve.saturate(float32(float32(counts.In(postings.Body))*q.norms[length]) + labels + frameFrequency)
 }
 
 // BestFit returns a Fit that no page under some bounds is above.

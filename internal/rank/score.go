@@ -10,8 +10,11 @@ import (
 // A Scorer scores pages for one query, reusing its memory from one to the next.
 type Scorer struct {
 	*Query
+	evidence  *Evidence // whose outline has been read
 	outline   index.OutlineReader
-	runs      []index.Run // of one section
+	runs      []index.Run   // of one section
+	sections  []sectionRuns // for each, once it has been read
+	allRuns   []index.Run
 	positions positionSet
 
 	// For the current page.
@@ -27,9 +30,12 @@ type Scorer struct {
 	isIndexPage                bool
 }
 
+// Reset turns the scorer to another query.
+func (s *Scorer) Reset(q *Query) { s.Query, s.evidence = q, nil }
+
 // Score returns a page's full score.
 func (s *Scorer) Score(e *Evidence) Verdict {
-	s.read(e.Outline)
+	s.read(e)
 	v := &s.verdict
 	ownSource := s.sourceNames[e.Source]
 	for n, mentions := range e.Mentions {
@@ -82,8 +88,8 @@ func (s *Scorer) penalty(e *Evidence) float32 {
 }
 
 // read turns the scorer to a page.
-func (s *Scorer) read(outline []byte) {
-	s.outline.Read(outline)
+func (s *Scorer) read(e *Evidence) {
+	s.readOutline(e)
 	s.verdict = Verdict{bestSection: -1}
 	clear(s.signals[:])
 	s.gains = append(s.gains[:0], make([]float32, len(s.outline.Sections))...)
@@ -97,15 +103,33 @@ func (s *Scorer) read(outline []byte) {
 	s.isIndexPage = 2*s.outline.Linked > s.outline.Words
 }
 
-// readSection reads a section's runs, and returns its length.
+func (s *Scorer) readOutline(e *Evidence) {
+	if s.evidence != e {
+		s.evidence = e
+		s.outline.Read(e.Outline)
+		s.sections = append(s.sections[:0], make([]sectionRuns, len(s.outline.Sections))...)
+		s.allRuns = s.allRuns[:0]
+	}
+}
+
+// sectionRuns are a place in allRuns, and their length in words.
+type sectionRuns struct{ from, to, words int32 }
+
+// readSection turns to a section's runs, and returns its length. Several clauses are often in one section.
 func (s *Scorer) readSection(i int) (words int32) {
-	s.runs = s.outline.AppendRuns(s.runs[:0], i)
-	for r := range s.runs {
-		if run := &s.runs[r]; run.Part != index.Frame {
-			words += run.End - run.Start
+	own := &s.sections[i]
+	if own.to == 0 {
+		own.from = int32(len(s.allRuns))
+		s.allRuns = s.outline.AppendRuns(s.allRuns, i)
+		own.to = int32(len(s.allRuns))
+		for r := own.from; r < own.to; r++ {
+			if run := &s.allRuns[r]; run.Part != index.Frame {
+				own.words += run.End - run.Start
+			}
 		}
 	}
-	return words
+	s.runs = s.allRuns[own.from:own.to]
+	return own.words
 }
 
 // earn gives a word of some weight its share of a signal.

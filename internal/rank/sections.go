@@ -3,8 +3,6 @@ package rank
 import (
 	"cmp"
 	"slices"
-
-	"websearch/internal/index"
 )
 
 // sectionsAbove returns the sections whose gain is at least a share of the best one's, the best first.
@@ -73,50 +71,24 @@ func (s *Scorer) Answers(e *Evidence) (answers []Stretch) {
 	return answers
 }
 
-// quotationReach is more positions than the words of a quotation take.
-const quotationReach = 20
-
-// MayRepeat returns the runs before a block where some clauses stand close together, and so where a
-// quotation of that block which has them may stand too.
-func (s *Scorer) MayRepeat(e *Evidence, clauses uint64, block int) (runs []Stretch) {
-	var rarest []Mention
-	for n, mentions := range e.Mentions {
-		if clauses>>n&1 != 0 && (rarest == nil || len(mentions) < len(rarest)) {
-			rarest = mentions
-		}
-	}
-	s.outline.Read(e.Outline)
-	sections, section, read, covered := s.outline.Sections, 0, -1, int32(0)
-	for _, m := range rarest {
-		at := m.Position()
-		if at < covered || !hasAllNear(e, clauses, at) {
+// RunsAt returns the blocks, before one, of each run that has any of some positions, which are in order.
+func (s *Scorer) RunsAt(e *Evidence, positions []int32, block int) (runs []Stretch) {
+	s.readOutline(e)
+	for i := 0; i < len(s.outline.Sections) && len(positions) > 0; i++ {
+		if positions[0] >= s.outline.Sections[i].End {
 			continue
 		}
-		for section < len(sections) && sections[section].End <= at {
-			section++
+		s.readSection(i)
+		for _, run := range s.runs {
+			if int(run.FromBlock) >= block {
+				return runs
+			}
+			first, _ := slices.BinarySearch(positions, run.Start)
+			positions = positions[first:]
+			if len(positions) > 0 && positions[0] < run.End {
+				runs = append(runs, Stretch{int(run.FromBlock), min(int(run.ToBlock), block)})
+			}
 		}
-		if section == len(sections) || at < sections[section].Start { // or it is in the page's names
-			continue
-		}
-		if read != section {
-			s.readSection(section)
-			read = section
-		}
-		run := &s.runs[slices.IndexFunc(s.runs, func(run index.Run) bool { return at < run.End })]
-		if int(run.FromBlock) >= block {
-			break
-		}
-		runs = append(runs, Stretch{int(run.FromBlock), min(int(run.ToBlock), block)})
-		covered = run.End
 	}
 	return runs
-}
-
-func hasAllNear(e *Evidence, clauses uint64, position int32) bool {
-	for n := range e.Mentions {
-		if bit := uint64(1) << n; clauses&bit != 0 && !hasMention(e, bit, max(0, position-quotationReach), position+quotationReach) {
-			return false
-		}
-	}
-	return true
 }

@@ -40,7 +40,7 @@ type Matches interface {
 	// Each passes yield every match, in any order, until it returns false.
 	Each(yield func(*duplicate.Profile) bool) error
 	// Duplicates returns, the likeliest first, the other matches that share one of their Digests with
-	// any of some candidates, and are wanted.
+	// any of some candidates, and are wanted, which may be asked concurrently.
 	Duplicates(of []*Candidate, wanted func(*duplicate.Profile) bool) ([]*Candidate, error)
 	// Entries returns those of a candidate's entries that are results. There is at least one.
 	Entries(c *Candidate) []doc.Entry
@@ -48,9 +48,12 @@ type Matches interface {
 	Examine(candidates []*Candidate) error
 	// Fetch gets ready to Open some candidates.
 	Fetch(candidates []*Candidate) error
-	// Open returns the text of a candidate that has been fetched, which is valid while the reader
-	// is put to no other use. Unlike the other methods it may be called concurrently.
-	Open(c *Candidate, reader *store.BlockReader) (Text, error)
+	// Open returns the record of a candidate that has been fetched, with the title that it is listed
+	// under. Unlike the other methods it may be called concurrently.
+	Open(c *Candidate) store.Record
+	// Starts returns where a candidate has some words at their offsets, if that can be told without
+	// reading its text. It too may be called concurrently.
+	Starts(c *Candidate, words []query.Slot) (positions []int32, known bool)
 	// Near returns the words of the source, or of the index, that a terms.Levenshtein accepts for a
 	// folded word. With more than one edit, they begin with its first letter. If the word itself is
 	// one, it need return no other, and of a large index it may return those of a sample that has some.
@@ -78,12 +81,6 @@ type Candidate struct {
 
 // Place returns where the candidate is stored.
 func (c *Candidate) Place() Place { return Place{c.URL, c.Source, c.Tier} }
-
-// A Text reads parts of a stored page.
-type Text struct {
-	Fields *doc.Document // without its blocks, and with the title that it is listed under
-	Blocks func(from, to int) []doc.Block
-}
 
 // Stored is a whole stored page.
 type Stored struct {

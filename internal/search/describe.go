@@ -12,17 +12,6 @@ import (
 	"websearch/internal/search/passage"
 )
 
-// newMarker returns a marker for all but a query's small words.
-func newMarker(q *rank.Query, lang string) *passage.Marker {
-	clauses, weights := make([]query.Clause, len(q.Clauses)), make([]float32, len(q.Clauses))
-	for n, c := range q.Clauses {
-		if clauses[n] = c.Clause; !c.Small {
-			weights[n] = c.Weight
-		}
-	}
-	return passage.NewMarker(clauses, weights, lang)
-}
-
 // roundScore keeps the digits that mean something.
 func roundScore(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
@@ -31,8 +20,8 @@ func roundScore(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 const resultsWithSections = 3
 
 // describe inflates only the text of a hit's best section, which its score has found already.
-func (w *worker) describe(m Matches, typed *query.Query, h *hit, place int) (Result, error) {
-	e, marker := &h.entry, w.marker(h.Lang)
+func (w *worker) describe(m Matches, typed *query.Query, h *hit, place int) Result {
+	e, marker := h.entry, w.marker(h.Lang)
 	result := Result{
 		URL: e.URL, Link: e.URL, Source: h.Source, Type: TypeOf(e), Date: e.Date.String(), Copies: h.copies,
 		Inside: e.Inside, From: e.From, AttachedTo: e.AttachedTo, Earlier: h.Tier == index.Earlier, LastSeen: e.LastSeen.String(),
@@ -44,18 +33,17 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit, place int) (Res
 		result.NameOnly, result.Size = true, e.Size
 		result.Title, result.Snippet = doc.Line(doc.FileName(e.URL)), AboutFile(e)
 		result.TitleMarks = marker.TitleMarks(result.Title)
-		return result, nil
+		return result
 	}
-	text, err := m.Open(h.Candidate, &w.reader)
-	if err != nil {
-		return Result{}, err
-	}
-	text.Fields.Name = doc.NameOf(e.URL)
-	result.Title, result.Aliases = text.Fields.Heading(), text.Fields.Aliases
+	record := m.Open(h.Candidate)
+	w.reader.Reset(record)
+	fields := record.Fields
+	fields.Name = doc.NameOf(e.URL)
+	result.Title, result.Aliases = fields.Heading(), fields.Aliases
 	result.TitleMarks = marker.TitleMarks(result.Title)
 
-	best := w.section(text, h, h.verdict)
-	if summary := text.Fields.Description; len(best.Marks) == 0 && summary != "" {
+	best := w.section(m, h, h.verdict)
+	if summary := fields.Description; len(best.Marks) == 0 && summary != "" {
 		own := marker.Choose([]doc.Block{{Text: summary}}, nil, h.Type)
 		if len(own.Marks) > 0 && h.verdict.InDescription || best.Snippet == "" {
 			best = Section{Link: e.URL, Snippet: own.Snippet, Marks: own.Marks}
@@ -65,28 +53,28 @@ func (w *worker) describe(m Matches, typed *query.Query, h *hit, place int) (Res
 	result.Section, result.SectionMarks = best.Section, best.SectionMarks
 	result.Snippet, result.Marks = best.Snippet, best.Marks
 	if place >= resultsWithSections {
-		return result, nil
+		return result
 	}
 	for _, verdict := range w.scorer.OtherSections(h.Evidence, h.verdict) {
-		other := w.section(text, h, verdict)
+		other := w.section(m, h, verdict)
 		isNamed := func(s Section) bool { return s.Link == other.Link }
 		if len(other.Marks)+len(other.SectionMarks) > 0 && !isNamed(best) && !slices.ContainsFunc(result.Sections, isNamed) {
 			result.Sections = append(result.Sections, other)
 		}
 	}
-	return result, nil
+	return result
 }
 
 // section describes the section of a hit that a verdict has chosen.
-func (w *worker) section(text Text, h *hit, verdict rank.Verdict) Section {
+func (w *worker) section(m Matches, h *hit, verdict rank.Verdict) Section {
 	marker, excerpt := w.marker(h.Lang), w.scorer.Excerpt(h.Evidence, verdict)
 	var heading *doc.Block
 	if excerpt.Heading >= 0 {
-		heading = &text.Blocks(excerpt.Heading, excerpt.Heading+1)[0]
+		heading = &w.reader.Blocks(excerpt.Heading, excerpt.Heading+1)[0]
 	}
 	w.blocks = w.blocks[:0]
 	for _, stretch := range excerpt.Blocks {
-		w.blocks = append(w.blocks, text.Blocks(stretch.From, stretch.To)...)
+		w.blocks = append(w.blocks, w.reader.Blocks(stretch.From, stretch.To)...)
 	}
 	p := marker.Choose(w.blocks, heading, h.Type)
 	s := Section{Link: h.entry.URL, Snippet: p.Snippet, Marks: p.Marks}
@@ -109,7 +97,7 @@ func (w *worker) section(text Text, h *hit, verdict rank.Verdict) Section {
 		s.Link += "#page=" + strconv.Itoa(s.Page)
 	case excerpt.IsLead:
 	case p.Quotes():
-		s.Link += w.ownFragment(text, h, &p, number)
+		s.Link += w.ownFragment(m, h, &p, number)
 	default:
 		s.Link += p.Fragment
 	}
@@ -131,27 +119,42 @@ func numberIn(stretches []rank.Stretch, n int) int {
 	return n
 }
 
-// ownFragment returns a quotation that leads to a passage's block, and to none before it. The mentions
-// say where its words may stand earlier, so most of a long page is seldom inflated.
-func (w *worker) ownFragment(text Text, h *hit, p *passage.Passage, block int) string {
-	const lookAhead = 16
-	runs := w.scorer.MayRepeat(h.Evidence, p.Quoted, block)
-	first := slices.IndexFunc(runs, func(run rank.Stretch) bool { return p.StandsIn(text.Blocks(run.From, run.To)) })
+// ownFragment returns a quotation that leads to a passage's block, and to none before it.
+func (w *worker) ownFragment(m Matches, h *hit, p *passage.Passage, block int) string {
+	runs := w.mayRepeat(m, h, p, block)
+	first := slices.IndexFunc(runs, func(run rank.Stretch) bool {
+		w.earlier.Reset()
+		w.earlier.Add(w.reader.Texts(run.From, run.To))
+		return p.StandsIn(&w.earlier)
+	})
 	if first < 0 {
 		return p.Fragment
 	}
 	// Most often the words around the block are enough, and those need be sought only beside the same runs.
-	var near []doc.Block
-	end := 0
-	for _, run := range append(runs[first:], rank.Stretch{From: block, To: block}) {
-		from := max(run.From-1, end)
-		end = min(run.To+1, block)
-		near = append(near, text.Blocks(from, max(from, end))...)
+	from, end := max(0, block-passage.Reach), 0
+	w.earlier.Reset()
+	for _, run := range runs[first:] {
+		start := max(run.From-1, end)
+		end = min(run.To+1, from)
+		w.earlier.Add(w.reader.Texts(start, end))
 	}
-	own := len(near)
-	near = append(near, text.Blocks(block, block+2)...)
-	if fragment, ok := p.WithContext(near, own, h.Type); ok {
+	around := w.reader.Blocks(from, block+passage.Reach+1)
+	if fragment, ok := p.WithContext(&w.earlier, around, block-from, h.Type); ok {
 		return fragment
 	}
-	return p.UniqueFragment(text.Blocks(0, block+lookAhead), block, h.Type)
+	w.earlier.Reset()
+	w.earlier.Add(w.reader.Texts(0, from))
+	return p.UniqueFragment(&w.earlier, around, block-from, h.Type)
+}
+
+// mayRepeat returns the blocks before a passage's where its quotation may stand too. Asking the index
+// spares inflating most of a long page.
+func (w *worker) mayRepeat(m Matches, h *hit, p *passage.Passage, block int) []rank.Stretch {
+	const longPage = 2000 // words
+	if h.Words >= longPage {
+		if starts, known := m.Starts(h.Candidate, w.marker(h.Lang).Landmarks(p)); known {
+			return w.scorer.RunsAt(h.Evidence, starts, block)
+		}
+	}
+	return []rank.Stretch{{From: 0, To: block}}
 }

@@ -27,26 +27,31 @@ const neighbours = 3
 
 // newLocator takes one of some blocks in a row, its number in the page, and the heading above it, if any.
 func newLocator(blocks []doc.Block, i, number int, heading *doc.Block) Locator {
-	return Locator(PassageKey(blocks[i].Text) + "." + strconv.Itoa(number) + "." + strings.Join(surroundings(blocks, i, heading), ""))
+	around := surroundings(blocks, i, heading)
+	return Locator(PassageKey(blocks[i].Text) + "." + strconv.Itoa(number) + "." + string(around[:]))
 }
 
 const unknown = "__"
 
-func surroundings(blocks []doc.Block, i int, heading *doc.Block) []string {
+func surroundings(blocks []doc.Block, i int, heading *doc.Block) (around [len(unknown) * (1 + 2*neighbours)]byte) {
 	const letters = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	digest := func(block *doc.Block) string {
+	var text []byte
+	digests := around[:0]
+	add := func(block *doc.Block) {
 		if block == nil {
-			return unknown
+			digests = append(digests, unknown...)
+			return
 		}
-		sum, base := crc32.ChecksumIEEE([]byte(block.Text)), uint32(len(letters))
-		return string([]byte{letters[sum%base], letters[sum/base%base]})
+		text = append(text[:0], block.Text...)
+		sum, base := crc32.ChecksumIEEE(text), uint32(len(letters))
+		digests = append(digests, letters[sum%base], letters[sum/base%base])
 	}
-	around := append(make([]string, 0, 1+2*neighbours), digest(heading))
+	add(heading)
 	for j := i - neighbours; j <= i+neighbours; j++ {
 		if j < 0 || j >= len(blocks) {
-			around = append(around, unknown)
+			add(nil)
 		} else if j != i {
-			around = append(around, digest(&blocks[j]))
+			add(&blocks[j])
 		}
 	}
 	return around
@@ -74,9 +79,9 @@ func (l Locator) Find(blocks []doc.Block) (found int) {
 		if blocks[i].Text == "" || PassageKey(blocks[i].Text) != key {
 			continue
 		}
-		same := 0
-		for n, digest := range surroundings(blocks, i, heading) {
-			if digest != unknown && strings.HasPrefix(wanted[min(n*len(digest), len(wanted)):], digest) {
+		same, around := 0, surroundings(blocks, i, heading)
+		for at := 0; at < min(len(around), len(wanted)); at += len(unknown) {
+			if digest := string(around[at : at+len(unknown)]); digest != unknown && strings.HasPrefix(wanted[at:], digest) {
 				same++
 			}
 		}

@@ -52,9 +52,8 @@ func (e engine) list(ctx context.Context, q *query.Query, request Request, start
 			}
 		}
 		l.results = make([]Result, len(shown))
-		err := eachHit(ctx, m.Query(), len(shown), func(w *worker, i int) (err error) {
-			l.results[i], err = w.describe(m, q, shown[i], start+i)
-			return err
+		err := eachHit(ctx, m.Query(), shown, func(w *worker, i int) {
+			l.results[i] = w.describe(m, q, shown[i], start+i)
 		})
 		for i := 0; i < len(rankings) && request.Count && err == nil; i++ {
 			var count int

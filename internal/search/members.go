@@ -73,7 +73,7 @@ func (r *ranking) addDistantMembers(hits []*hit) error {
 // A choice is an entry that a hit might show.
 type choice struct {
 	*Candidate
-	entry   doc.Entry
+	entry   *doc.Entry
 	verdict rank.Verdict
 	lacks   int // of the query's words
 	named   int // how many of those its address has
@@ -93,7 +93,9 @@ func (r *ranking) chooseEntry(h *hit, scorer *rank.Scorer) {
 			option.verdict = scorer.Score(c.Evidence)
 			option.lacks = bits.OnesCount64(scorer.Lacks(option.verdict))
 		}
-		for _, option.entry = range r.Entries(c) {
+		entries := r.Entries(c)
+		for i := range entries {
+			option.entry = &entries[i]
 			choices = append(choices, option)
 		}
 	}
@@ -112,7 +114,7 @@ func (r *ranking) chooseEntry(h *hit, scorer *rank.Scorer) {
 }
 
 func countNamed(q *rank.Query, c *choice) (count int) {
-	names := query.NamesOf(&c.entry, c.Lang)
+	names := query.NamesOf(c.entry, c.Lang)
 	for n := range q.Clauses {
 		if names.Have(&q.Clauses[n].Clause) {
 			count++

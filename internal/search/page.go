@@ -10,6 +10,7 @@ import (
 	"websearch/internal/index/codec"
 	"websearch/internal/query"
 	"websearch/internal/rank"
+	"websearch/internal/search/passage"
 )
 
 // Page implements Engine.
@@ -88,7 +89,8 @@ func (e engine) load(ctx context.Context, q *query.Query, place Place) (*Page, e
 	if len(q.Clauses) > 0 {
 		// Only the index knows which of the words are small.
 		err = e.Match(ctx, q, "", func(m Matches) error {
-			marker := newMarker(m.Query(), stored.Lang)
+			marker := passage.NewMarker(stored.Lang)
+			marker.TurnTo(m.Query())
 			page.TitleMarks = marker.TitleMarks(page.Heading())
 			for i := 0; i < len(page.Blocks) && ctx.Err() == nil; i++ {
 				page.Marks[i] = marker.Marks(page.Blocks[i].Text)

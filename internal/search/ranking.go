@@ -24,7 +24,7 @@ type hit struct {
 	judged     bool
 
 	// Of a hit that is to be shown; see chooseEntries.
-	entry  doc.Entry
+	entry  *doc.Entry
 	copies []string
 }
 
@@ -135,12 +135,12 @@ func (r *ranking) judge(hits []*hit) error {
 	if err := r.examine(candidates); err != nil {
 		return err
 	}
-	return eachHit(r.ctx, r.Query(), len(hits), func(w *worker, i int) error {
+	return eachHit(r.ctx, r.Query(), hits, func(w *worker, i int) {
 		h := hits[i]
 		h.verdict = w.scorer.Score(h.Evidence)
 		h.judged = true
 		if h.likeliest == h.Candidate {
-			return nil
+			return
 		}
 		other := w.scorer.Score(h.likeliest.Evidence)
 		best := max(other.Score, h.verdict.Score)
@@ -148,7 +148,6 @@ func (r *ranking) judge(hits []*hit) error {
 			h.Candidate, h.verdict = h.likeliest, other
 		}
 		h.verdict.Score = best
-		return nil
 	})
 }
 

@@ -14,8 +14,9 @@ import (
 	"websearch/internal/index/postings"
 )
 
-// version counts the changes to what the walk makes of a page. Raise it with any such change.
-const version = 3
+// version counts the changes to what the walk makes of a page, and to how its lists are written.
+// Raise it with any such change.
+const version = 4
 
 // Analysis names all that decides the terms and outlines of a language's pages. A segment records
 // it, and is made again from its stored text when it is out of date.

@@ -1,6 +1,7 @@
 package postings
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -18,9 +19,10 @@ const (
 
 // An entry of the log is a form's id, a field, and how far the position has moved.
 const (
-	stepBits = 2
-	farStep  = 1<<stepBits - 1 // the position itself is the next entry
-	idShift  = stepBits + fieldBits
+	stepBits      = 2
+	farStep       = 1<<stepBits - 1 // the position itself is the next entry
+	idShift       = stepBits + fieldBits
+	spellingShift = idShift + 1
 )
 
 // A Builder turns pages into lists. It only logs each mention, in four bytes; when all pages are
@@ -30,6 +32,7 @@ type Builder struct {
 	spellings spellingTable
 	mentions  []uint32 // for each form's id: twice its spelling's, plus one for a part
 	log       []uint32
+	waiting   []lookup // mentions whose entries lack their ids
 	pageEnds  []int
 	lengths   []Length
 	position  int32
@@ -38,28 +41,53 @@ type Builder struct {
 // NewBuilder makes room for about this many mentions, which saves copying as it grows.
 func NewBuilder(mentions int) *Builder {
 	const mentionsPerSpelling = 64 // or fewer, in real text
-	b := &Builder{log: make([]uint32, 0, mentions)}
+	b := &Builder{log: make([]uint32, 0, mentions), waiting: make([]lookup, 0, lookupsAtOnce)}
 	b.spellings.reserve(mentions / mentionsPerSpelling)
 	return b
 }
 
 // Add adds a mention to the current page. The spelling has 1 to 255 bytes.
 func (b *Builder) Add(field Field, spelling []byte, part bool, position int32) {
-	id := 2 * uint32(b.spellings.id(spelling))
-	if int(id) == len(b.mentions) {
-		b.mentions = append(b.mentions, 0, 0)
-	}
+	entry := uint32(field) << stepBits
 	if part {
-		id++
+		entry |= 1 << idShift
 	}
-	b.mentions[id]++
-	entry := id<<idShift | uint32(field)<<stepBits
+	if len(spelling) > headBytes {
+		entry |= uint32(b.spellings.id(spelling)) << spellingShift
+	} else {
+		b.waiting = append(b.waiting, lookup{})
+		b.waiting[len(b.waiting)-1].set(spelling, len(b.log))
+	}
 	if step := uint32(position - b.position); step < farStep {
 		b.log = append(b.log, entry|step)
 	} else {
 		b.log = append(b.log, entry|farStep, uint32(position))
 	}
 	b.position = position
+	if len(b.waiting) == cap(b.waiting) {
+		b.lookUp()
+	}
+}
+
+// lookUp writes the ids of the waiting spellings into the log.
+func (b *Builder) lookUp() {
+	b.spellings.numberAll(b.waiting)
+	for i := range b.waiting {
+		b.log[b.waiting[i].place] |= uint32(b.waiting[i].id) << spellingShift
+	}
+	b.waiting = b.waiting[:0]
+}
+
+// count counts the mentions of each form.
+func (b *Builder) count() {
+	mentions, log := make([]uint32, 2*len(b.spellings.keys)), b.log
+	for at := 0; at < len(log); at++ {
+		mentions[log[at]>>idShift]++
+		if log[at]&farStep == farStep {
+			at++
+		}
+	}
+	b.mentions = mentions
 }
 
 // EndPage ends the current page.
@@ -69,6 +97,8 @@ func (b *Builder) EndPage(length Length) {
 
 // Finish passes each stem to emit, in order, with its list, whose bytes are then reused.
 func (b *Builder) Finish(stemOf func(spelling string) string, emit func(stem string, list []byte)) {
+	b.lookUp()
+	b.count()
 	b.spellings.slots = nil // what follows is the peak of a build's memory
 	forms := b.formsByStem(stemOf)
 	// Each form learns its stem's number and its own, and each stem where its mentions begin.
@@ -124,6 +154,7 @@ type stemmedForm struct {
 	id   uint32
 }
 
+// formsByStem puts the commonest form of each stem first.
 func (b *Builder) formsByStem(stemOf func(string) string) []stemmedForm {
 	forms := make([]stemmedForm, 0, len(b.spellings.keys)*5/4)
 	for n, spelling := range b.spellings.keys {
@@ -145,7 +176,7 @@ func (b *Builder) formsByStem(stemOf func(string) string) []stemmedForm {
 		} else if order := strings.Compare(x.stem, y.stem); order != 0 {
 			return order
 		}
-		return int(x.id) - int(y.id)
+		return cmp.Or(cmp.Compare(b.mentions[y.id], b.mentions[x.id]), cmp.Compare(x.id, y.id))
 	})
 	return forms
 }

@@ -2,8 +2,6 @@ package postings
 
 import (
 	"encoding/binary"
-	"math"
-	"math/bits"
 	"slices"
 
 	"websearch/internal/index/codec"
@@ -13,32 +11,31 @@ import (
 type encoder struct {
 	lengths []Length
 
-	out, blocks, skips, scratch []byte
-	positions                   bitWriter
-	formWidth                   uint
-	census                      Census
-	bounds                      boundSet
+	out, blocks, mentions, skips, scratch []byte
+	bits                                  bitWriter
+	census                                Census
+	bounds                                boundSet
 
 	// For the current block.
-	gaps          []uint16
-	codes, counts []byte
-	blockBounds   boundSet
+	gaps, ends, positions []uint32 // ends has the number of each page's last mention
+	fielded, formed       []uint32 // the pages that are not all body, and the mentions that are not of the first form
+	others                []otherCounts
+	forms, values         []uint64
+	blockBounds           boundSet
 }
 
 func (e *encoder) encode(stem string, forms []Form, mentions []uint64) []byte {
 	if !slices.IsSorted(mentions) { // an identifier comes after its parts, and stands before them
 		slices.Sort(mentions)
 	}
-	e.blocks, e.skips, e.positions.out = e.blocks[:0], e.skips[:0], e.positions.out[:0]
-	e.formWidth, e.census, e.bounds = uint(bits.Len(uint(len(forms)-1))), Census{}, boundSet{}
+	e.blocks, e.mentions, e.skips = e.blocks[:0], e.mentions[:0], e.skips[:0]
+	e.census, e.bounds = Census{}, boundSet{}
 	for previous := -1; len(mentions) > 0; {
-		page, n := int(mentions[0]>>pageShift), 1
-		for n < len(mentions) && int(mentions[n]>>pageShift) == page {
-			n++
-		}
-		e.gaps = append(e.gaps, uint16(page-previous-1))
-		e.addPage(page, mentions[:n])
-		if previous, mentions = page, mentions[n:]; len(e.gaps) == BlockSize || len(mentions) == 0 {
+		page := int(mentions[0] >> pageShift)
+		e.gaps = append(e.gaps, uint32(page-previous-1))
+		previous = page
+		mentions = e.addPage(page, mentions)
+		if len(e.gaps) == BlockSize || len(mentions) == 0 {
 			e.endBlock(page, e.census.Pages > BlockSize || len(mentions) > 0)
 		}
 	}
@@ -47,7 +44,7 @@ func (e *encoder) encode(stem string, forms []Form, mentions []uint64) []byte {
 	if e.census.Pages > BlockSize {
 		e.out = append(e.bounds.appendTo(e.out), e.skips...)
 	}
-	e.out = append(append(e.out, e.blocks...), e.positions.out...)
+	e.out = append(append(e.out, e.blocks...), e.mentions...)
 	return e.out
 }
 
@@ -64,82 +61,91 @@ func (e *encoder) appendHead(out []byte, stem string, forms []Form) []byte {
 	}
 	out = codec.AppendNumber(out, head)
 	for _, count := range [...]int{e.census.InFrame, e.census.Repeating} {
-		if count > 0 {
+		if count > 0 && e.census.Pages > 1 {
 			out = codec.AppendNumber(out, count)
 		}
 	}
 	if head&hasForms == 0 {
 		return out
 	}
-	// A form is twice the bytes that it shares with the stem, plus one for a part, and the rest of it.
-	e.scratch = codec.AppendNumber(e.scratch[:0], len(forms))
+	e.scratch = e.scratch[:0]
 	for _, form := range forms {
-		shared := codec.SharedPrefix(stem, form.Spelling)
-		code := 2 * shared
-		if form.Part {
-			code++
-		}
-		e.scratch = codec.AppendString(codec.AppendNumber(e.scratch, code), form.Spelling[shared:])
+		e.scratch = appendForm(e.scratch, stem, form)
 	}
 	return codec.AppendString(out, e.scratch)
 }
 
-func positionOf(mention uint64) uint64 { return mention >> positionShift & (1<<positionBits - 1) }
-
-func (e *encoder) addPage(page int, mentions []uint64) {
-	var inField [1 << fieldBits]int
-	var allGaps, previous uint64
-	for _, m := range mentions {
+// addPage adds the first mentions, which are in a page, and returns the rest.
+func (e *encoder) addPage(page int, mentions []uint64) []uint64 {
+	var inField [1 << fieldBits]uint32
+	var previous uint32
+	positions, total := e.positions, 0
+	for ; total < len(mentions) && int(mentions[total]>>pageShift) == page; total++ {
+		m := mentions[total]
 		inField[m&(1<<fieldBits-1)]++
-		allGaps, previous = allGaps|(positionOf(m)-previous), positionOf(m)
-	}
-	widest, choice := bits.Len64(allGaps), 0
-	for choice = min(max(widest-int(gapWidths[0]), 0), 12); int(gapWidths[choice]) < widest; {
-		choice++
-	}
-	previous = 0
-	for _, m := range mentions {
-		e.positions.write((positionOf(m)-previous)<<e.formWidth|m>>formShift&(1<<formBits-1), uint(gapWidths[choice])+e.formWidth)
-		previous = positionOf(m)
-	}
-
-	var counts Counts
-	if total := len(mentions); total == inField[Body] && total <= mostInCode {
-		e.codes, counts[Body] = append(e.codes, byte(choice<<4|total)), uint8(total)
-	} else {
-		e.codes, e.counts = append(e.codes, byte(choice<<4)), append(codec.AppendNumber(e.counts, total), 0)
-		mask := len(e.counts) - 1
-		for field, count := range inField[:fields] {
-			if counts[field] = uint8(min(count, math.MaxUint8)); count > 0 && Field(field) != Body {
-				e.counts[mask] |= 1 << field
-				e.counts = codec.AppendNumber(e.counts, count)
-			}
+		if form := m >> formShift & (1<<formBits - 1); form > 0 {
+			e.formed, e.forms = append(e.formed, uint32(len(positions))), append(e.forms, form-1)
 		}
+		position := uint32(m >> positionShift & (1<<positionBits - 1))
+		positions = append(positions, position-previous)
+		previous = position
 	}
+	e.positions = positions
+	counts := CountsOf(Body, uint(total))
+	if int(inField[Body]) < total {
+		e.fielded = append(e.fielded, uint32(len(e.ends)))
+		var others otherCounts
+		for i, count := range inField[Title:fields] {
+			others[i] = uint16(min(count, mostInField))
+		}
+		e.others = append(e.others, others)
+		counts = withBody(uint(total), uint(others[0]), uint(others[1]), uint(others[2]), uint(others[3]))
+	}
+	e.ends = append(e.ends, uint32(len(positions)-1))
 	e.census.Add(counts, 1)
-	e.blockBounds.add(counts, e.lengths[page].Words()/float32(counts[Body]))
+	e.blockBounds.add(counts, e.lengths[page].Words()/float32(counts.In(Body)))
+	return mentions[total:]
 }
 
 func (e *encoder) endBlock(lastPage int, oneOfMany bool) {
+	w, pages, mentions := &e.bits, len(e.gaps), len(e.positions)
+	w.reset()
+	w.column(e.gaps)
+	w.number(uint(mentions - pages))
+	counts := w.take(uint(mentions))
+	for _, end := range e.ends {
+		setOne(w.room, counts+uint(end))
+	}
+	e.writeFields(pages)
 	if oneOfMany {
-		e.blocks = e.blockBounds.appendTo(e.blocks)
+		e.blocks = append(e.blockBounds.appendTo(e.blocks), w.bytes()...)
+		w.reset()
 		for _, class := range e.blockBounds {
 			if class.used {
 				e.bounds.add(class.counts, class.wordsPerMention)
 			}
 		}
 	}
-	width := uint(bits.Len16(slices.Max(e.gaps)))
-	gaps := bitWriter{out: append(e.blocks, byte(width))}
-	for _, gap := range e.gaps {
-		gaps.write(uint64(gap), width)
-	}
-	gaps.flush()
-	e.positions.flush()
-	e.blocks = append(append(gaps.out, e.codes...), e.counts...)
+	w.column(e.positions)
+	w.sparse(mentions, e.formed, e.forms)
+	e.mentions = append(e.mentions, w.bytes()...)
+
 	e.skips = binary.LittleEndian.AppendUint16(e.skips, uint16(lastPage))
-	e.skips = codec.AppendOffset(codec.AppendOffset(e.skips, len(e.blocks)), len(e.positions.out))
-	e.gaps, e.codes, e.counts, e.blockBounds = e.gaps[:0], e.codes[:0], e.counts[:0], boundSet{}
+	e.skips = codec.AppendOffset(codec.AppendOffset(e.skips, len(e.blocks)), len(e.mentions))
+	e.gaps, e.ends, e.positions, e.blockBounds = e.gaps[:0], e.ends[:0], e.positions[:0], boundSet{}
+	e.fielded, e.others, e.formed, e.forms = e.fielded[:0], e.others[:0], e.formed[:0], e.forms[:0]
+}
+
+func (e *encoder) writeFields(pages int) {
+	widths := widthsFor(e.others)
+	e.values = e.values[:0]
+	for _, others := range e.others {
+		e.values = append(e.values, widths.pack(others))
+	}
+	e.bits.sparse(pages, e.fielded, e.values)
+	for i := 0; i < len(widths)-1 && len(e.others) > 0; i++ {
+		e.bits.number(uint(widths[i]))
+	}
 }
 
 // A boundSet has a bound for each choice of title, heading and link. One bound for all pages would
@@ -151,12 +157,14 @@ type boundSet [8]struct {
 }
 
 func (s *boundSet) add(counts Counts, wordsPerMention float32) {
-	class := &s[min(counts[Title], 1)|min(counts[Heading], 1)<<1|min(counts[Link], 1)<<2]
+	class := &s[min(counts.In(Title), 1)|min(counts.In(Heading), 1)<<1|min(counts.In(Link), 1)<<2]
 	if !class.used || wordsPerMention < class.wordsPerMention {
 		class.used, class.wordsPerMention = true, wordsPerMention
 	}
-	for field := range Frame {
-		class.counts[field] = max(class.counts[field], counts[field])
+	if counts == Counts(counts.In(Body)) { // as most are, and then so is their class
+		class.counts = max(Counts(class.counts.In(Body)), counts)
+	} else {
+		class.counts = class.counts.Combine(counts, func(a, b uint) uint { return max(a, b) })
 	}
 }
 
@@ -166,28 +174,12 @@ func (s *boundSet) appendTo(out []byte) []byte {
 	for _, class := range s {
 		if class.used {
 			var length Length
-			if class.counts[Body] > 0 {
-				length = NewLength(class.wordsPerMention * float32(class.counts[Body]))
+			if class.counts.In(Body) > 0 {
+				length = NewLength(class.wordsPerMention * float32(class.counts.In(Body)))
 			}
-			out = append(append(out, class.counts[:Frame]...), byte(length))
+			out = append(binary.LittleEndian.AppendUint32(out, uint32(class.counts)), byte(length))
 			out[size] += boundSize
 		}
 	}
 	return out
 }
-
-// A bitWriter packs numbers of up to 56 bits, the lowest bit first.
-type bitWriter struct {
-	out     []byte
-	pending uint64
-	count   uint // of pending bits, below 8
-}
-
-func (w *bitWriter) write(value uint64, width uint) {
-	w.pending, w.count = w.pending|value<<w.count, w.count+width
-	whole := w.count / 8
-	w.out = binary.LittleEndian.AppendUint64(w.out, w.pending)[:len(w.out)+int(whole)]
-	w.pending, w.count = w.pending>>(8*whole), w.count%8
-}
-
-func (w *bitWriter) flush() { w.write(0, -w.count%8) }

@@ -4,25 +4,30 @@
 // A list has a head, and then its pages in blocks of 128:
 //
 //	head       its pages times 8, plus a flag for each of these that follows: how many have it only
-//	           in their frame, how many repeat it, and its forms (a string), if not just the stem
+//	           in their frame, how many repeat it, and its forms (a string), if not just the stem.
+//	           With one page, the first two flags say it all
 //	bounds     a string: see Bound                                   } only if there is
 //	skips      for each block its last page (a uint16), and the      } more than
 //	           offsets at which it and its positions end             } one block
-//	blocks     each is: its bounds, likewise; a width, and the gaps between its pages in that many
-//	           bits each; a code for each page; the counts that did not fit in the codes
-//	positions  for each page of each block, the gap before each mention, and its form's number
+//	blocks     each has its bounds, likewise, and then these bits:
+//	             pages      a column of the gaps between them
+//	             counts     how many more mentions than pages there are, as a number, and for each
+//	                        mention a bit, which is set at the last of its page
+//	             fields     a sparse column, with a page's counts in the four fields besides the body;
+//	                        unless it is empty, the widths of the first three follow as numbers
+//	mentions   for each block, these bits:
+//	             positions  a column of the gap before each mention in its page
+//	             forms      a sparse column, with the number of a mention's form, less one
 //
-// The high half of a code chooses the width of that page's gaps from gapWidths. The low half is
-// its number of mentions if all are in the body, and otherwise 0. Then that number follows the codes,
-// with a byte that has a bit for each other field that has some, and a count for each of those.
+// A lone block and its mentions are one run of bits. Numbers in bits have Elias's gamma code, and see
+// column and sparse. The commonest form has the number 0.
 //
-// "tea" at positions 5 and 7 of page 2's body, and nowhere else, is
+// "tea" at positions 5 and 7 of page 2's body, and nowhere else, is 0c (one page, which repeats it), and
 //
-//	0c 01   02 02   02   15
-//	one page, which repeats it; its gap in two bits; two mentions with gaps of three bits; 5 and 2
+//	0100 1 01 1   010 01   1   0100 010 100 01 01 1   1
 //
-// Positions lie apart from the pages, because most are never read. Their widths are fixed within a
-// page, so the codes alone say where each page's begin.
+// Mentions lie apart from the pages, because most are never read. Counting ones finds any page's
+// counts and mentions, so none of those before it is decoded.
 package postings
 
 import "math"
@@ -35,16 +40,13 @@ const (
 	// Padding is how many bytes must be readable after a list, since bits are read a word at a time.
 	Padding = 8
 
-	skipSize   = 10
-	mostInCode = 15
+	skipSize = 10
 
 	hasForms   = 1
 	hasFrame   = 2
 	hasRepeats = 4
 	flagBits   = 3
 )
-
-var gapWidths = [16]uint8{3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 17, 20, positionBits}
 
 // A Field is a part of a page whose mentions are counted apart. Saved indexes hold these numbers.
 type Field uint8
@@ -60,15 +62,6 @@ const (
 	fields = 5
 )
 
-// Counts has a page's mentions in each Field, up to 255.
-type Counts [8]uint8
-
-// IsOwn reports whether any of the mentions is in the page's own words.
-func (c Counts) IsOwn() bool { return c[Body]|c[Title]|c[Heading] != 0 }
-
-// IsInFrame reports whether all of the mentions are in the page's frame.
-func (c Counts) IsInFrame() bool { return !c.IsOwn() && c[Link] == 0 }
-
 // A Census counts the pages that have a stem.
 type Census struct {
 	Pages     int
@@ -80,7 +73,7 @@ type Census struct {
 func (c *Census) Add(counts Counts, pages int) {
 	if c.Pages += pages; counts.IsInFrame() {
 		c.InFrame += pages
-	} else if int(counts[Body])+int(counts[Title])+int(counts[Heading]) > 1 {
+	} else if int(counts.In(Body))+int(counts.In(Title))+int(counts.In(Heading)) > 1 {
 		c.Repeating += pages
 	}
 }
@@ -99,15 +92,6 @@ type Bound struct {
 }
 
 const boundSize = 5
-
-// A Form is one way in which a stem is written.
-type Form struct {
-	Spelling string
-	Part     bool // of a longer identifier
-}
-
-// A Mention is a position, and the number of the form that stands there.
-type Mention struct{ Position, Form int32 }
 
 // A Length is a page's number of words in one byte: a float with four bits each of exponent and
 // mantissa, from 4 to about 250,000.

@@ -25,7 +25,7 @@ func TestTheDocumentedExample(t *testing.T) {
 	b.Add(Body, []byte("t"), false, 5)
 	b.Add(Body, []byte("t"), false, 7)
 	b.EndPage(0)
-	if got := finish(b)["t"]; string(got[:len(got)-Padding]) != "\x0c\x01\x02\x02\x02\x15" {
+	if got := finish(b)["t"]; string(got[:len(got)-Padding]) != "\x0c\xd2\xb2\x28\x3a" {
 		t.Errorf("got % x", got)
 	}
 }
@@ -43,7 +43,7 @@ func checkRoundTrip(t *testing.T, seed uint64, pages int) {
 	for page := range pages {
 		position := int32(0)
 		for range random.IntN(1 << random.IntN(11)) {
-			spelling := []string{"a", "ab", "abc", "b", "cd", "e"}[random.IntN(1+random.IntN(6))]
+			spelling := []string{"a", "ab", "abc", "b", "cd", "elevenbytes+"}[random.IntN(1+random.IntN(6))]
 			w := written{Form{spelling, spelling == "ab" && random.IntN(2) == 0}, Field(max(0, random.IntN(20)-15)), position}
 			b.Add(w.field, []byte(spelling), w.Part, position)
 			if want[spelling[:1]] == nil {
@@ -62,36 +62,62 @@ func checkRoundTrip(t *testing.T, seed uint64, pages int) {
 		if list.Pages != len(want[stem]) {
 			t.Fatalf("%s is in %d pages, want %d", stem, list.Pages, len(want[stem]))
 		}
+		inBlocks := countsByPage(&list)
+		if len(inBlocks) != list.Pages {
+			t.Fatalf("the blocks of %s have %d pages", stem, len(inBlocks))
+		}
 		cursor.Reset(&list)
 		for page := 0; page < pages; page += 1 + random.IntN(1+random.IntN(2)*random.IntN(2)*random.IntN(20)) {
-			i, found := cursor.Seek(page)
+			found := cursor.Seek(page)
 			if found != (want[stem][page] != nil) {
 				t.Fatalf("%s in page %d: found is %v", stem, page, found)
 			} else if !found {
 				continue
 			}
 			var counts Counts
-			mentions := cursor.AppendMentions(nil, i, AllMentions)
-			same := slices.EqualFunc(mentions, want[stem][page], func(m Mention, w written) bool {
-				counts[w.field] = uint8(min(int(counts[w.field])+1, math.MaxUint8))
-				return m.Position == w.position && forms[m.Form] == w.Form
-			})
-			if !same || counts != cursor.Counts[i] || !slices.Equal(cursor.AppendMentions(nil, i, 1), mentions[:1]) {
-				t.Fatalf("%s in page %d: %v with %v, want %v", stem, page, mentions, cursor.Counts[i], want[stem][page])
+			positions := cursor.AppendPositions(nil, AllMentions, math.MaxInt32)
+			numbers := cursor.AppendForms(nil, len(positions))
+			same := len(positions) == len(want[stem][page])
+			for i, w := range want[stem][page] {
+				counts = counts.Combine(CountsOf(w.field, 1), func(a, b uint) uint { return a + b })
+				same = same && positions[i] == w.position && forms[numbers[i]] == w.Form
 			}
-			if list.Pages > BlockSize && (!covers(list.Bounds(), counts, lengths[page]) || !covers(cursor.Bounds(cursor.loaded), counts, lengths[page])) {
+			if !same || counts != cursor.Counts() || counts != inBlocks[page] {
+				t.Fatalf("%s in page %d: %v with %v and %v, want %v", stem, page, positions, cursor.Counts(), inBlocks[page], want[stem][page])
+			}
+			last := len(positions) - 1
+			if !slices.Equal(cursor.AppendPositions(nil, 1, math.MaxInt32), positions[:1]) ||
+				last > 1 && !slices.Equal(cursor.AppendPositions(nil, AllMentions, positions[last-1]), positions[:last]) {
+				t.Fatalf("%s in page %d is not cut short", stem, page)
+			}
+			if list.Pages > BlockSize && (!covers(list.Bounds(), counts, lengths[page]) || !covers(cursor.Bounds(cursor.block), counts, lengths[page])) {
 				t.Fatalf("%s in page %d is above its bounds", stem, page)
 			}
 		}
 	}
 }
 
+func countsByPage(list *List) map[int]Counts {
+	var cursor Cursor
+	var counts [BlockSize]Counts
+	all := map[int]Counts{}
+	cursor.Reset(list)
+	for block := range cursor.Blocks() {
+		pages := cursor.Pages(block)
+		cursor.AllCounts(&counts)
+		for i, page := range pages {
+			all[int(page)] = counts[i]
+		}
+	}
+	return all
+}
+
 func covers(bounds Bounds, counts Counts, length Length) bool {
 	for i := range bounds.Len() {
 		b := bounds.At(i)
-		density := cmp.Compare(float32(b.Counts[Body])/b.Length.Words()*1.0001, float32(counts[Body])/length.Words())
-		if b.Counts[Body] >= counts[Body] && b.Counts[Title] >= counts[Title] && b.Counts[Heading] >= counts[Heading] &&
-			b.Counts[Link] >= counts[Link] && density >= 0 {
+		density := cmp.Compare(float32(b.Counts.In(Body))/b.Length.Words()*1.0001, float32(counts.In(Body))/length.Words())
+		if b.Counts.In(Body) >= counts.In(Body) && b.Counts.In(Title) >= counts.In(Title) && b.Counts.In(Heading) >= counts.In(Heading) &&
+			b.Counts.In(Link) >= counts.In(Link) && density >= 0 {
 			return true
 		}
 	}
@@ -120,7 +146,31 @@ func TestTheLastPageNumberFits(t *testing.T) {
 	list := Open(codec.Of(data), 0, len(data)-Padding)
 	var cursor Cursor
 	cursor.Reset(&list)
-	if _, found := cursor.Seek(MaxPages - 1); !found {
-		t.Errorf("the list has %v", cursor.Pages)
+	if !cursor.Seek(MaxPages - 1) {
+		t.Errorf("the list has %v", cursor.Pages(0))
+	}
+}
+
+func TestAFieldWithTooManyMentionsGivesTheRestToTheBody(t *testing.T) {
+	b := NewBuilder(0)
+	for position := range int32(mostInField + 3) {
+		b.Add(Frame, []byte("z"), false, position)
+	}
+	b.EndPage(0)
+	data := finish(b)["z"]
+	list := Open(codec.Of(data), 0, len(data)-Padding)
+	if got := countsByPage(&list)[0]; got != CountsOf(Frame, mostInField)|CountsOf(Body, 3) || list.Census != (Census{Pages: 1, Repeating: 1}) {
+		t.Errorf("the counts are %x, and the census %+v", got, list.Census)
+	}
+}
+
+func TestFormsReadBackHoweverFarFromTheirStem(t *testing.T) {
+	want := []Form{{"tries", false}, {"tri", true}, {"try", false}, {"tía", false}, {"ṭri", true}, {"trisomethinglongerthansixteen", false}}
+	var list List
+	for _, form := range want {
+		list.forms = appendForm(list.forms, "tri", form)
+	}
+	if got := list.AppendForms(nil, "tri"); !slices.Equal(got, want) || string(list.forms[:3]) != "\x10es" {
+		t.Errorf("got %v from %q", got, list.forms)
 	}
 }

@@ -42,11 +42,66 @@ func headOf(key []byte) (low uint64, high uint32) {
 	return low, high | uint32(size)<<24
 }
 
+// A lookup is a key of up to headBytes, which is all in its slot.
+type lookup struct {
+	slot
+	place, hash uint32 // the place is the caller's own
+}
+
+// lookupsAtOnce is enough to keep the memory busy.
+const lookupsAtOnce = 256
+
+func (l *lookup) set(key []byte, place int) {
+	l.low, l.high = headOf(key)
+	l.place = uint32(place)
+}
+
+func (t *spellingTable) hash(low uint64, high uint32) uint32 {
+	upper, lower := bits.Mul64(low^t.mixer[0], uint64(high)^t.mixer[1])
+	return uint32(upper ^ lower)
+}
+
+// numberAll sets the id of each lookup. It first reads all of their slots with no branch between, so that
+// the processor waits for them together.
+func (t *spellingTable) numberAll(lookups []lookup) {
+	t.makeRoom(len(lookups))
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	for i := range lookups {
+		l := &lookups[i]
+		l.hash = t.hash(l.low, l.high)
+		l.id = slots[l.hash&mask].id
+	}
+	for i := range lookups {
+		l := &lookups[i]
+		s := &slots[l.hash&mask]
+		for next := l.hash + 1; s.low != l.low || s.high != l.high; next++ {
+			if s.high == 0 {
+				*s = slot{l.low, l.high, int32(len(t.keys))}
+				t.keys = append(t.keys, s.key())
+				break
+			}
+			s = &slots[next&mask]
+		}
+		l.id = s.id
+	}
+}
+
+func (s *slot) key() string {
+	var key [headBytes + 1]byte
+	binary.LittleEndian.PutUint64(key[:], s.low)
+	binary.LittleEndian.PutUint32(key[8:], s.high)
+	return string(key[:key[headBytes]])
+}
+
+func (t *spellingTable) makeRoom(keys int) {
+	if 2*(len(t.keys)+keys) >= len(t.slots) {
+		t.reserve(2*len(t.keys) + keys)
+	}
+}
+
 // id returns the number of a key of 1 to 255 bytes.
 func (t *spellingTable) id(key []byte) int32 {
-	if 2*len(t.keys) >= len(t.slots) {
-		t.reserve(2 * len(t.keys))
-	}
+	t.makeRoom(1)
 	id := t.find(key, int32(len(t.keys)))
 	if int(id) == len(t.keys) {
 		t.keys = append(t.keys, string(key))
@@ -57,13 +112,12 @@ func (t *spellingTable) id(key []byte) int32 {
 // find returns a key's number, after giving it next if it had none.
 func (t *spellingTable) find(key []byte, next int32) int32 {
 	low, high := headOf(key)
-	upper, lower := bits.Mul64(low^t.mixer[0], uint64(high)^t.mixer[1])
-	i := upper ^ lower
+	i := t.hash(low, high)
 	if len(key) > headBytes {
-		i = maphash.Bytes(t.seed, key)
+		i = uint32(maphash.Bytes(t.seed, key))
 	}
 	for ; ; i++ {
-		s := &t.slots[i&uint64(len(t.slots)-1)]
+		s := &t.slots[i&uint32(len(t.slots)-1)]
 		if s.low == low && s.high == high && (len(key) <= headBytes || t.keys[s.id] == string(key)) {
 			return s.id
 		} else if s.high == 0 {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/binary"
+	"iter"
 	"slices"
 	"sync"
 
@@ -16,7 +17,7 @@ const largestChunk = 1 << 30
 
 // The zstd checksum is off because every file has its own.
 var encoder = sync.OnceValue(func() *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedDefault), zstd.WithEncoderCRC(false),
 		zstd.WithWindowSize(1<<17), zstd.WithAllLitEntropyCompression(true)) // only bad options fail
 	return encoder
 })
@@ -175,15 +176,43 @@ func (b *BlockReader) chunk(place chunkPlace) []byte {
 	return codec.Of(b.inflated)(place.start, place.end-place.start)
 }
 
+// A part is the blocks of an inflated chunk from one number up to another.
+type part struct {
+	chunk    codec.Cursor
+	from, to int
+}
+
+// parts yields the record's blocks from one number up to another, a chunk at a time.
+func (b *BlockReader) parts(from, to int) iter.Seq[part] {
+	return func(yield func(part) bool) {
+		r := b.record
+		for first := 0; first < to && from < to && len(r.chunks) > 0; {
+			place := r.nextChunk()
+			if from < first+place.blocks && !yield(part{b.chunk(place), max(from-first, 0), min(to-first, place.blocks)}) {
+				return
+			}
+			first += place.blocks
+		}
+	}
+}
+
 // Blocks returns the blocks from one number up to another, or as many of them as there are.
 func (b *BlockReader) Blocks(from, to int) []doc.Block {
-	r, start := b.record, len(b.unpacker.blocks)
-	for first := 0; first < to && from < to && len(r.chunks) > 0; {
-		place := r.nextChunk()
-		if from < first+place.blocks {
-			b.unpacker.addBlocks(b.chunk(place), max(from-first, 0), min(to-first, place.blocks))
-		}
-		first += place.blocks
+	start := len(b.unpacker.blocks)
+	for p := range b.parts(from, to) {
+		b.unpacker.addPart(p)
 	}
 	return slices.Clip(b.unpacker.blocks[start:])
+}
+
+// Texts yields only the texts of those blocks, each with a NUL after it, in pieces that last until
+// the next. It allocates nothing, so it suits a search through many blocks.
+func (b *BlockReader) Texts(from, to int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for p := range b.parts(from, to) {
+			if !yield(stringsOf(p.chunk.Bytes(), p.from, p.to-p.from)) {
+				return
+			}
+		}
+	}
 }

@@ -73,6 +73,16 @@ func checkRoundTrip(t *testing.T, seed uint64, events int) {
 		if got := reader.Blocks(from, to); !reflect.DeepEqual(got, want.Blocks[from:min(to, len(want.Blocks))]) {
 			t.Fatalf("blocks %d to %d are %+v", from, to, got)
 		}
+		var got, texts []byte
+		for piece := range reader.Texts(from, to) {
+			got = append(got, piece...)
+		}
+		for _, block := range want.Blocks[from:min(to, len(want.Blocks))] {
+			texts = appendEnded(texts, block.Text)
+		}
+		if string(got) != string(texts) {
+			t.Fatalf("texts %d to %d are %q", from, to, got)
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -36,7 +35,9 @@ func (u *Unpacker) Unpack(p Packed) *doc.Document {
 	d := readFields(&head)
 	for len(head) > 0 {
 		count := head.Number()
-		u.addBlocks(chunks.Take(head.Number()), 0, count)
+		chunk := codec.Cursor(chunks.Take(head.Number()))
+		texts, names := chunk.Bytes(), chunk.Bytes()
+		u.addBlocks(ended(texts), ended(names), chunk, count, 0)
 	}
 	d.Blocks = u.blocks
 	return d
@@ -89,28 +90,75 @@ func (e *ended) next() string {
 	return string(text)
 }
 
+// stringsOf returns a number of ended strings, after passing over some.
+func stringsOf(all []byte, skipped, count int) []byte {
+	all = all[endOf(all, skipped):]
+	return all[:endOf(all, count)]
+}
+
 // endOf returns where the first few of some ended strings end.
-func endOf(texts []byte, count int) (end int) {
+func endOf(all []byte, count int) (end int) {
+	const stride = 256 // counting is far faster than finding each, where blocks are a table's cells
+	for ; count > stride/16 && end+stride < len(all); end += stride {
+		ends := bytes.Count(all[end:end+stride], []byte{0})
+		if ends >= count {
+			break
+		}
+		count -= ends
+	}
 	for range count {
-		end += bytes.IndexByte(texts[end:], 0) + 1
+		end += bytes.IndexByte(all[end:], 0) + 1
 	}
 	return end
 }
 
-// addBlocks adds the blocks of a chunk from one number up to another.
-func (u *Unpacker) addBlocks(chunk codec.Cursor, from, to int) {
-	all := chunk.Bytes()
-	all = all[endOf(all, from):]
-	if from > 0 {
-		all = all[:endOf(all, to-from)]
-	}
-	texts, names := ended(all), ended(chunk.Bytes()) // one allocation serves every block
-	for n, page := 0, int32(0); n < to; n++ {
-		flags := chunk.Byte()
-		b := doc.Block{Kind: doc.Kind(flags & kindMask)}
-		if n >= from {
-			b.Text = texts.next()
+// addPart adds some blocks of a chunk, and copies only their own strings.
+func (u *Unpacker) addPart(p part) {
+	shapes := p.chunk
+	texts, names := shapes.Bytes(), shapes.Bytes()
+	namesBefore, page := skipShapes(&shapes, p.from)
+	count, rest := p.to-p.from, shapes
+	ownNames, _ := skipShapes(&rest, count)
+	u.addBlocks(ended(stringsOf(texts, p.from, count)), ended(stringsOf(names, namesBefore, ownNames)), shapes, count, page)
+}
+
+// skipShapes passes over the shapes of some blocks. It returns how many names they have, and the last page that they give.
+func skipShapes(shapes *codec.Cursor, blocks int) (names int, page int32) {
+	for range blocks {
+		flags := shapes.Byte()
+		if flags&hasTraits != 0 {
+			shapes.Byte()
 		}
+		if flags&hasNesting != 0 {
+			shapes.Byte()
+			for range shapes.Number() {
+				readContainer(shapes)
+			}
+		}
+		if flags&hasSpans != 0 {
+			for range shapes.Number() {
+				if hasHref(shapes.Byte()) {
+					names++
+				}
+				shapes.Number()
+				shapes.Number()
+			}
+		}
+		if flags&hasAnchors != 0 {
+			names += shapes.Number()
+		}
+		if flags&hasPage != 0 {
+			page = int32(shapes.Number())
+		}
+	}
+	return names, page
+}
+
+// addBlocks adds a number of blocks, which follow one on some page. One string serves all of their texts.
+func (u *Unpacker) addBlocks(texts, names ended, chunk codec.Cursor, count int, page int32) {
+	for range count {
+		flags := chunk.Byte()
+		b := doc.Block{Kind: doc.Kind(flags & kindMask), Text: texts.next()}
 		if flags&hasTraits != 0 {
 			traits := chunk.Byte()
 			b.Level, b.Role = traits&levelMask, doc.Role(traits>>roleShift&roleMask)
@@ -133,30 +181,34 @@ func (u *Unpacker) addBlocks(chunk codec.Cursor, from, to int) {
 		if flags&hasPage != 0 {
 			page = int32(chunk.Number())
 		}
-		if b.Page = page; n >= from {
-			u.blocks = append(u.blocks, b)
-		}
+		b.Page = page
+		u.blocks = append(u.blocks, b)
 	}
 }
 
 func (u *Unpacker) readContainers(chunk *codec.Cursor) []doc.Container {
 	first := len(u.containers)
 	for range chunk.Number() {
-		code := chunk.Byte()
-		c := doc.Container{Shape: doc.Shape(code &^ hasSizes)}
-		if code&hasSizes != 0 {
-			c.Columns, c.Rows = chunk.Byte(), chunk.Byte()
-			number, size := binary.Varint(*chunk)
-			c.Number = int32(number)
-			chunk.Take(max(size, 1))
-		}
-		u.containers = append(u.containers, c)
+		u.containers = append(u.containers, readContainer(chunk))
 	}
 	if first == len(u.containers) {
 		return nil
 	}
 	return slices.Clip(u.containers[first:])
 }
+
+func readContainer(chunk *codec.Cursor) doc.Container {
+	code := chunk.Byte()
+	c := doc.Container{Shape: doc.Shape(code &^ hasSizes)}
+	if code&hasSizes != 0 {
+		c.Columns, c.Rows = chunk.Byte(), chunk.Byte()
+		c.Number = int32(chunk.Int())
+	}
+	return c
+}
+
+// hasHref reports whether the span with a code has an address among the names.
+func hasHref(code byte) bool { return code&hasAddress != 0 || doc.Style(code).IsLink() }
 
 func (u *Unpacker) readSpans(chunk *codec.Cursor, names *ended, size int) []doc.Span {
 	first, start := len(u.spans), 0
@@ -165,7 +217,7 @@ func (u *Unpacker) readSpans(chunk *codec.Cursor, names *ended, size int) []doc.
 		style := doc.Style(code &^ hasAddress)
 		start = min(start+chunk.Number(), size)
 		span := doc.Span{Style: style, Start: int32(start), End: int32(min(start+chunk.Number(), size))}
-		if style.IsLink() || code&hasAddress != 0 {
+		if hasHref(code) {
 			span.Href = names.next()
 		}
 		u.spans = append(u.spans, span)

@@ -1,6 +1,8 @@
 package local
 
 import (
+	"slices"
+
 	"websearch/internal/index/postings"
 	"websearch/internal/query"
 	"websearch/internal/rank"
@@ -9,7 +11,7 @@ import (
 // A partial is a page and its score so far.
 type partial struct {
 	score float32
-	page  uint16
+	page  int32
 }
 
 // rounding keeps a sum that was worked out in another order from passing for too low.
@@ -71,7 +73,7 @@ func (p *plan) addUp(w *workspace, i, n int, floor float32) []partial {
 	}
 	if len(p.query.Clauses) == 0 { // a query of filters alone lists the pages that pass them
 		for page := range seg.Pages {
-			w.running = append(w.running, partial{page: uint16(page)})
+			w.running = append(w.running, partial{page: int32(page)})
 		}
 		return w.running
 	}
@@ -88,21 +90,45 @@ func (p *plan) addUp(w *workspace, i, n int, floor float32) []partial {
 		if len(w.running) == 0 && (!step.admits || rest[s]*rounding < floor) || p.ctx.Err() != nil {
 			return nil
 		}
-		if s > 0 && n > 0 && !step.required && len(w.running) >= n {
-			if best := w.pickBest(w.running, n, floor, func(page int) bool { return !seg.IsDeleted(page) }); len(best) == n {
-				floor = best[n-1].score()
-			}
+		if !step.required {
+			floor = raiseFloor(floor, rest[0]-rest[s], seg, w.running, n)
 		}
 		a.step, a.need, a.in, a.out = step, floor/rounding-rest[s+1], w.running, w.merged[:0]
 		if step.rows != nil {
 			a.merge(step.rows.pages, step.rows.counts)
 		} else {
-			a.addList(&w.cursor)
+			a.addList(&w.cursor, &w.counts)
 		}
 		a.passOver(postings.MaxPages + 1)
 		w.running, w.merged = a.out, w.running
 	}
+	if raised := raiseFloor(floor, rest[0], seg, w.running, n); raised > floor {
+		w.running = slices.DeleteFunc(w.running, func(p partial) bool { return p.score < raised })
+	}
 	return w.running
+}
+
+// raiseFloor returns a score that n of some pages have reached, if that is above a floor. It counts them
+// in even steps up to a ceiling, which takes far less time than finding the n-th best.
+func raiseFloor(floor, ceiling float32, seg segment, pages []partial, n int) float32 {
+	const steps = 256
+	if n == 0 || len(pages) < n || ceiling <= floor {
+		return floor
+	}
+	var counts [steps]int32
+	scale := steps / (ceiling - floor)
+	for _, p := range pages {
+		if !seg.IsDeleted(int(p.page)) {
+			counts[min(max(int((p.score-floor)*scale), 0), steps-1)]++
+		}
+	}
+	for step := steps - 1; step > 0; step-- {
+		n -= int(counts[step])
+		if n <= 0 {
+			return max(floor, (floor+float32(step)/scale)/rounding)
+		}
+	}
+	return floor
 }
 
 // An adder takes one step.
@@ -114,7 +140,7 @@ type adder struct {
 	in, out []partial
 }
 
-func (a *adder) addList(cursor *postings.Cursor) {
+func (a *adder) addList(cursor *postings.Cursor, counts *[postings.BlockSize]postings.Counts) {
 	cursor.Reset(a.list)
 	for block := range cursor.Blocks() {
 		last := cursor.LastPage(block)
@@ -129,21 +155,42 @@ func (a *adder) addList(cursor *postings.Cursor) {
 			most = min(most, a.weight*a.query.BestFit(cursor.Bounds(block)))
 		}
 		if admits && most >= a.need {
-			cursor.Load(block)
-			a.merge(cursor.Pages, cursor.Counts[:])
+			pages := cursor.Pages(block)
+			cursor.AllCounts(counts)
+			a.merge(pages, counts[:])
 			continue
 		}
 		for len(a.in) > 0 && int(a.in[0].page) <= last && a.in[0].score+most < a.need {
 			a.in = a.in[1:]
 		}
-		if len(a.in) > 0 && int(a.in[0].page) <= last {
-			cursor.Load(block)
-			a.update(cursor.Pages, cursor.Counts[:])
+		// Seeking a page costs about as much as reading four.
+		const mostSought = postings.BlockSize / 4
+		if len(a.in) > mostSought && int(a.in[mostSought].page) <= last {
+			pages := cursor.Pages(block)
+			cursor.AllCounts(counts)
+			a.update(pages, counts[:])
+		} else {
+			a.seekEach(cursor, last)
 		}
 	}
 }
 
-func (a *adder) gain(page uint16, counts postings.Counts) float32 {
+// seekEach is update for the few running pages up to one, which it seeks in the list.
+func (a *adder) seekEach(cursor *postings.Cursor, last int) {
+	for ; len(a.in) > 0 && int(a.in[0].page) <= last; a.in = a.in[1:] {
+		p := a.in[0]
+		if cursor.Seek(int(p.page)) {
+			p.score += a.gain(p.page, cursor.Counts())
+		} else if a.required {
+			continue
+		}
+		if p.score >= a.need {
+			a.out = append(a.out, p)
+		}
+	}
+}
+
+func (a *adder) gain(page int32, counts postings.Counts) float32 {
 	return float32(a.weight * a.query.Fit(counts, postings.Length(a.lengths[page])))
 }
 
@@ -159,7 +206,7 @@ func (a *adder) passOver(page int) {
 }
 
 // merge adds some pages of the list, admitting new ones if the step does.
-func (a *adder) merge(pages []uint16, counts []postings.Counts) {
+func (a *adder) merge(pages []int32, counts []postings.Counts) {
 	if !a.admits {
 		a.update(pages, counts)
 		return
@@ -182,7 +229,7 @@ func (a *adder) merge(pages []uint16, counts []postings.Counts) {
 }
 
 // update adds some pages of the list to those that are running already.
-func (a *adder) update(pages []uint16, counts []postings.Counts) {
+func (a *adder) update(pages []int32, counts []postings.Counts) {
 	in, out := a.in, a.out
 	for i := 0; len(in) > 0; in = in[1:] {
 		p := in[0]

@@ -109,11 +109,11 @@ func (p *brutePage) fit(q *rank.Query) (fit float32, plain bool) {
 		var counts postings.Counts
 		stem := analyze.Stem(p.lang, c.Term)
 		for _, w := range p.words {
-			if w.stem == stem && counts[w.field] < math.MaxUint8 {
-				counts[w.field]++
+			if w.stem == stem && counts.In(w.field) < math.MaxUint8 {
+				counts += postings.CountsOf(w.field, 1)
 			}
 		}
-		if counts != (postings.Counts{}) && !c.Small {
+		if counts != 0 && !c.Small {
 			fit += c.FindWeight() * q.Fit(counts, p.length)
 		}
 	}

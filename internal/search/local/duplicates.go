@@ -22,13 +22,14 @@ func (p *plan) Duplicates(of []*search.Candidate, wanted func(*duplicate.Profile
 	}
 	slices.Sort(digests)
 	digests = slices.Compact(digests)
-	var found []fit
-	var pages []int
-	for i, seg := range p.segments {
+	inSegments := make([][]fit, len(p.segments))
+	err := p.spread(len(of)*len(p.segments) >= parallelLookups, 0, len(p.segments), func(w *workspace, i int) {
+		seg := p.segments[i]
 		if !p.lists(seg) {
-			continue
+			return
 		}
-		pages = pages[:0]
+		var pages []int
+		var profile duplicate.Profile
 		for _, digest := range digests {
 			pages = seg.PagesWithDigest(pages, digest)
 		}
@@ -37,17 +38,18 @@ func (p *plan) Duplicates(of []*search.Candidate, wanted func(*duplicate.Profile
 			if given[ref(i, page)] {
 				return true
 			}
-			profile := profileOf(seg, page)
+			profile = profileOf(seg, page)
 			return !wanted(&profile)
 		})
-		found = p.appendMatches(found, i, pages)
-	}
+		inSegments[i] = p.matchesAmong(w, i, pages)
+	})
+	found := slices.Concat(inSegments...)
 	slices.SortFunc(found, p.compare)
-	return p.candidates(found), p.ctx.Err()
+	return p.candidates(found), err
 }
 
-// appendMatches appends those of some pages of a segment, in ascending order, that match the query.
-func (p *plan) appendMatches(found []fit, i int, pages []int) []fit {
+// matchesAmong returns those of some pages of a segment, in ascending order, that match the query.
+func (p *plan) matchesAmong(w *workspace, i int, pages []int) (found []fit) {
 	if len(pages) == 0 {
 		return found
 	}
@@ -55,7 +57,7 @@ func (p *plan) appendMatches(found []fit, i int, pages []int) []fit {
 	if !possible {
 		return found
 	}
-	w, a := p.work, adder{query: p.query, lengths: p.segments[i].Lengths()}
+	a := adder{query: p.query, lengths: p.segments[i].Lengths()}
 	scores := make([]float32, len(pages))
 	admitted, refused := make([]bool, len(pages)), make([]bool, len(pages))
 	for _, a.step = range steps {
@@ -65,7 +67,7 @@ func (p *plan) appendMatches(found []fit, i int, pages []int) []fit {
 		for n, page := range pages {
 			counts, has := a.countsIn(&w.cursor, page)
 			if has {
-				scores[n] += a.gain(uint16(page), counts)
+				scores[n] += a.gain(int32(page), counts)
 			}
 			admitted[n] = admitted[n] || has && a.admits
 			refused[n] = refused[n] || !has && a.required
@@ -83,11 +85,11 @@ func (p *plan) appendMatches(found []fit, i int, pages []int) []fit {
 // countsIn returns a step's counts in a page, which must not be before the cursor's.
 func (s *step) countsIn(cursor *postings.Cursor, page int) (counts postings.Counts, has bool) {
 	if s.rows != nil {
-		if n, ok := slices.BinarySearch(s.rows.pages, uint16(page)); ok {
+		if n, ok := slices.BinarySearch(s.rows.pages, int32(page)); ok {
 			return s.rows.counts[n], true
 		}
-	} else if place, ok := cursor.Seek(page); ok {
-		return cursor.Counts[place], true
+	} else if cursor.Seek(page) {
+		return cursor.Counts(), true
 	}
 	return counts, false
 }

@@ -3,6 +3,7 @@ package local
 import (
 	"slices"
 
+	"websearch/internal/index/postings"
 	"websearch/internal/index/store"
 	"websearch/internal/query"
 	"websearch/internal/rank"
@@ -17,44 +18,39 @@ func (p *plan) Examine(candidates []*search.Candidate) error {
 		c.Evidence = p.work.newEvidence(len(p.matches))
 		c.Evidence.Outline, c.Evidence.Secondary = p.segments[segmentOf(c)].Outline(pageOf(c)), c.Secondary
 	}
-	for len(candidates) > 0 {
-		i, count := segmentOf(candidates[0]), 1
-		for count < len(candidates) && segmentOf(candidates[count]) == i {
+	inSegments := make([][]*search.Candidate, len(p.segments))
+	for rest := candidates; len(rest) > 0; {
+		i, count := segmentOf(rest[0]), 1
+		for count < len(rest) && segmentOf(rest[count]) == i {
 			count++
 		}
-		for n := range p.matches {
-			if c := &p.query.Clauses[n]; c.Weight > 0 {
-				p.locate(candidates[:count], n, &c.Clause, i)
-			}
-			if err := p.ctx.Err(); err != nil {
-				return err
+		inSegments[i], rest = rest[:count], rest[count:]
+	}
+	return p.spread(len(candidates) >= parallelLookups, 0, len(p.segments), func(w *workspace, i int) {
+		for n := 0; n < len(p.matches) && len(inSegments[i]) > 0 && p.ctx.Err() == nil; n++ {
+			if p.query.Clauses[n].Weight > 0 {
+				p.locate(w, inSegments[i], n, i)
 			}
 		}
-		candidates = candidates[count:]
-	}
-	return nil
+	})
 }
 
 // locate finds the mentions of clause n in candidates of segment i.
-func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Clause, i int) {
-	w, m := p.work, &p.matches[n][i]
+func (p *plan) locate(w *workspace, candidates []*search.Candidate, n, i int) {
+	clause, m := &p.query.Clauses[n].Clause, &p.matches[n][i]
 	for t := range m.terms {
 		w.cursor.Reset(&m.terms[t].list)
 		for _, c := range candidates {
-			if place, ok := w.cursor.Seek(pageOf(c)); ok {
-				mentions := w.appendMentions(c.Evidence.Mentions[n], &w.cursor, place, &m.terms[t], rank.MostMentions)
-				if len(mentions) > 2*rank.MostMentions {
-					mentions = rank.FirstMentions(mentions)
-				}
-				c.Evidence.Mentions[n] = mentions
+			mentions := w.appendMentions(c.Evidence.Mentions[n], pageOf(c), &m.terms[t], rank.MostMentions)
+			if len(mentions) > 2*rank.MostMentions {
+				mentions = rank.FirstMentions(mentions)
 			}
+			c.Evidence.Mentions[n] = mentions
 		}
 	}
 	for _, s := range w.spans(p.ctx, m) {
 		for _, c := range candidates {
-			if _, ok := s.seek(pageOf(c)); ok {
-				c.Evidence.Mentions[n] = s.appendStarts(c.Evidence.Mentions[n], rank.MostMentions)
-			}
+			c.Evidence.Mentions[n] = s.appendStarts(c.Evidence.Mentions[n], pageOf(c), rank.MostMentions)
 		}
 	}
 	for _, c := range candidates {
@@ -66,12 +62,27 @@ func (p *plan) locate(candidates []*search.Candidate, n int, clause *query.Claus
 func (p *plan) Fetch([]*search.Candidate) error { return nil }
 
 // Open implements search.Matches.
-func (p *plan) Open(c *search.Candidate, reader *store.BlockReader) (search.Text, error) {
+func (p *plan) Open(c *search.Candidate) store.Record {
 	seg := p.segments[segmentOf(c)]
 	record := seg.Record(pageOf(c))
 	if title := seg.Title(pageOf(c)); len(title) > 0 {
 		record.Fields.Title = string(title)
 	}
-	reader.Reset(record)
-	return search.Text{Fields: record.Fields, Blocks: reader.Blocks}, nil
+	return record
+}
+
+// Starts implements search.Matches.
+func (p *plan) Starts(c *search.Candidate, words []query.Slot) (positions []int32, known bool) {
+	w := workspaces.Get()
+	defer w.release()
+	slots := w.slots(p.segments[segmentOf(c)], words)
+	if slots == nil {
+		return nil, false
+	}
+	s := w.sequence(p.ctx, slotted{&query.Clause{Sequence: words}, slots})
+	w.found = s.appendStarts(w.found[:0], pageOf(c), postings.AllMentions)
+	for _, start := range w.found {
+		positions = append(positions, start.Position())
+	}
+	return positions, len(positions) > 0
 }

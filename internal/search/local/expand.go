@@ -70,20 +70,15 @@ func expand(seg segment, c *query.Clause) []string {
 }
 
 // matchWildcard finds a wildcard in every segment, as up to some number of stems.
-func (p *plan) matchWildcard(c *query.Clause, limit int) ([]match, error) {
+func (p *plan) matchWildcard(c *query.Clause, matches []match, limit int) error {
 	expanded, err := p.expandWildcard(c, limit)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	matches := make([]match, len(p.segments))
-	err = p.eachDictionary(func(w *workspace, i int) {
-		m := &matches[i]
-		*m = w.match(p.segments[i], c, stemmer{}, expanded[i])
-		if !m.isOneList(c) {
-			m.rows = w.gather(p.ctx, p.segments[i], c, m)
-		}
+	return p.eachDictionary(func(w *workspace, i int) {
+		matches[i] = w.match(p.segments[i], c, expanded[i])
+		w.count(p.ctx, p.segments[i], c, &matches[i])
 	})
-	return matches, err
 }
 
 // expandWildcard returns, for each segment, those of a wildcard's stems that are among the commonest of the whole index.

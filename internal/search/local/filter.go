@@ -22,10 +22,13 @@ func (p *plan) filter(w *workspace, i, pages int) func(page int) bool {
 	if pages == 0 || !p.hasFilters() {
 		return func(page int) bool { return !seg.IsDeleted(page) }
 	}
-	excluded := make([]bool, seg.Pages)
+	var excluded []bool
+	if len(p.exclusions) > 0 {
+		excluded = make([]bool, seg.Pages)
+	}
 	for n := 0; n < len(p.exclusions) && p.ctx.Err() == nil; n++ {
 		c := &p.exclusions[n]
-		m := w.match(seg, c, stemmer{}, nil)
+		m := w.match(seg, c, nil)
 		for _, page := range w.gather(p.ctx, seg, c, &m).pages {
 			excluded[page] = true
 		}
@@ -40,17 +43,15 @@ func (p *plan) filter(w *workspace, i, pages int) func(page int) bool {
 		if seg.IsDeleted(page) {
 			return false
 		}
-		if excluded[page] || len(p.typed.Filters) > 0 {
+		isExcluded := excluded != nil && excluded[page]
+		if isExcluded || len(p.typed.Filters) > 0 {
 			w.entries = seg.Entries(w.entries[:0], page)
-			if excluded[page] && len(w.entries) == 1 || len(p.allowed(w, i, page, w.entries)) == 0 {
+			if isExcluded && len(w.entries) == 1 || len(p.allowed(w, i, page, w.entries)) == 0 {
 				return false
 			}
 		}
 		for _, phrase := range phrases {
-			if _, ok := phrase.seek(page); !ok {
-				return false
-			}
-			w.found = phrase.appendStarts(w.found[:0], 1)
+			w.found = phrase.appendStarts(w.found[:0], page, 1)
 			if len(w.found) == 0 {
 				return false
 			}
@@ -109,7 +110,7 @@ func (p *plan) keepNamed(w *workspace, i, page int, entries []doc.Entry) []doc.E
 	}
 	for n := range p.exclusions {
 		c := &p.exclusions[n]
-		m := w.match(seg, c, stemmer{}, nil)
+		m := w.match(seg, c, nil)
 		if inText(c, &m) {
 			return nil
 		}

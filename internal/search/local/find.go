@@ -17,8 +17,9 @@ import (
 	"websearch/internal/search/duplicate"
 )
 
-// parallelPostings is how many postings a search must have before it gains by waking other cores.
-const parallelPostings = 100_000
+// A step of a search gains by waking other cores only if it has this many postings to add up, or this many
+// places in segments to look up.
+const parallelPostings, parallelLookups = 10_000, 24
 
 // chooseOrder picks the clauses that find candidates: those that a page must have, then the rest,
 // the weightiest first. Every segment adds them up in this order, so its sums are the same whatever
@@ -36,7 +37,7 @@ func (p *plan) chooseOrder() {
 	if len(clauses) == 0 { // every page is tried against the filters
 		p.postings = p.stats.Pages + p.nameCount
 	}
-	turn := map[query.Role]int{query.Required: 0, query.Wanted: 1, query.Optional: 2}
+	turn := [...]int{query.Required: 0, query.Wanted: 1, query.Optional: 2}
 	slices.SortStableFunc(p.order, func(a, b int) int {
 		return cmp.Or(turn[clauses[a].Role]-turn[clauses[b].Role], cmp.Compare(clauses[b].FindWeight(), clauses[a].FindWeight()))
 	})
@@ -56,7 +57,7 @@ func (p *plan) spread(allCores bool, from, to int, work func(w *workspace, i int
 		return p.ctx.Err()
 	}
 	return parallel.Each(p.ctx, to-from, func(n int) error {
-		w := newWorkspace()
+		w := workspaces.Get()
 		defer w.release()
 		return index.Guard(func() error {
 			work(w, from+n)
@@ -75,7 +76,7 @@ type fit struct {
 // Best implements search.Matches.
 func (p *plan) Best(n int) ([]*search.Candidate, error) {
 	var mu sync.Mutex
-	var best []fit
+	var best, merged []fit
 	searchSegment := func(w *workspace, i int) {
 		var floor float32 // that enough pages have reached, so that no lower one matters
 		mu.Lock()
@@ -83,7 +84,7 @@ func (p *plan) Best(n int) ([]*search.Candidate, error) {
 			floor = best[n-1].score
 		}
 		mu.Unlock()
-		var fits []fit
+		fits := w.fits[:0]
 		if p.typed.ByDate {
 			fits = p.newestIn(w, i, n)
 		} else {
@@ -91,20 +92,29 @@ func (p *plan) Best(n int) ([]*search.Candidate, error) {
 				fits = append(fits, fit{score: key.score(), segment: i, page: key.page()})
 			}
 		}
-		if len(fits) == 0 {
-			return
-		}
+		w.fits = fits
 		mu.Lock()
 		defer mu.Unlock()
-		best = append(best, fits...)
-		slices.SortFunc(best, p.compare)
-		best = best[:min(len(best), n)]
+		best, merged = p.merge(merged[:0], best, fits, n), best
 	}
 	err := p.eachSegment(0, len(p.segments), searchSegment)
 	if err != nil {
 		return nil, err
 	}
 	return p.candidates(best), nil
+}
+
+// merge appends, in order, the first n of two ordered lists.
+func (p *plan) merge(out, a, b []fit, n int) []fit {
+	n = min(n, len(a)+len(b))
+	out = slices.Grow(out, n)
+	for range n {
+		if len(a) == 0 || len(b) > 0 && p.compare(b[0], a[0]) < 0 {
+			a, b = b, a
+		}
+		out, a = append(out, a[0]), a[1:]
+	}
+	return out
 }
 
 func (p *plan) candidates(fits []fit) []*search.Candidate {
@@ -145,7 +155,7 @@ func (p *plan) compare(a, b fit) int {
 // takes one, and their pages are passed on in order, so that a count never depends on timing.
 func (p *plan) Each(yield func(*duplicate.Profile) bool) error {
 	var profile duplicate.Profile
-	found := make([][]uint16, len(p.segments))
+	found := make([][]int32, len(p.segments))
 	for from, to := 0, 1; from < len(p.segments); from, to = to, min(to+runtime.GOMAXPROCS(0), len(p.segments)) {
 		err := p.eachSegment(from, to, func(w *workspace, i int) {
 			pages := p.addUp(w, i, 0, 0)
@@ -203,7 +213,7 @@ func (w *workspace) pickBest(pages []partial, n int, floor float32, passes func(
 // the order of their bits, and a segment's pages are in the order of their URLs.
 type rankKey uint64
 
-func newRankKey(score float32, page uint16) rankKey {
+func newRankKey(score float32, page int32) rankKey {
 	return rankKey(^math.Float32bits(score))<<32 | rankKey(page)
 }
 

@@ -246,9 +246,9 @@ func TestALargeIndexIsSampledUntilAWordIsNear(t *testing.T) {
 				t.Errorf("near %s: %v, %v", typo, words, err)
 			}
 		}
-		part := &query.Clause{Term: "emp", Prefix: true, Suffix: true}
-		if _, having, err := p.resolveClause(part, 1); err != nil || having.Pages != 1 {
-			t.Errorf("got %+v, %v", having, err)
+		part := []query.Clause{{Term: "emp", Prefix: true, Suffix: true}}
+		if _, err := p.matchAll(part); err != nil || p.having(&part[0], p.matches[0]).Pages != 1 {
+			t.Errorf("got %+v, %v", p.matches, err)
 		}
 		return nil
 	}))

@@ -222,7 +222,7 @@ func (l *Index) Match(ctx context.Context, q *query.Query, source string, use fu
 		if err != nil {
 			return err
 		}
-		p := &plan{view: v, ctx: ctx, typed: q, source: source, notes: notes, work: newWorkspace()}
+		p := &plan{view: v, ctx: ctx, typed: q, source: source, notes: notes, work: workspaces.Get()}
 		defer p.work.release()
 		if err := p.resolve(); err != nil {
 			return err

@@ -17,9 +17,13 @@ type match struct {
 	terms     []term
 	sequences []slotted // those that the segment has every word of
 	splits    []pieces
-	inflected bool  // it has the word, or a form that differs from that only by a short ending
-	rarest    int   // of a phrase, the slot that the fewest pages of the whole index have
-	rows      *rows // the pages that have it, once those have been worked out
+	inflected bool // it has the word, or a form that differs from that only by a short ending
+	rarest    int  // of a phrase, the slot that the fewest pages of the whole index have
+
+	// See workspace.count.
+	rows    *rows // the pages that have it, unless those are one list's
+	census  postings.Census
+	ofSlots []postings.Census // in its place, for a phrase
 }
 
 // A slotted clause has a term for each slot of its sequence.
@@ -40,31 +44,20 @@ type form struct {
 	mention  rank.Mention // its kind
 }
 
-// A stemmer remembers stems, by language and word, from one segment to the next.
-type stemmer map[[2]string]string
-
-func (s stemmer) stem(lang, word string) string {
-	key := [2]string{lang, word}
-	stem, known := s[key]
-	if !known {
-		stem = analyze.Stem(lang, word)
-		s[key] = stem
-	}
-	return stem
-}
+func (t *term) form(number uint16) form { return t.forms[min(int(number), len(t.forms)-1)] }
 
 // match finds a clause's lists in a segment. A wildcard stands for the stems that it was expanded
 // to, or for all that it matches if those are nil.
-func (w *workspace) match(seg segment, c *query.Clause, stems stemmer, expanded []string) (m match) {
+func (w *workspace) match(seg segment, c *query.Clause, expanded []string) (m match) {
 	for way := range c.Ways {
-		if way.Term != "" {
-			w.matchTerm(&m, seg, way, stems.stem(seg.Lang, way.Term), expanded)
+		if way.Term != "" && (!way.Compound || analyze.JoinsNouns(seg.nouns)) {
+			w.matchTerm(&m, seg, way, w.stems.Stem(seg.Lang, way.Term), expanded)
 		}
-		if slots := w.slots(seg, way.Sequence, stems); slots != nil {
+		if slots := w.slots(seg, way.Sequence); slots != nil {
 			m.sequences = append(m.sequences, slotted{way, slots})
 		}
 		if way.Split {
-			w.matchSplit(&m, seg, way, stems)
+			w.matchSplit(&m, seg, way)
 		}
 		expanded = nil
 	}
@@ -97,9 +90,9 @@ func isInflection(form, typed string) bool {
 }
 
 // slots returns the terms of a sequence, or nil if the segment lacks one. The last is the likeliest to be lacking.
-func (w *workspace) slots(seg segment, sequence []query.Slot, stems stemmer) (slots []term) {
+func (w *workspace) slots(seg segment, sequence []query.Slot) (slots []term) {
 	for n, slot := range slices.Backward(sequence) {
-		t, ok := w.term(seg, stems.stem(seg.Lang, slot.Term), &query.Clause{Term: slot.Term}, false)
+		t, ok := w.term(seg, w.stems.Stem(seg.Lang, slot.Term), &query.Clause{Term: slot.Term}, false)
 		if !ok {
 			return nil
 		}
@@ -149,10 +142,10 @@ func (m *match) postings() (count int) {
 type span interface {
 	// leads returns some lists, one of which has every page that has the clause.
 	leads() []*postings.List
-	// seek turns to a page and reports whether it has the words, and at most how often.
-	seek(page int) (postings.Counts, bool)
-	// appendStarts appends the first places in the page where the clause starts, up to a limit.
-	appendStarts(starts []rank.Mention, limit int) []rank.Mention
+	// appendStarts appends the first places in a page where the clause starts, up to a limit.
+	appendStarts(starts []rank.Mention, page, limit int) []rank.Mention
+	// counts returns at most how often each field has it, in the page where it was just found.
+	counts() postings.Counts
 }
 
 // spans returns a span for each of a match's sequences and splits.

@@ -89,13 +89,13 @@ func (w *workspace) appendNear(words []search.Word, seg segment, stem string, au
 
 // countSpelled counts the live pages of a list that have one spelling, about as far as search.CommonWord.
 func (w *workspace) countSpelled(seg segment, list *postings.List, forms []postings.Form, spelling string) (pages int) {
-	isSpelled := func(m postings.Mention) bool { return forms[min(int(m.Form), len(forms)-1)].Spelling == spelling }
+	isSpelled := func(number uint16) bool { return forms[min(int(number), len(forms)-1)].Spelling == spelling }
 	w.cursor.Reset(list)
 	for block := 0; block < w.cursor.Blocks() && pages < search.CommonWord; block++ {
-		w.cursor.Load(block)
-		for i, page := range w.cursor.Pages {
-			w.mentions = w.cursor.AppendMentions(w.mentions[:0], i, postings.AllMentions)
-			if slices.ContainsFunc(w.mentions, isSpelled) && !seg.IsDeleted(int(page)) {
+		for _, page := range w.cursor.Pages(block) {
+			w.cursor.Seek(int(page))
+			w.formNumbers = w.cursor.AppendForms(w.formNumbers[:0], postings.AllMentions)
+			if slices.ContainsFunc(w.formNumbers, isSpelled) && !seg.IsDeleted(int(page)) {
 				pages++
 			}
 		}

@@ -6,7 +6,6 @@ import (
 
 	"websearch/internal/analyze"
 	"websearch/internal/index"
-	"websearch/internal/index/postings"
 	"websearch/internal/query"
 	"websearch/internal/rank"
 	"websearch/internal/search"
@@ -63,27 +62,76 @@ func (p *plan) resolve() error {
 		clauses = rank.RequireAll(clauses, p.stats)
 	}
 	clauses = p.withCompounds(clauses)
-	wildcards := 0
-	for n := range clauses {
-		if clauses[n].Prefix || clauses[n].Suffix {
-			wildcards++
+	weighed, err := p.matchAll(clauses)
+	if err != nil {
+		return err
+	}
+	having := make([]rank.Having, len(clauses))
+	var rare []int
+	for _, n := range weighed {
+		having[n] = p.having(&clauses[n], p.matches[n])
+		if having[n].Pages < fewPages && clauses[n].MaySplit() {
+			rare = append(rare, n)
 		}
 	}
-	having, weightless := make([]rank.Having, len(clauses)), rank.Weightless(clauses, p.stats)
-	p.matches = make([][]match, len(clauses))
-	for n := range clauses {
-		if weightless>>n&1 != 0 {
-			continue
-		}
-		var err error
-		p.matches[n], having[n], err = p.resolveClause(&clauses[n], wildcards)
-		if err != nil {
-			return err
-		}
+	if err := p.matchSplits(clauses, rare); err != nil {
+		return err
+	}
+	for _, n := range rare {
+		having[n] = p.having(&clauses[n], p.matches[n])
 	}
 	p.query = rank.NewQuery(clauses, having, p.stats)
 	p.chooseOrder()
 	return nil
+}
+
+// matchAll finds in every segment the clauses that will have a weight, and returns their numbers.
+func (p *plan) matchAll(clauses []query.Clause) (weighed []int, err error) {
+	var plain, wildcards []int
+	weightless := rank.Weightless(clauses, p.stats)
+	p.matches = make([][]match, len(clauses))
+	for n := range clauses {
+		switch {
+		case weightless>>n&1 != 0:
+			continue
+		case clauses[n].Prefix || clauses[n].Suffix:
+			wildcards = append(wildcards, n)
+		default:
+			plain = append(plain, n)
+		}
+		p.matches[n] = make([]match, len(p.segments))
+	}
+	for _, n := range wildcards {
+		if err := p.matchWildcard(&clauses[n], p.matches[n], min(maxExpansion, maxExpansions/len(wildcards))); err != nil {
+			return nil, err
+		}
+	}
+	err = p.spread(len(plain)*len(p.segments) >= parallelLookups, 0, len(p.segments), func(w *workspace, i int) {
+		for _, n := range plain {
+			p.matches[n][i] = w.match(p.segments[i], &clauses[n], nil)
+			w.count(p.ctx, p.segments[i], &clauses[n], &p.matches[n][i])
+		}
+	})
+	return append(plain, wildcards...), err
+}
+
+// matchSplits looks for some clauses in pieces too, and sets Split for those that pages write so.
+func (p *plan) matchSplits(clauses []query.Clause, rare []int) error {
+	if len(rare) == 0 {
+		return nil
+	}
+	const lookupsPerWord = 8
+	err := p.spread(lookupsPerWord*len(rare)*len(p.segments) >= parallelLookups, 0, len(p.segments), func(w *workspace, i int) {
+		for _, n := range rare {
+			if m := &p.matches[n][i]; w.matchSplit(m, p.segments[i], &clauses[n]) {
+				w.count(p.ctx, p.segments[i], &clauses[n], m)
+			}
+		}
+	})
+	for _, n := range rare {
+		clauses[n].Split = slices.ContainsFunc(p.matches[n], func(m match) bool { return m.splits != nil })
+	}
+	return err
 }
 
 // withCompounds returns a copy of some clauses, which finds compound nouns if any page's language has them.
@@ -96,109 +144,8 @@ func (p *plan) withCompounds(clauses []query.Clause) []query.Clause {
 	return slices.Clone(clauses)
 }
 
-// resolveClause finds a clause in every segment. It sets Split for a rare word that pages also write in pieces.
-func (p *plan) resolveClause(c *query.Clause, wildcards int) (matches []match, h rank.Having, err error) {
-	stems := stemmer{}
-	if c.Prefix || c.Suffix {
-		matches, err = p.matchWildcard(c, min(maxExpansion, maxExpansions/wildcards))
-		if err != nil {
-			return nil, h, err
-		}
-	} else {
-		matches = make([]match, len(p.segments))
-		for i, seg := range p.segments {
-			matches[i] = p.work.match(seg, c, stems, nil)
-		}
-	}
-	h = p.having(c, matches)
-	if h.Pages >= fewPages || !c.MaySplit() {
-		return matches, h, p.ctx.Err()
-	}
-	for i, seg := range p.segments {
-		c.Split = p.work.matchSplit(&matches[i], seg, c, stems) || c.Split
-	}
-	if c.Split {
-		h = p.having(c, matches)
-	}
-	return matches, h, p.ctx.Err()
-}
-
 // isPhrase reports whether a clause is checked only in the pages that would otherwise be
 // candidates. Lining up common words in every page would take far too long.
 func isPhrase(c *query.Clause) bool {
 	return c.Role == query.Required && c.Term == "" && !c.Title && c.Variants == nil
-}
-
-// having counts the pages that have a clause. A phrase is taken to be as common as its rarest word.
-func (p *plan) having(c *query.Clause, matches []match) (h rank.Having) {
-	if isPhrase(c) {
-		tallies, stems := make([]tally, len(c.Sequence)), stemmer{}
-		for i, seg := range p.segments {
-			h.Found = h.Found || matches[i].sequences != nil && p.searches(seg)
-			for n, slot := range c.Sequence {
-				if list, ok := seg.List(stems.stem(seg.Lang, slot.Term)); ok {
-					tallies[n].add(seg, seg.Census(&list, &p.work.cursor))
-				}
-			}
-		}
-		slots := make([]postings.Census, len(tallies))
-		for n, t := range tallies {
-			slots[n] = p.census(t)
-		}
-		h.Census = slices.MinFunc(slots, func(a, b postings.Census) int { return a.Pages - b.Pages })
-		for i := range matches {
-			matches[i].rarest = slices.Index(slots, h.Census)
-		}
-		return h
-	}
-	var t tally
-	if len(p.stats.Sources) > 1 {
-		h.BySource = map[string]postings.Census{}
-	}
-	inflected := false
-	for i, seg := range p.segments {
-		var census postings.Census
-		if m := &matches[i]; !m.isOneList(c) {
-			if m.rows == nil {
-				m.rows = p.work.gather(p.ctx, seg, c, m)
-			}
-			census = m.rows.census()
-		} else if len(m.terms) > 0 {
-			census = seg.Census(&m.terms[0].list, &p.work.cursor)
-		}
-		t.add(seg, census)
-		if h.BySource != nil && census.Pages > 0 && seg.Tier != index.NameOnly {
-			h.BySource[seg.source] = h.BySource[seg.source].Plus(census)
-		}
-		if census.Pages > 0 && p.searches(seg) {
-			h.Found = true
-			inflected = inflected || matches[i].inflected || len(matches[i].sequences)+len(matches[i].splits) > 0
-		}
-	}
-	h.Census = p.census(t)
-	h.StemOnly = h.Found && c.Stemmed && !inflected
-	return h
-}
-
-// A tally counts the texts that have a word, and apart from them the files that have only a name.
-type tally struct {
-	texts postings.Census
-	names int
-}
-
-func (t *tally) add(seg segment, census postings.Census) {
-	if seg.Tier == index.NameOnly {
-		t.names += census.Pages
-	} else {
-		t.texts = t.texts.Plus(census)
-	}
-}
-
-// census says how common a word is. Names have a say only if no text has it, so that pictures never
-// change the order of documents.
-func (v *view) census(t tally) postings.Census {
-	if t.texts.Pages > 0 || t.names == 0 {
-		return t.texts
-	}
-	return postings.Census{Pages: max(1, t.names*min(v.stats.Pages, v.nameCount)/v.nameCount)}
 }

@@ -13,7 +13,7 @@ import (
 // rows are a list that is worked out in memory, for a clause that is not just one stem. They
 // leave deleted pages out.
 type rows struct {
-	pages  []uint16
+	pages  []int32
 	counts []postings.Counts
 }
 
@@ -35,16 +35,14 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 	sums := w.sums
 	w.sums = nil // until it is clear again, which damage may prevent
 	add := func(page int, counts postings.Counts, mentions int) {
-		if sums[page] == (postings.Counts{}) {
-			r.pages = append(r.pages, uint16(page))
+		if sums[page] == 0 {
+			r.pages = append(r.pages, int32(page))
 		}
-		for field, count := range counts {
-			sums[page][field] = uint8(min(int(sums[page][field])+min(int(count), mentions), math.MaxUint8))
-		}
+		sums[page] = sums[page].Combine(counts, func(sum, count uint) uint { return sum + min(count, uint(mentions)) })
 	}
 	worthReading := func(page int, counts postings.Counts) bool {
 		if c.Title {
-			return !seg.IsDeleted(page) && counts[postings.Title]|counts[postings.Frame] != 0
+			return !seg.IsDeleted(page) && counts.In(postings.Title)|counts.In(postings.Frame) != 0
 		}
 		return !seg.IsDeleted(page) && (c.Role != query.Excluded || counts.IsOwn())
 	}
@@ -52,14 +50,15 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 		t := &m.terms[n]
 		w.cursor.Reset(&t.list)
 		for block := range w.cursor.Blocks() {
-			w.cursor.Load(block)
-			for i, page := range w.cursor.Pages {
-				counts, mentions := w.cursor.Counts[i], math.MaxUint8
+			pages := w.cursor.Pages(block)
+			w.cursor.AllCounts(&w.counts)
+			for i, page := range pages {
+				counts, mentions := w.counts[i], math.MaxUint8
 				if !worthReading(int(page), counts) {
 					continue
 				}
 				if t.partial || c.Title {
-					w.found = w.appendMentions(w.found[:0], &w.cursor, i, t, postings.AllMentions)
+					w.found = w.appendMentions(w.found[:0], int(page), t, postings.AllMentions)
 					mentions = len(w.inScope(w.found, seg, int(page), c))
 				}
 				if mentions > 0 {
@@ -74,14 +73,17 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 				break
 			}
 			// The words of an identifier stand in a row wherever it stands itself.
-			if sums[page] != (postings.Counts{}) {
+			if sums[page] != 0 {
 				continue
 			}
-			counts, ok := s.seek(int(page))
-			if !ok || !worthReading(int(page), counts) {
+			w.found = s.appendStarts(w.found[:0], int(page), rank.MostMentions)
+			if len(w.found) == 0 {
 				continue
 			}
-			w.found = s.appendStarts(w.found[:0], rank.MostMentions)
+			counts := s.counts()
+			if counts == 0 || !worthReading(int(page), counts) {
+				continue
+			}
 			if mentions := len(w.inScope(w.found, seg, int(page), c)); mentions > 0 {
 				add(int(page), counts, mentions)
 			}
@@ -90,20 +92,19 @@ func (w *workspace) gather(ctx context.Context, seg segment, c *query.Clause, m 
 	slices.Sort(r.pages)
 	r.counts = make([]postings.Counts, len(r.pages))
 	for i, page := range r.pages {
-		r.counts[i], sums[page] = sums[page], postings.Counts{}
+		r.counts[i], sums[page] = sums[page], 0
 	}
 	w.sums = sums
 	return r
 }
 
 // pagesOf returns the pages that any of some lists has, in order. They are valid until it is next called.
-func (w *workspace) pagesOf(lists []*postings.List) []uint16 {
+func (w *workspace) pagesOf(lists []*postings.List) []int32 {
 	w.pages = w.pages[:0]
 	for _, list := range lists {
 		w.cursor.Reset(list)
 		for block := range w.cursor.Blocks() {
-			w.cursor.Load(block)
-			w.pages = append(w.pages, w.cursor.Pages...)
+			w.pages = append(w.pages, w.cursor.Pages(block)...)
 		}
 	}
 	if len(lists) > 1 {
@@ -122,25 +123,42 @@ func (w *workspace) inScope(mentions []rank.Mention, seg segment, page int, c *q
 	return rank.InScope(mentions, &w.outline, c)
 }
 
-// appendMentions appends a term's accepted mentions in the cursor's i-th page, from among its first.
-func (w *workspace) appendMentions(mentions []rank.Mention, cursor *postings.Cursor, i int, t *term, limit int) []rank.Mention {
+// appendMentions appends a term's accepted mentions in a page, from among its first. The workspace's
+// cursor must be on the term's list, and not past the page.
+func (w *workspace) appendMentions(mentions []rank.Mention, page int, t *term, limit int) []rank.Mention {
+	if !w.cursor.Seek(page) {
+		return mentions
+	}
 	if t.partial {
 		limit = postings.AllMentions // the first may all be of other forms
 	}
-	mentions, _ = w.appendAccepted(mentions, cursor, i, t, limit)
+	w.positions = w.cursor.AppendPositions(w.positions[:0], limit, math.MaxInt32)
+	w.formNumbers = w.cursor.AppendForms(w.formNumbers[:0], len(w.positions))
+	mentions = slices.Grow(mentions, len(w.positions))
+	for i, number := range w.formNumbers {
+		if f := t.form(number); f.accepted {
+			mentions = append(mentions, f.mention.At(w.positions[i]))
+		}
+	}
 	return mentions
 }
 
-// appendAccepted appends those of a page's first mentions that a term accepts, and reports whether the page has no others.
-func (w *workspace) appendAccepted(mentions []rank.Mention, cursor *postings.Cursor, i int, t *term, limit int) (_ []rank.Mention, whole bool) {
-	w.mentions = cursor.AppendMentions(w.mentions[:0], i, limit)
-	mentions = slices.Grow(mentions, len(w.mentions))
-	for _, m := range w.mentions {
-		if f := t.forms[min(int(m.Form), len(t.forms)-1)]; f.accepted {
-			mentions = append(mentions, f.mention.At(m.Position))
+// acceptedPositions is Cursor.AppendPositions for the forms that a term accepts. It also reports whether
+// the limit left none out. They are valid until the workspace next reads any.
+func (w *workspace) acceptedPositions(cursor *postings.Cursor, t *term, limit int, goal int32) (positions []int32, whole bool) {
+	w.positions = cursor.AppendPositions(w.positions[:0], limit, goal)
+	whole = len(w.positions) < limit
+	if !t.partial {
+		return w.positions, whole
+	}
+	w.formNumbers = cursor.AppendForms(w.formNumbers[:0], len(w.positions))
+	positions = w.positions[:0]
+	for i, number := range w.formNumbers {
+		if t.form(number).accepted {
+			positions = append(positions, w.positions[i])
 		}
 	}
-	return mentions, len(w.mentions) < limit
+	return positions, whole
 }
 
 // mentionsIn returns a clause's mentions in one page. They are valid until the workspace is next used.
@@ -148,14 +166,10 @@ func (w *workspace) mentionsIn(ctx context.Context, seg segment, page int, c *qu
 	w.found = w.found[:0]
 	for t := range m.terms {
 		w.cursor.Reset(&m.terms[t].list)
-		if place, ok := w.cursor.Seek(page); ok {
-			w.found = w.appendMentions(w.found, &w.cursor, place, &m.terms[t], postings.AllMentions)
-		}
+		w.found = w.appendMentions(w.found, page, &m.terms[t], postings.AllMentions)
 	}
 	for _, s := range w.spans(ctx, m) {
-		if _, ok := s.seek(page); ok {
-			w.found = s.appendStarts(w.found, postings.AllMentions)
-		}
+		w.found = s.appendStarts(w.found, page, postings.AllMentions)
 	}
 	return w.inScope(w.found, seg, page, c)
 }

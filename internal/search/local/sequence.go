@@ -12,117 +12,112 @@ import (
 
 // A sequence lines up the slots of a clause, in pages that come in ascending order.
 type sequence struct {
-	ctx     context.Context
-	work    *workspace
-	clause  *query.Clause
-	words   []sequenceWord // the rarest first; one that is repeated is read once
-	wordOf  []int          // for each slot
-	reached []int          // for each slot, how far through its word's mentions
+	ctx    context.Context
+	work   *workspace
+	clause *query.Clause
+	words  []sequenceWord // the rarest first; one that is repeated is read once
 }
 
 type sequenceWord struct {
-	term     *term
-	cursor   *postings.Cursor
-	place    int // of the page, in the cursor
-	mentions []rank.Mention
-	limit    int  // how many of the page's mentions of the stem those were chosen from
-	whole    bool // the page has no more
+	text    string
+	term    *term
+	offsets []int32 // of its slots, in order
+	cursor  *postings.Cursor
 }
 
 func (w *workspace) sequence(ctx context.Context, m slotted) *sequence {
-	c := m.clause
-	s := &sequence{ctx: ctx, work: w, clause: c, reached: make([]int, len(m.slots))}
-	s.wordOf = make([]int, len(m.slots))
-	order := make([]int, len(m.slots))
-	for n := range order {
-		order[n] = n
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return m.slots[a].list.Pages - m.slots[b].list.Pages })
-	known := map[string]int{}
-	for _, n := range order {
-		if _, repeated := known[c.Sequence[n].Term]; !repeated {
-			word := sequenceWord{term: &m.slots[n], cursor: new(postings.Cursor)}
-			word.cursor.Reset(&word.term.list)
-			known[c.Sequence[n].Term], s.words = len(s.words), append(s.words, word)
+	s := &sequence{ctx: ctx, work: w, clause: m.clause, words: make([]sequenceWord, 0, len(m.slots))}
+	for n, slot := range m.clause.Sequence {
+		i := slices.IndexFunc(s.words, func(word sequenceWord) bool { return word.text == slot.Term })
+		if i < 0 {
+			i = len(s.words)
+			s.words = append(s.words, sequenceWord{text: slot.Term, term: &m.slots[n], cursor: new(postings.Cursor)})
+			s.words[i].cursor.Reset(&m.slots[n].list)
 		}
-		s.wordOf[n] = known[c.Sequence[n].Term]
+		s.words[i].offsets = append(s.words[i].offsets, slot.Offset)
 	}
+	slices.SortStableFunc(s.words, func(a, b sequenceWord) int { return a.term.list.Pages - b.term.list.Pages })
 	return s
 }
 
 func (s *sequence) leads() []*postings.List { return []*postings.List{&s.words[0].term.list} }
 
-// seek turns to a page and reports whether it has every word. A sequence cannot be in a field
-// more often than its scarcest word is, which tells a phrase in a heading from one in a footer.
-func (s *sequence) seek(page int) (least postings.Counts, ok bool) {
-	for n := range s.words {
-		word := &s.words[n]
-		if word.place, ok = word.cursor.Seek(page); !ok {
-			return least, false
-		}
+// counts returns the least of each field. A sequence cannot be in one more often than its scarcest
+// word is, which tells a phrase in a heading from one in a footer.
+func (s *sequence) counts() postings.Counts {
+	least := s.words[0].cursor.Counts()
+	for _, word := range s.words[1:] {
+		least = least.Combine(word.cursor.Counts(), func(a, b uint) uint { return min(a, b) })
 	}
-	for n := range s.words {
-		word := &s.words[n]
-		word.mentions, word.limit, word.whole = word.mentions[:0], 0, false
-		for field, count := range word.cursor.Counts[word.place] {
-			if n == 0 || count < least[field] {
-				least[field] = count
-			}
-		}
-	}
-	return least, least != postings.Counts{}
+	return least
 }
 
-// readMore adds to a word's mentions in the page, and reports whether there were any left to read.
-// A huge page that has the sequence early is not read to its end.
-func (s *sequence) readMore(word *sequenceWord) bool {
-	const firstRead, growth = 1 << 15, 8
-	if word.whole || word.limit > 0 && s.ctx.Err() != nil {
-		return false
-	}
-	word.limit = max(firstRead, min(word.limit, postings.AllMentions/growth)*growth)
-	word.mentions, word.whole = s.work.appendAccepted(word.mentions[:0], word.cursor, word.place, word.term, word.limit)
-	return true
-}
-
-// reach moves a slot on to its first mention at or after a position, and returns where that is.
-func (s *sequence) reach(slot int, position int32) (found int32, ok bool) {
-	word, i := &s.words[s.wordOf[slot]], s.reached[slot]
-	for {
-		for mentions := word.mentions; i < len(mentions); i++ {
-			if found = mentions[i].Position(); found >= position {
-				s.reached[slot] = i
-				return found, true
-			}
-		}
-		if !s.readMore(word) {
-			return 0, false
+func (s *sequence) appendStarts(starts []rank.Mention, page, limit int) []rank.Mention {
+	// Most pages lack the second word, and finding that out takes less than reading positions.
+	for _, word := range slices.Backward(s.words[:min(2, len(s.words))]) {
+		if !word.cursor.Seek(page) {
+			return starts
 		}
 	}
-}
-
-// checkEvery is how many steps of lining up pass between two looks at the context.
-const checkEvery = math.MaxUint16
-
-// appendStarts appends the first places in the page where the sequence starts, up to a limit.
-func (s *sequence) appendStarts(starts []rank.Mention, limit int) []rank.Mention {
-	clear(s.reached)
+	// A huge page that has the sequence early is not read to its end.
+	const firstRead, growth = 1 << 12, 8
+	found, whole := s.lineUp(page, firstRead)
+	for read := firstRead; !whole && len(found) < limit; {
+		read = min(read, postings.AllMentions/growth) * growth
+		found, whole = s.lineUp(page, read)
+	}
 	kind := rank.SequenceMention(s.clause)
-	steps := 0
-next:
-	for start, ok := s.reach(0, 0); ok && limit > 0; start, ok = s.reach(0, start+1) {
-		for slot := 1; slot < len(s.wordOf); slot++ {
-			if steps++; steps%checkEvery == 0 && s.ctx.Err() != nil {
-				return starts
-			}
-			wanted := start + s.clause.Sequence[slot].Offset
-			if found, ok := s.reach(slot, wanted); !ok {
-				return starts
-			} else if found != wanted {
-				continue next
-			}
-		}
-		starts, limit = append(starts, kind.At(start)), limit-1
+	for _, start := range found[:min(len(found), limit)] {
+		starts = append(starts, kind.At(start))
 	}
 	return starts
+}
+
+// lineUp returns the starts that some first mentions of the rarest word give, and whether there can be no
+// others. A word is read only while some start is left, so the long lists of the commonest seldom are.
+func (s *sequence) lineUp(page, limit int) (starts []int32, whole bool) {
+	w, rarest := s.work, &s.words[0]
+	positions, whole := w.acceptedPositions(rarest.cursor, rarest.term, limit, math.MaxInt32)
+	starts = slices.Compact(append(w.starts[:0], positions...))
+	w.starts = starts
+	for i := range starts {
+		starts[i] -= rarest.offsets[0]
+	}
+	for n := 0; n < len(s.words) && len(starts) > 0; n++ {
+		word, offsets := &s.words[n], s.words[n].offsets
+		if n == 0 {
+			offsets = offsets[1:]
+		}
+		if len(offsets) == 0 {
+			continue
+		}
+		if !word.cursor.Seek(page) {
+			return nil, true
+		}
+		// Another form of its stem may stand at the same position, and come first.
+		after := starts[len(starts)-1] + offsets[len(offsets)-1] + 1
+		positions, _ = w.acceptedPositions(word.cursor, word.term, postings.AllMentions, after)
+		for _, offset := range offsets {
+			const longRead = 1 << 10
+			if len(positions) > longRead && s.ctx.Err() != nil {
+				return nil, true
+			}
+			starts = keepFollowed(starts, positions, offset)
+		}
+	}
+	return starts, whole
+}
+
+// keepFollowed keeps the starts that have one of some positions at an offset. It overwrites the list.
+func keepFollowed(starts, positions []int32, offset int32) []int32 {
+	kept, i := starts[:0], 0
+	for _, start := range starts {
+		for i < len(positions) && positions[i] < start+offset {
+			i++
+		}
+		if i < len(positions) && positions[i] == start+offset {
+			kept = append(kept, start)
+		}
+	}
+	return kept
 }

@@ -1,7 +1,7 @@
 package local
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
 	"websearch/internal/index/postings"
@@ -21,7 +21,7 @@ type pieces []piece
 func (p pieces) size() int { return p[len(p)-1].to }
 
 // matchSplit adds the pieces that a clause's Term could be written in, and reports whether the segment has enough of them.
-func (w *workspace) matchSplit(m *match, seg segment, c *query.Clause, stems stemmer) bool {
+func (w *workspace) matchSplit(m *match, seg segment, c *query.Clause) bool {
 	var found pieces
 	size := len(c.Term)
 	reached := uint64(1) // a bit for each offset at which a row of pieces ends
@@ -31,7 +31,7 @@ func (w *workspace) matchSplit(m *match, seg segment, c *query.Clause, stems ste
 				continue
 			}
 			word := query.Clause{Term: c.Term[from:to]}
-			if t, ok := w.term(seg, stems.stem(seg.Lang, word.Term), &word, c.Stemmed && to == size); ok {
+			if t, ok := w.term(seg, w.stems.Stem(seg.Lang, word.Term), &word, c.Stemmed && to == size); ok {
 				found = append(found, piece{t, from, to})
 				reached |= 1 << to
 			}
@@ -47,7 +47,6 @@ func (w *workspace) matchSplit(m *match, seg segment, c *query.Clause, stems ste
 		}
 	}
 	m.splits = append(m.splits, slices.DeleteFunc(found, func(p piece) bool { return leading>>p.to&1 == 0 }))
-	m.rows = nil
 	return true
 }
 
@@ -59,11 +58,10 @@ type split struct {
 }
 
 type pieceInPage struct {
-	cursor   postings.Cursor
-	place    int
-	isThere  bool
-	isRead   bool
-	mentions []rank.Mention
+	cursor    postings.Cursor
+	isThere   bool
+	isRead    bool
+	positions []int32
 }
 
 func (w *workspace) split(p pieces) *split {
@@ -91,47 +89,53 @@ func (s *split) leads() (lists []*postings.List) {
 	return lists
 }
 
-func (s *split) seek(page int) (most postings.Counts, ok bool) {
+// seek turns to a page, and reports whether it has pieces that make the whole Term.
+func (s *split) seek(page int) bool {
 	reached := uint64(1)
 	for i := range s.pieces {
 		p, own := &s.pieces[i], &s.inPage[i]
-		own.isThere, own.isRead = false, false
-		if reached>>p.from&1 == 0 {
-			continue
-		}
-		own.place, own.isThere = own.cursor.Seek(page)
-		if !own.isThere {
-			continue
-		}
-		reached |= 1 << p.to
-		if p.to == s.pieces.size() {
-			for field, count := range own.cursor.Counts[own.place] {
-				most[field] = max(most[field], count)
-			}
+		own.isRead = false
+		own.isThere = reached>>p.from&1 != 0 && own.cursor.Seek(page)
+		if own.isThere {
+			reached |= 1 << p.to
 		}
 	}
-	return most, most != postings.Counts{}
+	return reached>>s.pieces.size()&1 != 0
 }
 
-// mentions returns where the page has a piece.
-func (s *split) mentions(i int) []rank.Mention {
+// counts returns the most of each field among the last pieces.
+func (s *split) counts() (most postings.Counts) {
+	for i := range s.pieces {
+		if !s.inPage[i].isThere || s.pieces[i].to < s.pieces.size() {
+			continue
+		}
+		most = most.Combine(s.inPage[i].cursor.Counts(), func(a, b uint) uint { return max(a, b) })
+	}
+	return most
+}
+
+// positions returns where the page has a piece.
+func (s *split) positions(i int) []int32 {
 	own := &s.inPage[i]
 	if !own.isThere {
 		return nil
 	}
 	if !own.isRead {
-		own.mentions, _ = s.work.appendAccepted(own.mentions[:0], &own.cursor, own.place, &s.pieces[i].term, postings.AllMentions)
-		own.isRead = true
+		positions, _ := s.work.acceptedPositions(&own.cursor, &s.pieces[i].term, postings.AllMentions, math.MaxInt32)
+		own.positions, own.isRead = append(own.positions[:0], positions...), true
 	}
-	return own.mentions
+	return own.positions
 }
 
-func (s *split) appendStarts(starts []rank.Mention, limit int) []rank.Mention {
+func (s *split) appendStarts(starts []rank.Mention, page, limit int) []rank.Mention {
+	if !s.seek(page) {
+		return starts
+	}
 	before := len(starts)
 	for i := 0; s.pieces[i].from == 0; i++ {
-		for _, m := range s.mentions(i) {
-			if s.goesOn(i, m.Position()+1) {
-				starts = append(starts, rank.NewMention(m.Position(), false, false))
+		for _, position := range s.positions(i) {
+			if s.goesOn(i, position+1) {
+				starts = append(starts, rank.NewMention(position, false, false))
 			}
 		}
 	}
@@ -145,12 +149,11 @@ func (s *split) goesOn(after int, position int32) bool {
 	if from == s.pieces.size() {
 		return true
 	}
-	byPosition := func(m rank.Mention, position int32) int { return cmp.Compare(m.Position(), position) }
 	for i := after + 1; i < len(s.pieces) && s.pieces[i].from <= from; i++ {
 		if s.pieces[i].from < from {
 			continue
 		}
-		if _, ok := slices.BinarySearchFunc(s.mentions(i), position, byPosition); ok && s.goesOn(i, position+1) {
+		if _, ok := slices.BinarySearch(s.positions(i), position); ok && s.goesOn(i, position+1) {
 			return true
 		}
 	}

@@ -1,52 +1,50 @@
 package local
 
 import (
-	"sync"
-
+	"websearch/internal/analyze"
 	"websearch/internal/doc"
 	"websearch/internal/index"
 	"websearch/internal/index/postings"
+	"websearch/internal/parallel"
 	"websearch/internal/rank"
 )
 
 // A workspace is the memory that one goroutine of a search works in, kept for the next search.
 type workspace struct {
-	cursor   postings.Cursor
-	forms    []postings.Form
-	mentions []postings.Mention
-	pages    []uint16
-	found    []rank.Mention
-	outline  index.Outline
-	entries  []doc.Entry
-	sums     []postings.Counts // for each page; all zero between uses
+	stems             analyze.Stems
+	cursor            postings.Cursor
+	forms             []postings.Form
+	counts            [postings.BlockSize]postings.Counts
+	positions, starts []int32
+	formNumbers       []uint16
+	pages             []int32
+	found             []rank.Mention
+	outline           index.Outline
+	entries           []doc.Entry
+	sums              []postings.Counts // for each page; all zero between uses
 
 	running, merged []partial
 	keys            []rankKey
+	fits            []fit
 
 	evidence []*rank.Evidence
 	examined int // how many of those are in use
 }
 
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
-
-func newWorkspace() *workspace {
-	w, _ := workspaces.Get().(*workspace)
-	return w
-}
+var workspaces parallel.Spares[workspace]
 
 func (w *workspace) release() {
-	// A busy server's pool never empties, so what one rare search needed would be held for good.
-	const mostKept = 1 << 16
-	kept := cap(w.mentions) + cap(w.found)
+	const mostKept = 1 << 18 // mentions; what one rare search needed would otherwise be held for good
+	kept := cap(w.positions) + cap(w.found) + cap(w.outline.Runs)
 	for _, e := range w.evidence[:w.examined] {
 		for _, mentions := range e.Mentions[:cap(e.Mentions)] {
 			kept += cap(mentions)
 		}
 	}
-	if w.examined = 0; kept > mostKept {
-		w.evidence, w.mentions, w.found = nil, nil, nil
+	w.examined = 0
+	if kept <= mostKept {
+		workspaces.Put(w)
 	}
-	workspaces.Put(w)
 }
 
 // newEvidence returns evidence with no mention of any of some clauses.

@@ -56,8 +56,9 @@ func fragmentOf(t *testing.T, file format.File, page, text string) (fragment str
 		return ""
 	}
 	p := m.Choose(d.Blocks[i:], nil, d.Type)
-	if p.StandsIn(d.Blocks[:i]) {
-		return p.UniqueFragment(d.Blocks, i, d.Type)
+	var earlier Earlier
+	if earlier.withBlocks(d.Blocks[:i]); p.Quotes() && p.StandsIn(&earlier) {
+		return p.UniqueFragment(new(Earlier), d.Blocks, i, d.Type)
 	}
 	return p.Fragment
 }

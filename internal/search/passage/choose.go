@@ -13,9 +13,11 @@ type Passage struct {
 	Snippet  string
 	Marks    []Mark // in Snippet
 	Fragment string // escaped, with its "#"; empty if the top of the page is as good as any place
-	Quoted   uint64 // a bit for each clause that Fragment surely has, if it Quotes
 
-	match Mark // the best, in its block
+	// If it Quotes.
+	match  Mark   // the best, in its block
+	words  []byte // see quotation.inContext
+	source string // see quotation
 }
 
 // A section is a few blocks, laid end to end on one line.
@@ -29,11 +31,13 @@ type section struct {
 // afterHeading parts a heading from the text under it.
 const afterHeading = " · "
 
+// newSection overwrites the one before.
 func (m *Marker) newSection(blocks []doc.Block) *section {
 	for len(blocks) > 0 && blocks[len(blocks)-1].Text == "" {
 		blocks = blocks[:len(blocks)-1]
 	}
-	s := &section{blocks: blocks, starts: make([]int, 0, len(blocks)+1)}
+	s := &m.section
+	*s = section{blocks: blocks, starts: m.section.starts[:0], matches: m.section.matches[:0]}
 	size := 0
 	for i := range blocks {
 		size += len(blocks[i].Text) + len(afterHeading)
@@ -106,32 +110,19 @@ func (m *Marker) Choose(blocks []doc.Block, heading *doc.Block, fileType doc.Typ
 	} else if matched {
 		p.Block = s.blockAt(best.Start)
 	}
-	if matched {
-		p.Fragment = s.fragment(best, heading, fileType)
-		p.match = Mark{best.Start - s.starts[p.Block], best.End - s.starts[p.Block]}
-		p.Quoted = m.quoted(s, &p, best)
+	if !matched {
+		return p
+	}
+	p.Fragment = s.anchor(best, heading)
+	if p.Fragment != "" {
+		return p
+	}
+	block := &s.blocks[p.Block]
+	p.match = Mark{best.Start - s.starts[p.Block], best.End - s.starts[p.Block]}
+	if q := quotationAt(block, seamsOf(block, fileType), p.match); q.text != "" {
+		p.Fragment, p.words, p.source = q.String(), q.inContext(), q.source
 	}
 	return p
-}
-
-// quoted returns the clauses of the matches that a passage's quotation has.
-func (m *Marker) quoted(s *section, p *Passage, best match) (clauses uint64) {
-	if !p.Quotes() {
-		return 0
-	}
-	text := parseQuotation(p.Fragment).text
-	from := max(s.starts[p.Block], best.Start-len(text))
-	at := strings.Index(s.text[from:], text)
-	if at < 0 || from+at > best.Start { // it is not spelled as in the block
-		return 1 << m.targets[best.target].number
-	}
-	start, end := from+at, from+at+len(text)
-	for _, f := range within(s.matches, start, end) {
-		if f.End <= end {
-			clauses |= 1 << m.targets[f.target].number
-		}
-	}
-	return clauses
 }
 
 func (s *section) beginsWith(heading *doc.Block) bool {

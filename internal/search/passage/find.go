@@ -1,6 +1,8 @@
 package passage
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,7 +25,10 @@ const (
 const textDirective = "#:~:text="
 
 // A quotation is the words of a text fragment, which is text=[before-,]start[,end][,-after].
-type quotation struct{ before, text, after string }
+type quotation struct {
+	before, text, after string
+	source              string // the part of its block that it was made from
+}
 
 func parseQuotation(fragment string) (q quotation) {
 	_, directive, _ := strings.Cut(fragment, ":~:")
@@ -56,7 +61,11 @@ func (q quotation) String() string {
 	return fragment
 }
 
-func (q quotation) inContext() string { return squeezed(q.before + q.text + q.after) }
+// inContext returns all of its words, squeezed.
+func (q quotation) inContext() []byte {
+	words := make([]byte, 0, len(q.before)+len(q.text)+len(q.after))
+	return appendSqueezed(appendSqueezed(appendSqueezed(words, q.before), q.text), q.after)
+}
 
 // hasContextAt reports whether a block has the quotation with its context, which may be in the blocks beside it.
 func (q quotation) hasContextAt(blocks []doc.Block, i int) bool {
@@ -67,7 +76,7 @@ func (q quotation) hasContextAt(blocks []doc.Block, i int) bool {
 	if after := squeezed(q.after); i+1 < len(blocks) && strings.HasPrefix(squeezed(blocks[i+1].Text), after) {
 		text += after
 	}
-	return strings.Contains(text, q.inContext())
+	return strings.Contains(text, string(q.inContext()))
 }
 
 // Find returns the block that a text fragment quotes, or -1.
@@ -106,22 +115,29 @@ func Find(blocks []doc.Block, fragment string) int {
 // of raised and lowered text.
 func squeezed(text string) string { return string(appendSqueezed(make([]byte, 0, len(text)), text)) }
 
-func appendSqueezed(out []byte, text string) []byte {
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c >= 'a' && c < utf8.RuneSelf:
-			out = append(out, c)
-		case c <= ' ' || c == '^' || c == '_':
-		case c >= 'A' && c <= 'Z':
-			out = append(out, c+'a'-'A')
-		case c < utf8.RuneSelf:
-			out = append(out, c)
-		default:
-			r, size := utf8.DecodeRuneInString(text[i:])
-			if !unicode.IsSpace(r) {
-				out = utf8.AppendRune(out, unicode.ToLower(r))
-			}
-			i += size - 1
+// squeezedASCII has what each ASCII character becomes, or 0 if it is dropped.
+var squeezedASCII = func() (table [utf8.RuneSelf]byte) {
+	for c := '!'; c < utf8.RuneSelf; c++ {
+		table[c] = byte(unicode.ToLower(c))
+	}
+	table['^'], table['_'] = 0, 0
+	return table
+}()
+
+func appendSqueezed[T string | []byte](out []byte, text T) []byte {
+	for len(text) > 0 {
+		// A branch for each space would be guessed wrong at every word.
+		out = slices.Grow(out, len(text))
+		room, size, i := out[:cap(out)], len(out), 0
+		for ; i < len(text) && text[i] < utf8.RuneSelf; i++ {
+			c := squeezedASCII[text[i]]
+			room[size] = c
+			size += (int(c) + math.MaxUint8) >> 8
+		}
+		r, width := utf8.DecodeRuneInString(string(text[i:min(i+utf8.UTFMax, len(text))]))
+		out, text = room[:size], text[i+width:]
+		if width > 0 && !unicode.IsSpace(r) {
+			out = utf8.AppendRune(out, unicode.ToLower(r))
 		}
 	}
 	return out

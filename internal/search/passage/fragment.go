@@ -13,9 +13,9 @@ const (
 	nearLines   = 12
 )
 
-// fragment returns the way to a match: the anchor of a term or heading just above it, which
-// still works when the page is edited, or else a quotation.
-func (s *section) fragment(best match, heading *doc.Block, fileType doc.Type) string {
+// anchor returns the fragment of a term or heading just above a match, or "". Unlike a quotation, it
+// still works when the page is edited.
+func (s *section) anchor(best match, heading *doc.Block) string {
 	own := s.blockAt(best.Start)
 	for i := own; i >= 0 && s.isNear(i, best); i-- {
 		block := &s.blocks[i]
@@ -29,8 +29,7 @@ func (s *section) fragment(best match, heading *doc.Block, fileType doc.Type) st
 			break
 		}
 	}
-	inBlock := Mark{best.Start - s.starts[own], best.End - s.starts[own]}
-	return textFragment(&s.blocks[own], inBlock, fileType)
+	return ""
 }
 
 func (s *section) isNear(block int, f match) bool {

@@ -13,6 +13,7 @@ import (
 
 	"websearch/internal/analyze"
 	"websearch/internal/query"
+	"websearch/internal/rank"
 )
 
 // A Mark is a match, as byte offsets. Marks come in order and do not overlap.
@@ -21,11 +22,13 @@ type Mark struct{ Start, End int }
 // A Marker finds one query's matches in texts of one language. It is not safe for concurrent use.
 type Marker struct {
 	lang     string
+	query    *rank.Query
 	targets  []target    // at most query.MaxClauses, so that a set of them fits in a uint64
 	initials [256]uint64 // the targets that a term with this first byte may match
 	roots    []root
-	stems    map[string]string
+	stems    analyze.Stems
 	splitter analyze.Splitter
+	section  section
 
 	hasGuesses bool // among its targets
 	inTitle    bool
@@ -34,7 +37,7 @@ type Marker struct {
 // A target is a clause that is marked.
 type target struct {
 	*query.Clause
-	number int // among the clauses that the marker was given
+	number int // among the query's clauses
 	weight float32
 	ways   []way
 }
@@ -58,23 +61,31 @@ type match struct {
 	target int
 }
 
-// NewMarker returns a marker for clauses that each have a weight. Exclusions and clauses of
-// weight 0 are not marked.
-func NewMarker(clauses []query.Clause, weights []float32, lang string) *Marker {
-	m := &Marker{lang: lang, stems: map[string]string{}}
-	for i := range clauses {
-		c := &clauses[i]
-		if weights[i] <= 0 || c.Role == query.Excluded || len(m.targets) == query.MaxClauses {
+// NewMarker returns a marker that has no query yet.
+func NewMarker(lang string) *Marker { return &Marker{lang: lang} }
+
+// Lang returns its language.
+func (m *Marker) Lang() string { return m.lang }
+
+// TurnTo makes it mark a query's clauses, but for the small words and those with no weight. It keeps
+// its memory, and the stems that it has worked out.
+func (m *Marker) TurnTo(q *rank.Query) {
+	if m.query == q {
+		return
+	}
+	*m = Marker{lang: m.lang, query: q, targets: m.targets[:0], stems: m.stems, splitter: m.splitter, section: m.section}
+	for i := range q.Clauses {
+		c := &q.Clauses[i].Clause
+		if q.Clauses[i].Weight <= 0 || q.Clauses[i].Small || c.Compound && !analyze.JoinsNouns(m.lang) {
 			continue
 		}
-		t, bit := target{Clause: c, number: i, weight: weights[i]}, uint64(1)<<len(m.targets)
+		t, bit := target{Clause: c, number: i, weight: q.Clauses[i].Weight}, uint64(1)<<len(m.targets)
 		for variant := range c.Ways {
 			t.ways = append(t.ways, m.addWay(variant, bit))
 		}
 		m.hasGuesses = m.hasGuesses || t.isGuess()
 		m.targets = append(m.targets, t)
 	}
-	return m
 }
 
 // addWay notes the first bytes of the terms that a clause may match.
@@ -84,7 +95,7 @@ func (m *Marker) addWay(c *query.Clause, target uint64) way {
 		w.name = c.Sequence[:last]
 	}
 	if c.Stemmed {
-		w.stem = analyze.Stem(m.lang, c.Term)
+		w.stem = m.stems.Stem(m.lang, c.Term)
 		m.initials[w.stem[0]] |= target
 	}
 	if c.Term != "" {
@@ -174,7 +185,7 @@ func (m *Marker) endOf(t *target, term []byte, tokens []analyze.Token) (end int3
 	for i := range t.ways {
 		w := &t.ways[i]
 		switch {
-		case m.accepts(w, term) && w.AcceptsSpelling(string(m.splitter.Spelling(tokens[0]))):
+		case m.accepts(w, term) && (w.Accents == "" || w.AcceptsSpelling(string(m.splitter.Spelling(tokens[0])))):
 			end = max(end, tokens[0].End)
 		case len(w.Sequence) > 0 && string(term) == w.Sequence[0].Term:
 			end = max(end, m.sequenceEnd(w.Sequence, tokens))
@@ -207,18 +218,12 @@ func (m *Marker) splitEnd(c *query.Clause, tokens []analyze.Token) int32 {
 }
 
 func (m *Marker) accepts(t *way, term []byte) bool {
-	if t.Accepts(m.lang, string(term)) {
+	// The first two spare most words a copy.
+	isPlain := !t.Compound && !t.Prefix && !t.Suffix
+	if isPlain && string(term) == t.Term || !isPlain && t.Accepts(m.lang, string(term)) {
 		return true
 	}
-	if t.stem == "" || !analyze.MayHaveStem(term, t.stem) {
-		return false
-	}
-	stem, ok := m.stems[string(term)]
-	if !ok {
-		stem = analyze.Stem(m.lang, string(term))
-		m.stems[string(term)] = stem
-	}
-	return stem == t.stem
+	return t.stem != "" && analyze.MayHaveStem(m.lang, term, t.stem) && m.stems.Stem(m.lang, string(term)) == t.stem
 }
 
 // sequenceEnd returns where a sequence ends that starts at the first token, or 0.

@@ -11,6 +11,7 @@ import (
 	"websearch/internal/analyze"
 	"websearch/internal/doc"
 	"websearch/internal/query"
+	"websearch/internal/rank"
 )
 
 func markerFor(t testing.TB, text, lang string) *Marker {
@@ -19,13 +20,13 @@ func markerFor(t testing.TB, text, lang string) *Marker {
 	if err != nil {
 		t.Fatal(err)
 	}
-	weights := make([]float32, len(q.Clauses))
-	for i, c := range q.Clauses {
-		if !c.Stemmed || !analyze.IsSmallWord(lang, c.Term) {
-			weights[i] = 1
-		}
+	weighed := new(rank.Query)
+	for _, c := range q.Clauses {
+		weighed.Clauses = append(weighed.Clauses, rank.Clause{Clause: c, Weight: 1, Small: c.Stemmed && analyze.IsSmallWord(lang, c.Term)})
 	}
-	return NewMarker(q.Clauses, weights, lang)
+	m := NewMarker(lang)
+	m.TurnTo(weighed)
+	return m
 }
 
 func bracketed(text string, marks []Mark) string {
@@ -48,7 +49,7 @@ func paragraphs(texts ...string) []doc.Block {
 
 func TestMarks(t *testing.T) {
 	for _, c := range []struct{ query, lang, want string }{
-		{"the try NOT again", "en", "He [tries] again and is still [trying] the door"},
+		{"the try", "en", "He [tries] again and is still [trying] the door"},
 		{`"write ahead" log*`, "en", "[Write-ahead] [logging], and write it ahead"},
 		{"indexing*", "en", "index, [indexing]"},
 		{"wifi element", "en", "[Wi-Fi] get[Element]ById"},

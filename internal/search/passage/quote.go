@@ -24,17 +24,9 @@ type seam struct {
 // isShownAsTyped reports whether a browser shows the file itself, with all of its signs.
 func isShownAsTyped(t doc.Type) bool { return t == doc.Text || t == doc.Markdown }
 
-// textFragment quotes the whole words around a match. A browser follows that in the types of file that
+// quotationAt quotes the whole words around a match. A browser follows that in the types of file that
 // it shows, and `webSearch show` in all.
-func textFragment(block *doc.Block, f Mark, fileType doc.Type) string {
-	if q := quotationAt(block, f, fileType); q.text != "" {
-		return q.String()
-	}
-	return ""
-}
-
-func quotationAt(block *doc.Block, f Mark, fileType doc.Type) quotation {
-	seams := seamsOf(block, isShownAsTyped(fileType))
+func quotationAt(block *doc.Block, seams []seam, f Mark) quotation {
 	// run returns the text between a seam and the one before it.
 	run := func(next int) Mark { return Mark{seams[next-1].End, max(seams[next-1].End, seams[next].Start)} }
 	// The match's own run, or the nearest if it is in a picture's description.
@@ -57,19 +49,24 @@ func quotationAt(block *doc.Block, f Mark, fileType doc.Type) quotation {
 		return quotation{}
 	}
 	if start == own.Start && seams[next-1].loose {
-		q.before = quote(block, run(next-1))
+		q.before, start = quote(block, run(next-1)), run(next-1).Start
 	}
 	if end == own.End && seams[next].loose {
-		q.after = quote(block, run(next+1))
+		q.after, end = quote(block, run(next+1)), run(next+1).End
 	}
+	q.source = block.Text[start:end]
 	return q
 }
 
 // seamsOf returns a block's seams in order, with one at each end. A browser shows a plain file as
 // it was typed, so there any space may be the end of a line, and any style is made of signs.
-func seamsOf(block *doc.Block, isPlainFile bool) []seam {
-	text := block.Text
-	seams := []seam{{}}
+func seamsOf(block *doc.Block, fileType doc.Type) []seam {
+	text, isPlainFile := block.Text, isShownAsTyped(fileType)
+	room := 2 + 2*len(block.Spans)
+	if isPlainFile {
+		room += strings.Count(text, " ")
+	}
+	seams := make([]seam, 1, room)
 	for i := range len(text) {
 		if c := text[i]; c == '\n' || c <= ' ' && isPlainFile {
 			seams = append(seams, seam{Mark{i, i + 1}, c != '\n'})

@@ -25,19 +25,35 @@ func (s *section) sentences(from int) iter.Seq[Mark] {
 	}
 }
 
+// fullStops end a sentence wherever they stand.
+const fullStops = "。！？।؟۔։።"
+
+// mayEndSentence marks the first bytes of the characters that sentenceSize looks at.
+var mayEndSentence = func() (marked [256]bool) {
+	for _, r := range "\n.!?" + fullStops {
+		marked[string(r)[0]] = true
+	}
+	return marked
+}()
+
 // sentenceSize returns the length of a text's first sentence. In code, that is a line.
 func sentenceSize(text string, code bool) int {
-	for i, r := range text {
-		switch r {
+	for i := range len(text) {
+		if !mayEndSentence[text[i]] {
+			continue
+		}
+		switch r, _ := utf8.DecodeRuneInString(text[i:]); r {
 		case '\n':
 			if !wraps(text[:i], text[i+1:]) || code {
 				return i + 1
 			}
-		case '。', '！', '？', '।', '؟', '۔', '։', '።':
-			return i + utf8.RuneLen(r)
 		case '.', '!', '?':
 			if !code && endsSentence(text[:i], text[i+1:]) {
 				return i + len(". ")
+			}
+		default:
+			if strings.ContainsRune(fullStops, r) {
+				return i + utf8.RuneLen(r)
 			}
 		}
 	}
@@ -78,12 +94,15 @@ func columns(r rune) int {
 
 // forward returns the offset that is a number of columns after another. A run of spaces is one.
 func (s *section) forward(at, room int) int {
-	spaced := false
+	if len(s.text)-at <= room { // no character has more columns than bytes
+		return len(s.text)
+	}
+	var afterSpace int
 	for i, r := range s.text[at:] {
-		if r > ' ' || !spaced {
-			room -= columns(r)
-		}
-		if spaced = r <= ' '; room < 0 {
+		space := int(uint32(r-'!') >> 31) // with no branch, which would be guessed wrong at every word
+		room -= columns(r) - space&afterSpace
+		afterSpace = space
+		if room < 0 {
 			return s.characterStart(at + i)
 		}
 	}

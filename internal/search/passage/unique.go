@@ -2,10 +2,14 @@ package passage
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
+	"websearch/internal/analyze"
 	"websearch/internal/doc"
+	"websearch/internal/query"
 )
 
 const (
@@ -13,6 +17,8 @@ const (
 	contextWords = 4
 	// mostNeighbours is how many blocks on each side of a passage may be quoted in its place.
 	mostNeighbours = 12
+	// Reach is how many blocks on each side of a passage its fragment may take words from.
+	Reach = mostNeighbours + 1
 	// mostTried bounds the places of one block that are tried, since each is sought in all that comes before.
 	mostTried = 12
 	// shortestStride is about two words, in bytes.
@@ -20,28 +26,45 @@ const (
 )
 
 // Quotes reports whether a passage's fragment is a quotation, which leads to the first place that has its words.
-func (p *Passage) Quotes() bool { return strings.HasPrefix(p.Fragment, textDirective) }
+func (p *Passage) Quotes() bool { return p.words != nil }
 
-// StandsIn reports whether any of some blocks has the words that the passage's fragment quotes.
-func (p *Passage) StandsIn(blocks []doc.Block) bool {
-	words := []byte(parseQuotation(p.Fragment).inContext())
-	var text []byte
-	for i := range blocks {
-		text = appendSqueezed(text[:0], blocks[i].Text)
-		if bytes.Contains(text, words) {
-			return true
-		}
+// Landmarks returns the two longest words of a passage's quotation, or its only one, as a phrase with a gap.
+// They are likely to be its rarest, and wherever it stands they do too.
+func (m *Marker) Landmarks(p *Passage) (slots []query.Slot) {
+	tokens, _ := m.splitter.Split(p.source)
+	tokens = slices.DeleteFunc(tokens, func(t analyze.Token) bool { return !t.TakesPosition() })
+	slices.SortStableFunc(tokens, func(a, b analyze.Token) int { return cmp.Compare(b.End-b.Start, a.End-a.Start) })
+	tokens = tokens[:min(len(tokens), 2)]
+	slices.SortFunc(tokens, func(a, b analyze.Token) int { return cmp.Compare(a.Position, b.Position) })
+	for _, token := range tokens {
+		slots = append(slots, query.Slot{Term: string(m.splitter.Term(token)), Offset: token.Position - tokens[0].Position})
 	}
-	return false
+	return slots
 }
 
-// UniqueFragment returns a fragment for a passage whose own words stand earlier in its page. The
-// blocks are the page's from its start to a little past the passage, which is in the one with a number.
+// Earlier is text that comes before a passage in its page, squeezed. The zero value is empty.
+type Earlier struct{ text []byte }
+
+// Reset empties it, and keeps its memory.
+func (e *Earlier) Reset() { e.text = e.text[:0] }
+
+// Add adds some texts.
+func (e *Earlier) Add(texts iter.Seq[[]byte]) {
+	for text := range texts {
+		e.text = appendSqueezed(e.text, text)
+	}
+}
+
+// StandsIn reports whether earlier text has the words that the passage's fragment quotes.
+func (p *Passage) StandsIn(earlier *Earlier) bool { return bytes.Contains(earlier.text, p.words) }
+
+// UniqueFragment returns a fragment for a passage whose own words stand earlier in its page. The blocks are
+// those within Reach of its own, which is the one with a number. It adds them to earlier, which has all before them.
 //
 // It quotes other words of that block if it can, then adds the words around the block, and then turns
 // to the nearest blocks of the same section, such as the date in a table's row.
-func (p *Passage) UniqueFragment(blocks []doc.Block, own int, fileType doc.Type) string {
-	page := squeezePage(blocks)
+func (p *Passage) UniqueFragment(earlier *Earlier, blocks []doc.Block, own int, fileType doc.Type) string {
+	page := earlier.withBlocks(blocks)
 	for _, i := range outwardFrom(blocks, own) {
 		first := Mark{}
 		if i == own {
@@ -56,40 +79,36 @@ func (p *Passage) UniqueFragment(blocks []doc.Block, own int, fileType doc.Type)
 	return p.Fragment
 }
 
-// WithContext is UniqueFragment for just the quotations that add to the passage's own. So the earlier
-// blocks need be only those that may have its words, and their neighbours.
-func (p *Passage) WithContext(blocks []doc.Block, own int, fileType doc.Type) (fragment string, ok bool) {
-	page, words := squeezePage(blocks), parseQuotation(p.Fragment).inContext()
+// WithContext is UniqueFragment for just the quotations that add to the passage's own. So earlier
+// need have only the blocks that may have its words, and their neighbours.
+func (p *Passage) WithContext(earlier *Earlier, blocks []doc.Block, own int, fileType doc.Type) (fragment string, ok bool) {
+	page := earlier.withBlocks(blocks)
 	for q := range quotationsOf(blocks, own, p.match, fileType) {
-		if strings.Contains(q.inContext(), words) && page.leadsTo(q, own) {
+		if bytes.Contains(q.inContext(), p.words) && page.leadsTo(q, own) {
 			return q.String(), true
 		}
 	}
 	return "", false
 }
 
-// A squeezedPage is the squeezed texts of some blocks, end to end.
+// A squeezedPage is squeezed text, and where each of its last blocks starts.
 type squeezedPage struct {
 	text   []byte
 	starts []int
 }
 
-func squeezePage(blocks []doc.Block) squeezedPage {
-	size := 0
+func (e *Earlier) withBlocks(blocks []doc.Block) squeezedPage {
+	starts := make([]int, len(blocks))
 	for i := range blocks {
-		size += len(blocks[i].Text)
+		starts[i] = len(e.text)
+		e.text = appendSqueezed(e.text, blocks[i].Text)
 	}
-	page := squeezedPage{make([]byte, 0, size), make([]int, len(blocks))}
-	for i := range blocks {
-		page.starts[i] = len(page.text)
-		page.text = appendSqueezed(page.text, blocks[i].Text)
-	}
-	return page
+	return squeezedPage{e.text, starts}
 }
 
 // leadsTo reports whether a quotation of a block stands nowhere before it.
 func (s squeezedPage) leadsTo(q quotation, block int) bool {
-	at := bytes.Index(s.text, []byte(q.inContext()))
+	at := bytes.Index(s.text, q.inContext())
 	return q.text != "" && at >= 0 && at+len(squeezed(q.before)) >= s.starts[block]
 }
 
@@ -134,8 +153,9 @@ func opensRow(block *doc.Block) bool {
 // quotationsOf yields ways to quote a block, the best first. Some may be empty.
 func quotationsOf(blocks []doc.Block, i int, first Mark, fileType doc.Type) iter.Seq[quotation] {
 	block := &blocks[i]
-	quoteAt := func(m Mark) quotation { return quotationAt(block, m, fileType) }
 	return func(yield func(quotation) bool) {
+		seams := seamsOf(block, fileType)
+		quoteAt := func(m Mark) quotation { return quotationAt(block, seams, m) }
 		if block.Text == "" || block.Hidden || !yield(quoteAt(first)) {
 			return
 		}
@@ -147,10 +167,10 @@ func quotationsOf(blocks []doc.Block, i int, first Mark, fileType doc.Type) iter
 		}
 		opening, closing := quoteAt(Mark{}), quoteAt(Mark{len(block.Text) - 1, len(block.Text)})
 		whole := squeezed(block.Text)
-		if strings.HasSuffix(whole, closing.inContext()) && closing.after == "" {
+		if strings.HasSuffix(whole, string(closing.inContext())) && closing.after == "" {
 			closing.after = wordsAfter(blocks, i, fileType)
 		}
-		if strings.HasPrefix(whole, opening.inContext()) && opening.before == "" {
+		if strings.HasPrefix(whole, string(opening.inContext())) && opening.before == "" {
 			opening.before = wordsBefore(blocks, i, fileType)
 		}
 		if squeezed(opening.text) == whole {

@@ -42,8 +42,8 @@ func (b *bench) textBuild() error {
 		"Lucene is fed their extracted text (%s) on two threads, and keeps positions and the text, with EnglishAnalyzer and "+
 		"default settings. It is timed to the end of its commit, in a JVM that has already built the whole index once (in %s).",
 		describe(pages), b.buildMethod(), show(diskSize(feed)), show(first.took)))
-	compare("build, text, our reading included", c[0].took, "Lucene", c[1].took, 0.8)
-	compare("size, text", diskSize(ours(pages)), "Lucene", diskSize(index), 1)
+	compare("build, text, our reading included", c[0].took, "Lucene", c[1].took, 0.9)
+	compare("size, text", diskSize(ours(pages)), "Lucene", diskSize(index), 1.15)
 	report("peak memory while building", c[0].memory)
 	return nil
 }

@@ -108,8 +108,8 @@ func (p *parser) limit() error {
 		room[c.Role]--
 		return room[c.Role] < 0
 	})
-	scores := func(c *Clause) int { return min(int(Excluded-c.Role), 1) }
-	slices.SortStableFunc(p.Clauses, func(a, b Clause) int { return scores(&a) - scores(&b) })
+	turn := [...]int{Excluded: 0, Wanted: 1, Required: 1, Optional: 1}
+	slices.SortStableFunc(p.Clauses, func(a, b Clause) int { return turn[a.Role] - turn[b.Role] })
 	return nil
 }
 

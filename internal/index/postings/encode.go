@@ -19,7 +19,7 @@ type encoder struct {
 	// For the current block.
 	gaps, ends, positions []uint32 // ends has the number of each page's last mention
 	fielded, formed       []uint32 // the pages that are not all body, and the mentions that are not of the first form
-	others                []otherCounts
+	others                []Counts
 	forms, values         []uint64
 	blockBounds           boundSet
 }
@@ -94,12 +94,11 @@ func (e *encoder) addPage(page int, mentions []uint64) []uint64 {
 	counts := CountsOf(Body, uint(total))
 	if int(inField[Body]) < total {
 		e.fielded = append(e.fielded, uint32(len(e.ends)))
-		var others otherCounts
-		for i, count := range inField[Title:fields] {
-			others[i] = uint16(min(count, mostInField))
+		counts = 0
+		for field := range Field(fields) {
+			counts |= CountsOf(field, uint(inField[field]))
 		}
-		e.others = append(e.others, others)
-		counts = withBody(uint(total), uint(others[0]), uint(others[1]), uint(others[2]), uint(others[3]))
+		e.others = append(e.others, counts.stored())
 	}
 	e.ends = append(e.ends, uint32(len(positions)-1))
 	e.census.Add(counts, 1)

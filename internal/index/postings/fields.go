@@ -30,41 +30,55 @@ func (c Counts) IsOwn() bool { return c.In(Body)|c.In(Title)|c.In(Heading) != 0 
 // IsInFrame reports whether all of the mentions are in the page's frame.
 func (c Counts) IsInFrame() bool { return !c.IsOwn() && c.In(Link) == 0 }
 
-// otherCounts are a page's mentions in the fields after the body, which has the rest.
-type otherCounts [fields - 1]uint16
+// fieldWidths say how munion bits of a value each field's count takes in a block, from the lowest. The
+// body's is 0 and follows from the page's total, unless the others are so munion that they may be capped.
+type fieldWidths [fields]uint8
 
-// mostInField lets them all fit in one value of a sparse column.
-const mostInField = 1<<(wordBits/len(otherCounts{})) - 1
-
-// withBody returns the counts of a page that has some total.
-func withBody(total, title, heading, link, frame uint) Counts {
-	body := total - title - heading - link - frame
-	return CountsOf(Body, body) | CountsOf(Title, title) | CountsOf(Heading, heading) | CountsOf(Link, link) | CountsOf(Frame, frame)
+// stored returns what is written of a page's counts.
+func (c Counts) stored() Counts {
+	if c.outsideBody() >= math.MaxUint8 {
+		return c
+	}
+	return c &^ CountsOf(Body, math.MaxUint8)
 }
 
-// fieldWidths say how many bits of a value each of a block's otherCounts takes, from the lowest.
-type fieldWidths [len(otherCounts{})]uint8
+func (c Counts) outsideBody() uint {
+	return uint(c.In(Title)) + uint(c.In(Heading)) + uint(c.In(Link)) + uint(c.In(Frame))
+}
 
-func widthsFor(all []otherCounts) (widths fieldWidths) {
+func widthsFor(all []Counts) (widths fieldWidths) {
+	var union Counts
 	for _, counts := range all {
-		for i, count := range counts {
-			widths[i] = max(widths[i], uint8(bits.Len16(count)))
-		}
+		union |= counts
+	}
+	for field := range Field(fields) {
+		widths[field] = uint8(bits.Len8(union.In(field)))
 	}
 	return widths
 }
 
-func (w *fieldWidths) pack(counts otherCounts) (value uint64) {
-	for i := len(w) - 1; i >= 0; i-- {
-		value = value<<w[i] | uint64(counts[i])
+func (w *fieldWidths) pack(counts Counts) (value uint64) {
+	for field := len(w) - 1; field >= 0; field-- {
+		value = value<<w[field] | uint64(counts.In(Field(field)))
 	}
 	return value
 }
 
 // unpack returns the counts of a page from its value and its total.
 func (w *fieldWidths) unpack(value uint64, total uint) Counts {
-	afterTitle := value >> (w[0] % 64)
-	afterHeading := afterTitle >> (w[1] % 64)
-	frame := afterHeading >> (w[2] % 64)
-	return withBody(total, uint(value-afterTitle<<(w[0]%64)), uint(afterTitle-afterHeading<<(w[1]%64)), uint(afterHeading-frame<<(w[2]%64)), uint(frame))
+	take := func(field Field) Counts {
+		rest := value >> (w[field] % 64)
+		count := value - rest<<(w[field]%64)
+		value = rest
+		return Counts(count) << (8 * field)
+	}
+	counts := take(Body)
+	counts |= take(Title)
+	counts |= take(Heading)
+	counts |= take(Link)
+	counts |= Counts(value) << (8 * Frame)
+	if others := counts.outsideBody(); others < math.MaxUint8 {
+		counts |= CountsOf(Body, total-others)
+	}
+	return counts
 }

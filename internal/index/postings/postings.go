@@ -13,8 +13,8 @@
 //	             pages      a column of the gaps between them
 //	             counts     how many more mentions than pages there are, as a number, and for each
 //	                        mention a bit, which is set at the last of its page
-//	             fields     a sparse column, with a page's counts in the four fields besides the body;
-//	                        unless it is empty, the widths of the first three follow as numbers
+//	             fields     a sparse column, with the counts of a page that is not all body; see fieldWidths.
+//	                        Unless it is empty, the widths of the first four follow as numbers
 //	mentions   for each block, these bits:
 //	             positions  a column of the gap before each mention in its page
 //	             forms      a sparse column, with the number of a mention's form, less one

@@ -151,15 +151,18 @@ func TestTheLastPageNumberFits(t *testing.T) {
 	}
 }
 
-func TestAFieldWithTooManyMentionsGivesTheRestToTheBody(t *testing.T) {
+func TestAFieldWithVeryManyMentionsLeavesTheBodyItsOwn(t *testing.T) {
 	b := NewBuilder(0)
-	for position := range int32(mostInField + 3) {
-		b.Add(Frame, []byte("z"), false, position)
+	for page := range int32(2) {
+		for position := range 20_000 + 3*page {
+			b.Add([]Field{Frame, Body}[position/20_000], []byte("z"), false, position)
+		}
+		b.EndPage(0)
 	}
-	b.EndPage(0)
 	data := finish(b)["z"]
 	list := Open(codec.Of(data), 0, len(data)-Padding)
-	if got := countsByPage(&list)[0]; got != CountsOf(Frame, mostInField)|CountsOf(Body, 3) || list.Census != (Census{Pages: 1, Repeating: 1}) {
+	got, frame := countsByPage(&list), CountsOf(Frame, math.MaxUint8)
+	if got[0] != frame || got[1] != frame|CountsOf(Body, 3) || list.Census != (Census{Pages: 2, InFrame: 1, Repeating: 1}) {
 		t.Errorf("the counts are %x, and the census %+v", got, list.Census)
 	}
 }

@@ -160,6 +160,10 @@ type BlockReader struct {
 
 // Reset turns the reader to a record. The blocks that it gave before are overwritten.
 func (b *BlockReader) Reset(r Record) {
+	const mostKept = 1 << 20 // only a huge block makes a chunk so large
+	if cap(b.inflated) > mostKept {
+		*b = BlockReader{}
+	}
 	b.unpacker.reset()
 	b.record, b.frame = r, -1
 }

@@ -37,7 +37,6 @@ type Marker struct {
 // A target is a clause that is marked.
 type target struct {
 	*query.Clause
-	number int // among the query's clauses
 	weight float32
 	ways   []way
 }
@@ -79,7 +78,7 @@ func (m *Marker) TurnTo(q *rank.Query) {
 		if q.Clauses[i].Weight <= 0 || q.Clauses[i].Small || c.Compound && !analyze.JoinsNouns(m.lang) {
 			continue
 		}
-		t, bit := target{Clause: c, number: i, weight: q.Clauses[i].Weight}, uint64(1)<<len(m.targets)
+		t, bit := target{Clause: c, weight: q.Clauses[i].Weight}, uint64(1)<<len(m.targets)
 		for variant := range c.Ways {
 			t.ways = append(t.ways, m.addWay(variant, bit))
 		}

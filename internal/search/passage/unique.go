@@ -45,8 +45,14 @@ func (m *Marker) Landmarks(p *Passage) (slots []query.Slot) {
 // Earlier is text that comes before a passage in its page, squeezed. The zero value is empty.
 type Earlier struct{ text []byte }
 
-// Reset empties it, and keeps its memory.
-func (e *Earlier) Reset() { e.text = e.text[:0] }
+// Reset empties it, and keeps its memory unless a huge page has grown that.
+func (e *Earlier) Reset() {
+	const mostKept = 4 << 20
+	e.text = e.text[:0]
+	if cap(e.text) > mostKept {
+		e.text = nil
+	}
+}
 
 // Add adds some texts.
 func (e *Earlier) Add(texts iter.Seq[[]byte]) {

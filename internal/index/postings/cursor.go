@@ -147,8 +147,8 @@ func (c *Cursor) AllCounts(counts *[BlockSize]Counts) {
 func (c *Cursor) Seek(page int) bool {
 	if page > c.lastPage {
 		block := c.block + 1
-		for block < c.Blocks() && page > c.LastPage(block) {
-			block++
+		for rest := c.skips[min(skipSize*block, len(c.skips)):]; len(rest) >= skipSize && page > int(binary.LittleEndian.Uint16(rest)); block++ {
+			rest = rest[skipSize:]
 		}
 		if block == c.Blocks() {
 			return false

@@ -32,7 +32,7 @@ const RecordMark = "\xf7doc"
 
 // sharedSize is about how many bytes of small documents share a record. Neighbours are often
 // alike, and compress a tenth better together; but a snippet from one inflates them all.
-const sharedSize = 24 << 10
+const sharedSize = 26 << 10
 
 // MostShared is more documents than a record has room for.
 const MostShared = sharedSize / 8

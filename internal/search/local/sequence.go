@@ -54,10 +54,8 @@ func (s *sequence) counts() postings.Counts {
 
 func (s *sequence) appendStarts(starts []rank.Mention, page, limit int) []rank.Mention {
 	// Most pages lack the second word, and finding that out takes less than reading positions.
-	for _, word := range slices.Backward(s.words[:min(2, len(s.words))]) {
-		if !word.cursor.Seek(page) {
-			return starts
-		}
+	if len(s.words) > 1 && !s.words[1].cursor.Seek(page) || !s.words[0].cursor.Seek(page) {
+		return starts
 	}
 	// A huge page that has the sequence early is not read to its end.
 	const firstRead, growth = 1 << 12, 8
@@ -78,11 +76,13 @@ func (s *sequence) appendStarts(starts []rank.Mention, page, limit int) []rank.M
 func (s *sequence) lineUp(page, limit int) (starts []int32, whole bool) {
 	w, rarest := s.work, &s.words[0]
 	positions, whole := w.acceptedPositions(rarest.cursor, rarest.term, limit, math.MaxInt32)
-	starts = slices.Compact(append(w.starts[:0], positions...))
-	w.starts = starts
-	for i := range starts {
-		starts[i] -= rarest.offsets[0]
+	starts = w.starts[:0]
+	for i, position := range positions {
+		if i == 0 || position != positions[i-1] {
+			starts = append(starts, position-rarest.offsets[0])
+		}
 	}
+	w.starts = starts
 	for n := 0; n < len(s.words) && len(starts) > 0; n++ {
 		word, offsets := &s.words[n], s.words[n].offsets
 		if n == 0 {
